@@ -4,12 +4,11 @@
  */
 import type { Catalogue } from "../evidence/catalogue.js";
 import { LedgerIndex, SHORTCUTS_GRAPH } from "../evidence/ledger-index.js";
-import type { LedgerRecord } from "../evidence/record.js";
 import type { Row } from "../operations/operation.js";
 import { containsType, type PropertyPath, type SparqlQuery, type Triple } from "../sparql-syntax.js";
 import { integer, iri, type Term, XSD } from "../terms.js";
 import { lexicalForm, type StoreConnection } from "./connection.js";
-import { batchesOf, SUBJECTS_AT_ONCE, subjectsOf, valuesOf } from "./state.js";
+import { batchesOf, outlineOf, SUBJECTS_AT_ONCE, valuesOf } from "./state.js";
 
 const DOUBLE = iri(`${XSD}double`);
 /** Virtuoso 7.2.5 writes six digits of a double, and its STR sixteen. What those leave out gives the exact value back. */
@@ -31,20 +30,20 @@ export async function closureIn(
   catalogue: Catalogue,
   scope: readonly string[],
 ): Promise<LedgerIndex> {
-  const closure = catalogue.closure(scope);
-  const lines = new Map(closure.flatMap(subjectsOf).map((subject) => [subject, [] as string[]]));
+  const closure = catalogue.closure(scope).map(outlineOf);
+  const lines = new Map(closure.flatMap(({ subjects }) => subjects).map((subject) => [subject, [] as string[]]));
   for (const subjects of batchesOf(lines.keys(), SUBJECTS_AT_ONCE)) {
     const pattern = `${valuesOf("?s", subjects)} GRAPH ${store.graphs.records} { ?s ?p ?o }`;
     for (const [subject, predicate, ...object] of await store.rows(`?s ?p ${OBJECT}`, pattern)) {
       lines.get(subject?.slice(1, -1) ?? "")?.push(`${subject} ${predicate} ${objectOf(object)} .\n`);
     }
   }
-  const textOf = (record: LedgerRecord): string =>
-    subjectsOf(record)
+  const textOf = (subjects: readonly string[]): string =>
+    subjects
       .flatMap((subject) => lines.get(subject) ?? [])
       .sort()
       .join("");
-  return LedgerIndex.of(closure.map((record) => ({ ...record, text: textOf(record) })));
+  return LedgerIndex.of(closure.map(({ record, subjects }) => ({ ...record, text: textOf(subjects) })));
 }
 
 function triplesIn(node: unknown): Triple[] {

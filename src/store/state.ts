@@ -23,8 +23,10 @@ export function subjectOf(line: string): string {
   return line.slice(1, line.indexOf("> "));
 }
 
-export function subjectsOf({ node, text }: LedgerRecord): string[] {
-  return [...new Set([node, ...text.split("\n").filter(Boolean).map(subjectOf)])];
+/** A record with its subjects, the node first, and the number of its triples. */
+export function outlineOf(record: LedgerRecord): { record: LedgerRecord; subjects: string[]; triples: number } {
+  const lines = record.text.split("\n").filter(Boolean);
+  return { record, subjects: [...new Set([record.node, ...lines.map(subjectOf)])], triples: lines.length };
 }
 
 export function valuesOf(variable: string, nodes: readonly string[]): string {

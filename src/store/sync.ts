@@ -6,7 +6,7 @@ import { LedgerIndex, SHORTCUTS_GRAPH } from "../evidence/ledger-index.js";
 import { type LedgerRecord, sha256 } from "../evidence/record.js";
 import { iri, type Term, text } from "../terms.js";
 import { lexicalForm, type StoreConnection, StoreFailure } from "./connection.js";
-import { batchesOf, STATE, SUBJECTS_AT_ONCE, subjectOf, subjectsOf, valuesOf } from "./state.js";
+import { batchesOf, outlineOf, STATE, SUBJECTS_AT_ONCE, subjectOf, valuesOf } from "./state.js";
 import { type Unit, unitsOf } from "./units.js";
 
 export type OnProgress = (doing: string, done: number, total: number) => void;
@@ -55,16 +55,17 @@ async function removeRecords(store: StoreConnection, nodes: readonly string[]): 
 
 async function sendRecords(store: StoreConnection, records: readonly LedgerRecord[]): Promise<void> {
   const { graphs } = store;
-  const subjects = records.map(subjectsOf);
-  const owners = records.flatMap(({ node }, at) =>
-    (subjects[at] ?? []).map((subject) => `${iri(subject)} ${STATE.of} ${iri(node)} .\n`),
+  const outlines = records.map(outlineOf);
+  const owners = outlines.flatMap(({ record, subjects }) =>
+    subjects.map((subject) => `${iri(subject)} ${STATE.of} ${iri(record.node)} .\n`),
   );
   await store.insert(graphs.state, owners.join(""));
   await store.insert(graphs.records, records.map((record) => record.text).join(""));
   // A store that is short of room may drop triples and say nothing.
-  const sent = records.reduce((sum, record) => sum + record.text.split("\n").filter(Boolean).length, 0);
+  const sent = outlines.reduce((sum, { triples }) => sum + triples, 0);
+  const allSubjects = outlines.flatMap(({ subjects }) => subjects);
   let held = 0;
-  for (const some of batchesOf(subjects.flat(), SUBJECTS_AT_ONCE)) {
+  for (const some of batchesOf(allSubjects, SUBJECTS_AT_ONCE)) {
     const pattern = `${valuesOf("?s", some)} GRAPH ${graphs.records} { ?s ?p ?o }`;
     held += Number(lexicalForm((await store.ask("select", `SELECT (COUNT(*) AS ?n) { ${pattern} }`)).rows[0]?.[0]));
   }

@@ -3,7 +3,7 @@ import { storedEdges } from "./batch-store.js";
 import { watchedEdges } from "./batches.js";
 import { clean, DEFAULT_MEMORY_BYTES } from "./clean.js";
 import { gather } from "./columns.js";
-import { type EdgeBatch, type Graph, type Step, type Vertices, WEIGHT, type Work } from "./graph.js";
+import { type EdgeBatch, type Graph, type Step, signedIndexes, type Vertices, WEIGHT, type Work } from "./graph.js";
 import { degreesOf, type Ordering, placesIn } from "./orderings.js";
 import { Stopwatch } from "./stopwatch.js";
 import { type WeightDistribution, weigher, weightField } from "./weights.js";
@@ -149,8 +149,4 @@ function lookedUp(vertices: Uint32Array, newIndexOf: Indexes): Uint32Array {
   const result = new Uint32Array(vertices.length);
   for (let row = 0; row < result.length; row++) result[row] = newIndexOf[vertices[row] as number] as number;
   return result;
-}
-
-function signedIndexes(length: number): Int32Array | Float64Array {
-  return length <= 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
 }

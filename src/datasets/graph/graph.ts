@@ -81,3 +81,8 @@ export interface Work {
 export function idOfVertex({ ids }: Vertices, index: number): string {
   return ids.kind === "range" ? String(index) : String(ids.values[index]);
 }
+
+/** An entry for each of some vertices, wide enough for any of their indexes and for negative marks. */
+export function signedIndexes(vertices: number): Int32Array | Float64Array {
+  return vertices <= 2 ** 31 ? new Int32Array(vertices) : new Float64Array(vertices);
+}

@@ -1,4 +1,4 @@
-import type { EdgeBatch } from "../graph.js";
+import { type EdgeBatch, signedIndexes } from "../graph.js";
 
 /** The weak components of edges that come in batches: union-find by size, with path halving. */
 export class Components {
@@ -11,7 +11,7 @@ export class Components {
   constructor(vertices: number) {
     this.count = vertices;
     this.largest = Math.min(1, vertices);
-    this.links = (vertices <= 2 ** 31 ? new Int32Array(vertices) : new Float64Array(vertices)).fill(-1);
+    this.links = signedIndexes(vertices).fill(-1);
   }
 
   add({ sources, targets }: EdgeBatch): void {
