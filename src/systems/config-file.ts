@@ -26,7 +26,8 @@ export class ConfigFile {
     text: string,
   ) {
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, logLevel: "error" } as const;
-    this.#document = parseDocument(text, options);
+    // YAML counts a lone CR as a line break, and the library does not.
+    this.#document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), options);
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     if (error) {
       const [cause, fix] = SYNTAX[error.code] ?? [error.code.toLowerCase().replaceAll("_", " "), QUOTING];

@@ -38,6 +38,7 @@ describe("loadConfig", () => {
 
   it.each([
     ["as it is", (text: string) => text],
+    ["with lone CRs", (text: string) => text.replaceAll("\n", "\r")],
     ["with a BOM and CRLF", (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
     ["with a marker, comments and empty lines", (text: string) => `# mine\n---\n${text.replaceAll("\n", " # x\n\n")}`],
   ])("reads a file %s, with numbers as they were typed", async (_name, save) => {
