@@ -58,6 +58,12 @@ export async function checkSystem(
   let scratch: string | undefined;
   try {
     if (!connection.kernels?.length && !DIALECTS.some((dialect) => connection.capabilities.includes(dialect))) {
+      if (connection.explorer) {
+        throw new InputError(
+          `system ${system.name} takes part only in INVA, which has no check apart from its runs`,
+          `\`assay run inva --system ${system.name} --data d1\` checks each of its answers on a small network`,
+        );
+      }
       throw new InputError(
         `system ${system.name} declares no dialect and no kernel that graph-assay knows`,
         "list them as capabilities and kernels in its reply to hello (docs/line-protocol.md)",

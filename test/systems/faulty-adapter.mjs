@@ -13,6 +13,7 @@ const handlers = {
     folder = replyFolder;
     const kernels = has("empty") ? [] : ["wcc", "lcc", "tc"].map(offer);
     const about = { protocol: 1, name: "faulty", title: "Faulty", version: "1", graphFormat: "pairs" };
+    if (has("inva")) return { ...about, inva: { format: "csv", operations: ["scope-none"] }, capabilities: [] };
     return { ...about, kernels, capabilities: has("rows") ? ["sql"] : [] };
   },
   load({ graph }) {

@@ -59,6 +59,12 @@ test("an adapter cannot pass by failing to load, by refusing everything or by de
   await expect(check(faulty("empty"))).rejects.toThrow("declares no dialect and no kernel");
 });
 
+test("a system that takes part only in INVA is pointed to the command that checks it", async () => {
+  await expect(check(faulty("inva"))).rejects.toMatchObject({
+    fix: expect.stringContaining("assay run inva --system faulty"),
+  });
+});
+
 test("the command shows a failure in full, and exits with 1", async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems: { mine: { command: FAULTY } } }));
