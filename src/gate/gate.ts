@@ -1,4 +1,3 @@
-import { mean } from "simple-statistics";
 import type { GateResult } from "../evidence/gate.js";
 import type { RunResult } from "../evidence/run.js";
 import { failedChecks } from "./measures.js";
@@ -30,14 +29,17 @@ export interface GateOptions extends Rules {
 const MOST_ROUNDS = 100;
 const MOST_RETESTED = 4;
 
-/** The open measures whose ratio so far is above the threshold, the highest first. */
+/**
+ * The open measures whose ratio so far is above the threshold, the highest first. Those above twice the threshold push
+ * out the rest, which are mostly noise and would take time and confidence from them.
+ */
 function suspects(standing: Standing, threshold: number): string[] {
-  const estimates = standing.open.flatMap((name) => {
-    const ratios = standing.ratios(name, 0);
-    return ratios.length > 0 ? { name, ratio: Math.exp(mean(ratios)) } : [];
-  });
-  const high = estimates.filter(({ ratio }) => ratio > 1 + threshold);
-  return high.sort((a, b) => b.ratio - a.ratio).map(({ name }) => name);
+  const guesses = standing.open
+    .map((name) => ({ name, ratio: Math.exp(standing.guess(name) ?? 0) }))
+    .sort((a, b) => b.ratio - a.ratio);
+  const above = (limit: number): string[] => guesses.filter(({ ratio }) => ratio > 1 + limit).map(({ name }) => name);
+  const clear = above(2 * threshold);
+  return clear.length > 0 ? clear : above(threshold);
 }
 
 /** Plays the rounds of a gate within its budget. */
@@ -63,10 +65,10 @@ class Sequence {
       const enough = played >= Math.max(budget.leastRounds, LEAST_ROUNDS);
       if (!pastHalfWay && enough && !this.spoilt && !this.fits(1, 1 / 2)) {
         pastHalfWay = true;
-        const picked = suspects(standing, threshold).slice(0, MOST_RETESTED);
-        if (picked.length > 0 && (budget.leastRounds >= LEAST_ROUNDS || this.fits(LEAST_ROUNDS))) {
+        const suspected = suspects(standing, threshold).length > 0;
+        if (suspected && (budget.leastRounds >= LEAST_ROUNDS || this.fits(LEAST_ROUNDS))) {
           standing.look("survey, before a retest", standing.measures, 0);
-          return picked.filter((name) => standing.open.includes(name));
+          return suspects(standing, threshold).slice(0, MOST_RETESTED);
         }
       }
       if (this.ends(played)) {

@@ -15,22 +15,26 @@ export function failedChecks({ checks }: RunResult): CheckResult[] {
   return checks.filter(({ outcome }) => isFailure(outcome));
 }
 
-/** One log ratio for each round that timed the operation: the typical one among its blocks of two pairs. */
+/** The log ratio of each block of two pairs in which a round timed an operation. */
+export function blockRatios(round: Pair<RunResult>, name: string): number[] {
+  const [baseline = [], candidate = []] = round.map(({ samples }) =>
+    samples
+      .filter((sample) => sample.operation === name && sample.phase === "timed")
+      .map(({ seconds, tainted }) => (seconds && !tainted ? seconds : Number.NaN)),
+  );
+  const pair = (index: number): number => Math.log((candidate[index] ?? Number.NaN) / (baseline[index] ?? Number.NaN));
+  const blocks = Array.from(
+    { length: baseline.length >> 1 },
+    (_, block) => (pair(2 * block) + pair(2 * block + 1)) / 2,
+  );
+  return blocks.filter(Number.isFinite);
+}
+
+/** One log ratio for each round that timed the operation: the typical one among its blocks. */
 export function operationRatios(rounds: readonly Pair<RunResult>[], name: string): number[] {
   return rounds.flatMap((round) => {
-    const [baseline = [], candidate = []] = round.map(({ samples }) =>
-      samples
-        .filter((sample) => sample.operation === name && sample.phase === "timed")
-        .map(({ seconds, tainted }) => (seconds && !tainted ? seconds : Number.NaN)),
-    );
-    const pair = (index: number): number =>
-      Math.log((candidate[index] ?? Number.NaN) / (baseline[index] ?? Number.NaN));
-    const blocks = Array.from(
-      { length: baseline.length >> 1 },
-      (_, block) => (pair(2 * block) + pair(2 * block + 1)) / 2,
-    );
-    const whole = blocks.filter(Number.isFinite);
-    return whole.length > 0 ? interquartileMean(whole) : [];
+    const blocks = blockRatios(round, name);
+    return blocks.length > 0 ? interquartileMean(blocks) : [];
   });
 }
 

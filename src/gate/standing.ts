@@ -1,6 +1,15 @@
+import { median } from "simple-statistics";
 import type { Judgement } from "../evidence/gate.js";
 import type { RunResult } from "../evidence/run.js";
-import { FIGURES, figureRatios, judgeChecks, judgeOutcomes, type OutcomeRules, operationRatios } from "./measures.js";
+import {
+  blockRatios,
+  FIGURES,
+  figureRatios,
+  judgeChecks,
+  judgeOutcomes,
+  type OutcomeRules,
+  operationRatios,
+} from "./measures.js";
 import { mergeRounds } from "./merge.js";
 import type { Pair } from "./round.js";
 import { errorRateAt, judgeRatios, type Look } from "./statistics.js";
@@ -45,9 +54,17 @@ export class Standing {
     return figureRatios(rounds, FIGURES[name as keyof typeof FIGURES]);
   }
 
+  /** The likeliest log ratio so far. One round has too few blocks to set outliers aside, so all rounds' are pooled. */
+  guess(name: string): number | undefined {
+    const ratios = this.rules.operations.includes(name)
+      ? this.rounds.flatMap((round) => blockRatios(round, name))
+      : this.ratios(name, 0);
+    return ratios.length > 0 ? median(ratios) : undefined;
+  }
+
   /** Draws intervals for those of a family of measures that are open, from the rounds from `firstRound` on. */
   look(look: Look, family: readonly string[], firstRound: number): void {
-    const errorRate = errorRateAt(look, family.length);
+    const errorRate = errorRateAt(look, family.length, this.rounds.length - firstRound);
     for (const name of this.open.filter((open) => family.includes(open))) {
       const ratios = this.ratios(name, firstRound);
       const judgement = judgeRatios(name, ratios, errorRate, this.rules.threshold);

@@ -22,9 +22,14 @@ const SHARES = {
 
 export type Look = keyof typeof SHARES;
 
-/** The error rate of one interval, by Bonferroni's inequality over the looks and all that is judged at this one. */
-export function errorRateAt(look: Look, judged: number): number {
-  return (ERROR_RATE * SHARES[look]) / Math.max(judged, 1);
+/**
+ * The error rate of one interval, by Bonferroni's inequality over the looks and all that is judged at this one. The
+ * budget ends a retest, and not its ratios, so its last look also gets the shares of the early looks that never came.
+ * @param rounds those of the stage
+ */
+export function errorRateAt(look: Look, judged: number, rounds: number): number {
+  const unspent = look === "retest, last" ? LOOKS.filter((early) => early >= rounds).length : 0;
+  return (ERROR_RATE * (SHARES[look] + unspent * SHARES["retest, early"])) / Math.max(judged, 1);
 }
 
 /** The mean of the middle half. A request that met another process on its core does not move it. */

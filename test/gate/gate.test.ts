@@ -3,7 +3,7 @@ import { permutation } from "../../src/datasets/random.js";
 import type { RunResult } from "../../src/evidence/run.js";
 import type { Sample } from "../../src/evidence/samples.js";
 import { type GateOptions, runGate } from "../../src/gate/gate.js";
-import { judgeRatios } from "../../src/gate/statistics.js";
+import { ERROR_RATE, errorRateAt, judgeRatios, LOOKS } from "../../src/gate/statistics.js";
 import type { Outcome } from "../../src/operations/operation.js";
 import { MACHINE } from "../support/evidence.js";
 
@@ -90,7 +90,22 @@ it("draws Student's t interval on the log scale", () => {
   expect([ratio, low, high].map((value) => Math.log(value ?? 0).toFixed(3))).toEqual(["0.200", "-0.048", "0.448"]);
 });
 
+it.each([3, 4, 5, 20, 100])("spends half of the error rate on a retest of %i rounds", (rounds) => {
+  const early = LOOKS.filter((look) => look < rounds).map((look) => errorRateAt("retest, early", 2, look));
+  const spent = early.reduce((sum, rate) => sum + rate, errorRateAt("retest, last", 2, rounds));
+  expect(2 * spent).toBeCloseTo(ERROR_RATE / 2, 12);
+});
+
 describe("a gate's times", () => {
+  it("retest a clear suspect without the marginal ones, and those if there is no other", async () => {
+    const retested = async (factors) => {
+      const { operations } = await simulate({}, { factors }, { spread: 0.03, budget: { seconds: 30, leastRounds: 5 } });
+      return operations.filter(({ message }) => message === "retested").map(({ name }) => name);
+    };
+    expect(await retested({ op1: 1.075, op2: 1.15 })).toEqual(["op2"]);
+    expect(await retested({ op1: 1.075 })).toEqual(["op1"]);
+  });
+
   it("say no-change, and stop early, when both are steady and alike", async () => {
     const gate = await simulate({}, {}, { spread: 0.002 });
     expect(gate.verdict).toBe("no-change");
