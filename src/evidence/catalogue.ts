@@ -82,6 +82,7 @@ function entryOf({ hash, node, text: whole }: LedgerRecord): Entry {
 export class Catalogue {
   private readonly byNode = new Map<string, Entry>();
   private standing?: readonly Entry[];
+  private latest?: readonly Entry[];
 
   private constructor(
     readonly ledger: Ledger,
@@ -133,9 +134,12 @@ export class Catalogue {
 
   /** The runs of the latest command. */
   latestRuns(): Entry[] {
-    const runs = this.runs();
-    const last = runs.at(-1);
-    return runs.filter((run) => run === last || (run.batch !== undefined && run.batch === last?.batch));
+    if (!this.latest) {
+      const runs = this.runs();
+      const last = runs.at(-1);
+      this.latest = runs.filter((run) => run === last || (run.batch !== undefined && run.batch === last?.batch));
+    }
+    return [...this.latest];
   }
 
   /** The node that a user means by an IRI, an id, or a unique prefix of an id. */
