@@ -10,7 +10,7 @@ import { assayProgram } from "./program.js";
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
   if (error instanceof Interrupted) {
-    say("interrupted; the runs that had finished are in the ledger");
+    say("interrupted; any run that had finished is in the ledger");
     return error.exitCode;
   }
   if (error instanceof InputError) {

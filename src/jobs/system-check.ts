@@ -31,7 +31,10 @@ export interface SystemCheck {
   readonly checks: readonly Finding[];
 }
 
-export type SystemCheckOptions = Omit<StartOptions, "preloaded">;
+export interface SystemCheckOptions extends Omit<StartOptions, "preloaded"> {
+  /** Hears of each step as it begins. It counts graphs, and a graph's steps as fractions. */
+  readonly onStep?: (done: number, total: number, text: string) => void;
+}
 
 type Ending = Failure | Pick<Finding, "outcome" | "conversions">;
 
@@ -47,7 +50,7 @@ const DONE: Ending = { outcome: "correct" };
 /** Tries a system on small graphs whose answers are known. Nothing is timed or recorded. */
 export async function checkSystem(
   system: System,
-  options: SystemCheckOptions,
+  { onStep, ...options }: SystemCheckOptions,
   graphs: readonly SmallGraph[] = smallGraphs(),
 ): Promise<SystemCheck> {
   const { signal, timeoutSeconds } = options;
@@ -73,7 +76,9 @@ export async function checkSystem(
     for (const [index, graph] of graphs.entries()) {
       if (index > 0) await connection.clear(timeoutSeconds);
       const files = await filesOf(graph, connection, join(scratch, graph.name));
-      checks.push(...(await checkGraph(connection, graph, files, options)));
+      const tell = (share: number, name: string): void =>
+        onStep?.(index + share, graphs.length, `${graph.name}: ${name}`);
+      checks.push(...(await checkGraph(connection, graph, files, options, tell)));
     }
   } finally {
     signal.removeEventListener("abort", interrupt);
@@ -109,9 +114,12 @@ async function checkGraph(
   graph: SmallGraph,
   files: GraphFiles,
   { signal, timeoutSeconds }: SystemCheckOptions,
+  tell: (share: number, name: string) => void,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { name, vital, run } of stepsOf(connection, graph, files, timeoutSeconds)) {
+  const steps = stepsOf(connection, graph, files, timeoutSeconds);
+  for (const [index, { name, vital, run }] of steps.entries()) {
+    tell(index / steps.length, name);
     const ending = await run().catch((error: unknown) => failureOf(error));
     signal.throwIfAborted();
     if (!("explanation" in ending)) {

@@ -21,9 +21,9 @@ function newYard(): Yard {
   return yard;
 }
 
-async function check(system: System, graphs = 1): Promise<SystemCheck> {
+async function check(system: System, graphs = 1, onStep?): Promise<SystemCheck> {
   const yard = newYard();
-  const options = { leftovers: yard.leftovers, timeoutSeconds: 60, signal: new AbortController().signal };
+  const options = { leftovers: yard.leftovers, timeoutSeconds: 60, signal: new AbortController().signal, onStep };
   try {
     return await checkSystem(system, options, smallGraphs().slice(0, graphs));
   } finally {
@@ -35,6 +35,15 @@ test("the reference kernels are right in every variant on every graph", async ()
   const { pass, checks } = await check(await builtin("reference"), 5);
   expect(checks.filter(({ outcome }) => outcome !== "correct")).toEqual([]);
   expect([pass, checks.length]).toEqual([true, 79]);
+});
+
+test("each step is announced, further along than the last", async () => {
+  const steps = [];
+  const { checks } = await check(await builtin("reference"), 2, (done, total, text) =>
+    steps.push({ share: done / total, text }),
+  );
+  expect(steps.map(({ text }) => text)).toEqual(checks.map(({ graph, name }) => `${graph}: ${name}`));
+  expect(steps.every(({ share }, at) => share > (steps[at - 1]?.share ?? -1) && share < 1)).toBe(true);
 });
 
 test("an RDF store is asked in SPARQL", async () => {

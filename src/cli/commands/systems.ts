@@ -28,12 +28,17 @@ async function check(name: string, options: CheckOptions): Promise<void> {
   const { loadConfig } = await import("../../systems/config.js");
   const { resolveSystem } = await import("../../systems/registry.js");
   const { emitSystemCheck } = await import("../system-check-output.js");
-  const checked = await checkSystem(await resolveSystem(name, await loadConfig(options.config)), {
-    leftovers: new Ledger(options.ledger).leftovers,
-    timeoutSeconds: options.timeout,
-    threads: options.threads,
-    signal: interruptSignal(),
-  });
+  const { Progress } = await import("../progress.js");
+  const system = await resolveSystem(name, await loadConfig(options.config));
+  const checked = await Progress.during(system.name, (progress) =>
+    checkSystem(system, {
+      leftovers: new Ledger(options.ledger).leftovers,
+      timeoutSeconds: options.timeout,
+      threads: options.threads,
+      signal: interruptSignal(),
+      onStep: (done, total, text) => progress.step(done, total, text),
+    }),
+  );
   if (!checked.pass) process.exitCode = EXIT.found;
   await (options.json ? emitJson(checked) : emitSystemCheck(checked));
 }
