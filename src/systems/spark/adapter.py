@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import assay_protocol  # First, so that nothing a library prints is taken for a reply.
 from pyspark.sql import functions as f
@@ -12,6 +13,12 @@ ROWS = "application/vnd.graph-assay.rows+json"
 # Spark refuses a smaller heap.
 LEAST_HEAP_MEBIBYTES = 480
 DISCLOSED = ["spark.driver.memory", "spark.executor.memory", "spark.sql.shuffle.partitions", "spark.sql.adaptive.enabled"]
+QUOTED_OR_PARAMETER = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|--[^\n]*)|\$(?=\w)""", re.DOTALL)
+
+
+def with_colons(text):
+    """Spark spells the protocol's `$name` as `:name`."""
+    return QUOTED_OR_PARAMETER.sub(lambda found: found[1] or ":", text)
 
 
 def heap_of(hello):
@@ -88,7 +95,7 @@ class Spark:
         self.graph = self.reopen()
 
     def query(self, request):
-        frame = self.spark.sql(request["text"], request.get("parameters"))
+        frame = self.spark.sql(with_colons(request["text"]), request.get("parameters"))
         return {"mediaType": ROWS, "body": json.dumps({"columns": frame.columns, "rows": frame.collect()})}
 
     def task(self, request):

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { listSystems } from "../../../src/systems/registry.js";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { checkSystem } from "../../../src/jobs/system-check.js";
+import { smallGraphs } from "../../../src/suites/system-check/graphs.js";
+import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import { runAssay, scratch, startAssay } from "../../support/cli.js";
 import { QUICK_START, startCluster } from "./spark-cluster.js";
 
@@ -102,6 +104,27 @@ describe.skipIf(absent)("Spark on this machine", { timeout: 600_000 }, () => {
     const { code, stderr } = await runAssay("generate graph500 --scale 6 --spark local --out data".split(" "), { env });
     expect(code).toBe(2);
     expect(stderr).toContain("Unrecognized VM option 'NoSuchOption'");
+  });
+
+  test("answers SQL with parameters, and counts every kind of triangle", async () => {
+    vi.stubEnv("JAVA_TOOL_OPTIONS", QUICK_START);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const spark = await resolveSystem("spark", { systems: new Map() });
+    let quoted = "";
+    // The other kernels would take many minutes on this graph.
+    const start = async (options) => {
+      const connection = await spark.start(options);
+      const text = "SELECT '$start' AS a, $start AS b";
+      const request = connection.prepare({ dialect: "sql", form: "select", text, parameters: { start: 7n } });
+      quoted = String((await request.send(120)).body);
+      const kernels = connection.kernels.filter(({ kernel }) => kernel === "tc");
+      return Object.defineProperties(connection, { kernels: { value: kernels }, reopen: { value: undefined } });
+    };
+    const options = { leftovers: scratch(), timeoutSeconds: 120, signal: new AbortController().signal };
+    const { checks } = await checkSystem({ ...spark, start }, options, smallGraphs().slice(0, 1));
+    expect(JSON.parse(quoted).rows).toEqual([["$start", 7]]);
+    expect(checks.filter(({ outcome }) => outcome !== "correct")).toEqual([]);
+    expect(checks.map(({ name }) => name)).toEqual(expect.arrayContaining(["sql: neighbours", "tc trust", "tc cycle"]));
   });
 
   test("is right in every kernel that it has, and climbs a notch", async () => {
