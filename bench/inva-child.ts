@@ -1,10 +1,10 @@
 import { Ledger } from "../src/evidence/ledger.js";
-import { invaData } from "../src/jobs/inva.js";
-import { readMatrix } from "../src/jobs/inva-matrix.js";
-import { recordWorkload } from "../src/jobs/inva-workload.js";
 import { INVA_OPERATIONS } from "../src/operations/inva/model.js";
 import { attributed } from "../src/suites/inva/attributed.js";
 import { LIMITS } from "../src/suites/inva/draw-interaction.js";
+import { readMatrix } from "../src/suites/inva/matrix.js";
+import { recordWorkload } from "../src/suites/inva/stored-workload.js";
+import { invaData } from "../src/suites/inva/trial.js";
 import { peakMegabytes } from "./peak-memory.js";
 
 export interface Measurement {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Ledger } from "../src/evidence/ledger.js";
-import { climb } from "../src/jobs/scale.js";
-import { planScale } from "../src/jobs/scale-plan.js";
+import { climb } from "../src/suites/scale/climb.js";
+import { planScale } from "../src/suites/scale/plan.js";
 import { resolveSystem } from "../src/systems/registry.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 

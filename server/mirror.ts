@@ -1,8 +1,8 @@
 import type { Catalogue } from "../src/evidence/catalogue.js";
 import type { Ledger } from "../src/evidence/ledger.js";
-import { StoreConnection } from "../src/store/connection.js";
-import { ROUNDS_NUMBERS, roundsNumbers } from "../src/store/own-query.js";
-import { synchronise } from "../src/store/sync.js";
+import { StoreConnection } from "../src/reporting/store/connection.js";
+import { ROUNDS_NUMBERS, roundsNumbers } from "../src/reporting/store/own-query.js";
+import { synchronise } from "../src/reporting/store/sync.js";
 import type { Endpoint } from "../src/systems/sparql/endpoint.js";
 
 /** Keeps an outside store up to date for the service, one change after another. */

@@ -1,3 +1,6 @@
+import * as imports from "./curation/dataset-import.js";
+import * as graphs from "./curation/graph-data.js";
+import * as generation from "./curation/graph-generate.js";
 import type { GraphGenerator } from "./datasets/generator.js";
 import type { Graph } from "./datasets/graph/graph.js";
 import type { GraphFormat } from "./datasets/graph/write.js";
@@ -7,9 +10,6 @@ import { loadNetworkModel, network } from "./datasets/network/network.js";
 import { normalised } from "./evidence/bundle/identifiers.js";
 import type { DatasetJson } from "./evidence/json.js";
 import { Ledger } from "./evidence/ledger.js";
-import * as imports from "./jobs/dataset-import.js";
-import * as graphs from "./jobs/graph-data.js";
-import * as generation from "./jobs/graph-generate.js";
 
 interface InLedger {
   /** The ledger's folder. */

@@ -6,10 +6,10 @@ import type { DatasetJson, RunJson } from "./evidence/json.js";
 import { Ledger } from "./evidence/ledger.js";
 import { newUuid } from "./evidence/record.js";
 import type { SelectResults } from "./evidence/results.js";
-import { defaultScale, recordRemarkData, remarkTrial } from "./jobs/remark.js";
-import { runTrial } from "./jobs/trial.js";
+import { runTrial } from "./experiments/record.js";
 import { indexOf } from "./reporting/local.js";
 import { readQuery } from "./reporting/query.js";
+import { defaultScale, recordRemarkData, remarkTrial } from "./suites/remark/conduct.js";
 import { loadConfig } from "./systems/config.js";
 import { resolveSystem } from "./systems/registry.js";
 

@@ -6,10 +6,9 @@ import { packageFile } from "../src/package.js";
 /** A folder of src/ may import from itself and from the layers below it. */
 const LAYERS = [
   ["cli"],
-  ["jobs"],
-  ["gate", "store"],
-  ["runner"],
-  ["reporting", "suites", "systems"],
+  ["curation"],
+  ["reporting"],
+  ["systems"],
   ["evidence"],
   ["operations"],
   ["datasets"],

@@ -3,7 +3,7 @@ import type { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { LedgerIndex } from "../../src/evidence/ledger-index.js";
 import { scopeOf } from "../../src/reporting/local.js";
-import type { StoreConnection } from "../../src/store/connection.js";
+import type { StoreConnection } from "../../src/reporting/store/connection.js";
 import { LiveCatalogue } from "../live-catalogue.js";
 import type { Answerer, Damage, Job, Setup } from "./messages.js";
 
@@ -27,14 +27,14 @@ export class Indexes {
     this.live = new LiveCatalogue(new Ledger(directory), ({ path, reason }) => onDamaged({ path, reason }));
     if (extraQuads) this.whole.addQuads(extraQuads);
     this.store =
-      store && import("../../src/store/connection.js").then((it) => new it.StoreConnection(store, directory));
+      store && import("../../src/reporting/store/connection.js").then((it) => new it.StoreConnection(store, directory));
   }
 
   async answererFor(job: Job): Promise<Answerer> {
     const [scope, store] = [job.kind === "select" ? job.scope : undefined, await this.store];
     if (scope || !store) return this.current(scope);
-    const { answerReport } = await import("../../src/store/outside-store.js");
-    const { answerOwnQuery } = await import("../../src/store/own-query.js");
+    const { answerReport } = await import("../../src/reporting/store/outside-store.js");
+    const { answerOwnQuery } = await import("../../src/reporting/store/own-query.js");
     return { query: (text, options) => (job.kind === "select" ? answerReport : answerOwnQuery)(store, text, options) };
   }
 
@@ -64,6 +64,6 @@ export class Indexes {
   private async load(catalogue: Catalogue, nodes: readonly string[]): Promise<LedgerIndex> {
     const store = await this.store;
     if (!store) return LedgerIndex.of(catalogue.closure(nodes));
-    return (await import("../../src/store/excerpt.js")).closureIn(store, catalogue, nodes);
+    return (await import("../../src/reporting/store/excerpt.js")).closureIn(store, catalogue, nodes);
   }
 }

@@ -1,12 +1,12 @@
 import { InputError } from "../errors.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import { Ledger } from "../evidence/ledger.js";
-import { type Climb, climb } from "../jobs/scale.js";
-import type { Plan } from "../jobs/scale-plan.js";
-import type { RecordedStep } from "../jobs/scale-record.js";
 import { localReport } from "../reporting/local.js";
 import { storedRuns } from "../reporting/stored-runs.js";
 import { shortId } from "../reporting/table.js";
+import { type Climb, climb } from "../suites/scale/climb.js";
+import type { Plan } from "../suites/scale/plan.js";
+import type { RecordedStep } from "../suites/scale/record.js";
 import type { StepOptions } from "./envelope-options.js";
 import { EXIT } from "./exit.js";
 import { emit, emitJson, emitTables, say } from "./output.js";

@@ -5,14 +5,14 @@ import { Catalogue } from "../evidence/catalogue.js";
 import { ANSWERS, answersInWords, type Judgement, judgedNothing, type Pair, passesGate } from "../evidence/gate.js";
 import { Ledger } from "../evidence/ledger.js";
 import { idOf } from "../evidence/record.js";
-import { GATE_SCALE, gateTrial, type RecordedGate } from "../jobs/gate.js";
-import { remarkTrial } from "../jobs/remark.js";
-import { checkPreloadable, type Trial } from "../jobs/trial.js";
+import { checkPreloadable, type Trial } from "../experiments/record.js";
+import { GATE_SCALE, gateTrial, type RecordedGate } from "../methods/gate/method.js";
 import { localReport } from "../reporting/local.js";
 import { junitOf } from "../reporting/render/junit.js";
 import { markdownTables } from "../reporting/render/markdown.js";
 import { tablesWithFolders } from "../reporting/views/failures.js";
 import { runSuite } from "../runner/run.js";
+import { remarkTrial } from "../suites/remark/conduct.js";
 import type { System } from "../systems/system.js";
 import type { GateCommandOptions as Options } from "./commands/gate.js";
 import { EXIT, interruptSignal } from "./exit.js";
@@ -27,7 +27,7 @@ async function prepare(ledger: Ledger, systems: Pair<System>, options: Options, 
     const data = remarkData(model, { scale: options.scale ?? GATE_SCALE, seed: options.seed });
     return remarkTrial(ledger, model, data, { ...options, signal });
   }
-  const { queriesTrial } = await import("../jobs/queries.js");
+  const { queriesTrial } = await import("../suites/queries/conduct.js");
   const [oracle] = await resolveSystems([options.oracle ?? []].flat(), options);
   const { directory, timeout: timeoutSeconds } = options;
   const trial = await queriesTrial(ledger, { ...options, directory, oracle, systems, timeoutSeconds, signal });

@@ -1,7 +1,7 @@
-import { type InvaRunJson, scalabilityLimit } from "../jobs/inva.js";
 import { INTERACTIVE_SECONDS, type InvaStep } from "../operations/inva/step.js";
 import { isFailure } from "../operations/operation.js";
 import { type Cell, type Column, FORMATS, seconds, type Table, UNKNOWN } from "../reporting/table.js";
+import { type InvaRunJson, scalabilityLimit } from "../suites/inva/trial.js";
 
 /** The runs of one workload. */
 export interface Round {

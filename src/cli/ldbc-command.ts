@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { LdbcChoices } from "../jobs/ldbc-plan.js";
-import type { RecordedRun } from "../jobs/trial.js";
+import type { RecordedRun } from "../experiments/record.js";
+import type { LdbcChoices } from "../suites/ldbc/plan.js";
 import type { LdbcWorkload } from "../suites/ldbc/workload.js";
 import { byteSize, envelopeOf, type StepOptions } from "./envelope-options.js";
 import { interruptSignal } from "./exit.js";
@@ -73,7 +73,7 @@ export function sayStanding({ json: { evidence } }: RecordedRun): void {
 
 async function run(workload: LdbcWorkload, options: Options): Promise<void> {
   const signal = interruptSignal();
-  const { consultOracle, runLdbc, withLdbcPlan } = await import("../jobs/ldbc.js");
+  const { consultOracle, runLdbc, withLdbcPlan } = await import("../suites/ldbc/trial.js");
   const { conclude, newBatch, resolveSystems, watch } = await import("./measuring.js");
   const { Progress } = await import("./progress.js");
 

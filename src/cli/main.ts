@@ -3,7 +3,7 @@ import "../late-tiering.js";
 import { tmpdir } from "node:os";
 import { CommanderError } from "commander";
 import { codeOf, HarnessFault, InputError, isNoRoom, messageOf } from "../errors.js";
-import { Unsaved } from "../jobs/unsaved.js";
+import { Unsaved } from "../evidence/unsaved.js";
 import { EXIT, Interrupted } from "./exit.js";
 import { say } from "./output.js";
 import { assayProgram } from "./program.js";

@@ -1,7 +1,7 @@
 import type { Catalogue } from "../evidence/catalogue.js";
-import { StoreConnection } from "../store/connection.js";
-import { resolveStore } from "../store/outside-store.js";
-import { synchronise } from "../store/sync.js";
+import { StoreConnection } from "../reporting/store/connection.js";
+import { resolveStore } from "../reporting/store/outside-store.js";
+import { synchronise } from "../reporting/store/sync.js";
 import type { GlobalOptions } from "./options.js";
 import { Progress } from "./progress.js";
 

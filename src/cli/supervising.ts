@@ -1,5 +1,5 @@
 import { counted } from "../counted.js";
-import { BASELINE, type KernelRun, type Supervise } from "../jobs/kernel-trial.js";
+import { BASELINE, type KernelRun, type Supervise } from "../suites/kernels/trial.js";
 import type { KernelFlags } from "./kernel-options.js";
 import { type Batch, watch } from "./measuring.js";
 

@@ -1,6 +1,6 @@
-import type { Finding, SystemCheck } from "../jobs/system-check.js";
 import { isFailure, OUTCOMES } from "../operations/operation.js";
 import { printable } from "../printable.js";
+import type { Finding, SystemCheck } from "../runner/system-check/check.js";
 import { emit, emitTables, textTable } from "./output.js";
 
 const unique = (texts: readonly string[]): string[] => [...new Set(texts)];

@@ -1,5 +1,5 @@
 import type { RunJson } from "../evidence/json.js";
-import type { Unsaved } from "../jobs/unsaved.js";
+import type { Unsaved } from "../evidence/unsaved.js";
 import { FORMATS, type Format, type Table } from "../reporting/table.js";
 import { emitJson, emitTables, textTable } from "./output.js";
 

@@ -1,11 +1,11 @@
 import { readAnswer } from "../operations/answer.js";
-import { tripleCount } from "../operations/method.js";
 import type { Check } from "../operations/operation.js";
 import type { Reply } from "../operations/reply.js";
 import type { RdfFile } from "../operations/session.js";
 import { lexicalOf } from "../reference/sparql/literals.js";
 import type { Connection } from "../systems/system.js";
 import { ask, type Failure, failed } from "./attempt.js";
+import { tripleCount } from "./cold-then-warm.js";
 
 export interface Count {
   /** In all the graphs that were counted. */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import type { MemoryMeter } from "../operations/kernel-method.js";
+import type { MemoryMeter } from "../suites/kernels/measure.js";
 
 /** The kernel's name for misses of the last-level cache, each of which is a request to memory. */
 const MEMORY_REQUESTS = "cache-misses";

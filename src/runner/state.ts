@@ -3,11 +3,11 @@ import { readAnswer } from "../operations/answer.js";
 import { checkReply } from "../operations/check.js";
 import { difference } from "../operations/difference.js";
 import { type Instance, instancesIn, patternOf } from "../operations/instance-pieces.js";
-import { tripleCount } from "../operations/method.js";
 import type { Expectation, Request } from "../operations/operation.js";
 import type { Reply } from "../operations/reply.js";
 import type { Connection } from "../systems/system.js";
 import { ask, type Failure, failed, failureOf, judge } from "./attempt.js";
+import { tripleCount } from "./cold-then-warm.js";
 
 /** Half of Virtuoso's usual limit on an answer, and too few to show in a store's memory. */
 const PIECE_TRIPLES = 5000;

@@ -4,8 +4,8 @@ import { expect, it } from "vitest";
 import type { DatasetJson } from "../../src/evidence/json.js";
 import { sha256 } from "../../src/evidence/record.js";
 import { deriveGraph, openGraph, writeGraph } from "../../src/index.js";
-import { EDGES, saved } from "../jobs/graph-files.js";
 import { runAssay, scratch } from "../support/cli.js";
+import { EDGES, saved } from "../support/graph-files.js";
 
 const cwd = scratch();
 

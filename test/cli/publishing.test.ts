@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { planReproduction, recordedSystem } from "../../src/jobs/reproduce.js";
+import { planReproduction, recordedSystem } from "../../src/experiments/reproduce.js";
 import { copyOf, rewrite } from "../evidence/bundle/fixtures.js";
 import { runAssay, scratch } from "../support/cli.js";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { byteSize } from "../../src/cli/envelope-options.js";
-import type { StepJson } from "../../src/jobs/scale-record.js";
+import type { StepJson } from "../../src/suites/scale/record.js";
 import { runAssay, scratch } from "../support/cli.js";
 
 it("takes a ladder further, prints its earlier steps too, and exports the same objects", async () => {

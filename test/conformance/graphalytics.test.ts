@@ -1,10 +1,10 @@
 import { readdirSync, rmSync } from "node:fs";
 import { afterAll, expect, it } from "vitest";
 import type { Vertices } from "../../src/datasets/graph/graph.js";
-import { planGraphalytics, runGraphalytics } from "../../src/jobs/graphalytics.js";
 import { compareKernel } from "../../src/operations/kernel-check.js";
 import type { Task } from "../../src/reference/task.js";
 import { readAnswer } from "../../src/suites/graphalytics/answers.js";
+import { planGraphalytics, runGraphalytics } from "../../src/suites/graphalytics/conduct.js";
 import { reference } from "../../src/systems/reference/system.js";
 import { command } from "../support/kernel-systems.js";
 import { testData } from "./data.js";

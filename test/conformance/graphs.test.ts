@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { derivedGraph, openGraph, writeGraphData } from "../../src/curation/graph-data.js";
 import { idOfVertex } from "../../src/datasets/graph/graph.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { derivedGraph, openGraph, writeGraphData } from "../../src/jobs/graph-data.js";
 import { scratch } from "../support/cli.js";
 import { testData } from "./data.js";
 

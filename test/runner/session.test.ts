@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { coldThenWarm } from "../../src/operations/method.js";
 import type { Request } from "../../src/operations/operation.js";
 import { SystemFailure } from "../../src/operations/reply.js";
 import type { OperationPlan } from "../../src/operations/workload.js";
+import { coldThenWarm } from "../../src/runner/cold-then-warm.js";
 import { runSuite } from "../../src/runner/run.js";
 import { MeasuredSession } from "../../src/runner/session.js";
 import type { Connection, System } from "../../src/systems/system.js";

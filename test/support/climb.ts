@@ -1,7 +1,7 @@
 import { Ledger } from "../../src/evidence/ledger.js";
-import { type Climb, type ClimbOptions, climb } from "../../src/jobs/scale.js";
-import { planScale, type ScaleChoices } from "../../src/jobs/scale-plan.js";
 import { packageFile } from "../../src/package.js";
+import { type Climb, type ClimbOptions, climb } from "../../src/suites/scale/climb.js";
+import { planScale, type ScaleChoices } from "../../src/suites/scale/plan.js";
 import { lineSystem } from "../../src/systems/line/system.js";
 import type { System } from "../../src/systems/system.js";
 import { scratch } from "./cli.js";

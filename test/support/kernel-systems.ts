@@ -3,12 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid } from "../../src/evidence/record.js";
-import type { Supervise } from "../../src/jobs/kernel-trial.js";
 import type { TaskReply } from "../../src/operations/reply.js";
 import { buildCsr } from "../../src/reference/build-csr.js";
 import type { Csr } from "../../src/reference/csr.js";
 import { runTask } from "../../src/reference/run-task.js";
 import { KERNELS, type Kernel, type Task, type TaskResult } from "../../src/reference/task.js";
+import type { Supervise } from "../../src/suites/kernels/trial.js";
 import { type PairFiles, readPairs } from "../../src/systems/line/pairs.js";
 import type { Connection, System } from "../../src/systems/system.js";
 

@@ -4,9 +4,9 @@ import { strToU8, zipSync } from "fflate";
 import { vi } from "vitest";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid } from "../../src/evidence/record.js";
-import { planSpb, runSpb, type SpbOptions } from "../../src/jobs/spb.js";
 import { packageFile } from "../../src/package.js";
 import type { Envelope } from "../../src/runner/envelope/guard.js";
+import { planSpb, runSpb, type SpbOptions } from "../../src/suites/spb/conduct.js";
 import type { System } from "../../src/systems/system.js";
 import { scratch } from "./cli.js";
 

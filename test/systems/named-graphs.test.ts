@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { tripleCount } from "../../src/operations/method.js";
+import { tripleCount } from "../../src/runner/cold-then-warm.js";
 import { MeasuredSession } from "../../src/runner/session.js";
 import { readQueries } from "../../src/suites/queries/folder.js";
 import { requestOf } from "../../src/suites/queries/instances.js";

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkSystem, type SystemCheck } from "../../src/jobs/system-check.js";
 import { packageFile } from "../../src/package.js";
-import { smallGraphs } from "../../src/suites/system-check/graphs.js";
+import { checkSystem, type SystemCheck } from "../../src/runner/system-check/check.js";
+import { smallGraphs } from "../../src/runner/system-check/graphs.js";
 import { lineSystem } from "../../src/systems/line/system.js";
 import { resolveSystem } from "../../src/systems/registry.js";
 import type { System } from "../../src/systems/system.js";

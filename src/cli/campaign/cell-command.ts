@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { type Command, CommanderError } from "commander";
 import { InputError } from "../../errors.js";
-import type { Cell } from "../../jobs/campaign-plan.js";
+import type { Cell } from "../../experiments/campaign/plan.js";
 import { packageFile } from "../../package.js";
 import { assayProgram } from "../program.js";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Changes } from "../../jobs/graph-derive.js";
+import type { Changes } from "../../curation/graph-derive.js";
 import {
   type DirectionFlags,
   directedOf,
@@ -40,8 +40,8 @@ export function datasetDerive(parent: Command): void {
 
 async function derive(fileOrId: string, options: Options): Promise<void> {
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { openGraph } = await import("../../jobs/graph-data.js");
-  const { derivationsOf, deriveGraph } = await import("../../jobs/graph-derive.js");
+  const { openGraph } = await import("../../curation/graph-data.js");
+  const { derivationsOf, deriveGraph } = await import("../../curation/graph-derive.js");
   const { emitDataset, watching } = await import("../dataset-output.js");
   const { skipProfile, fullProfile, title } = options;
   const output = outputOf(options);

@@ -48,7 +48,7 @@ async function record(address: string, options: Options): Promise<void> {
   const given = { ...normalised(options), directed: directedOf(options), timeoutSeconds: options.timeout };
   for (const warning of sourceWarnings(options.source)) say(`warning: ${warning}`);
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { importDataset } = await import("../../jobs/dataset-import.js");
+  const { importDataset } = await import("../../curation/dataset-import.js");
   const { emitDataset, watching } = await import("../dataset-output.js");
   const ledger = new Ledger(options.ledger);
   await emitDataset(

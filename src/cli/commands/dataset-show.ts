@@ -11,7 +11,7 @@ export function datasetShow(parent: Command): void {
 }
 
 async function show(id: string, options: GlobalOptions): Promise<void> {
-  const { findDataset, storedDataset } = await import("../../jobs/stored-datasets.js");
+  const { findDataset, storedDataset } = await import("../../curation/stored-datasets.js");
   const { localReport } = await import("../../reporting/local.js");
   const { reading } = await import("../reading.js");
   await reading(options, async (catalogue) => {

@@ -22,7 +22,7 @@ export function datasetWrite(parent: Command): void {
 
 async function write(fileOrId: string, options: Options): Promise<void> {
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { openGraph, writeGraphData } = await import("../../jobs/graph-data.js");
+  const { openGraph, writeGraphData } = await import("../../curation/graph-data.js");
   const { emitDataset, watching } = await import("../dataset-output.js");
   const output = outputOf(options);
   const ledger = new Ledger(options.ledger);

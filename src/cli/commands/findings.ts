@@ -25,7 +25,7 @@ export function findings(parent: Command): void {
 
 async function write(ids: readonly string[], options: Options): Promise<void> {
   const signal = interruptSignal();
-  const { storedFindings } = await import("../../jobs/findings/stored.js");
+  const { storedFindings } = await import("../../experiments/findings/stored.js");
   const { idOf } = await import("../../evidence/record.js");
   const { reading } = await import("../reading.js");
   const warn = (message: string): void => say(`warning: ${message}`);

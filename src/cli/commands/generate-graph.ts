@@ -102,7 +102,7 @@ async function generateOnCluster(generator: GraphGenerator, master: string, opti
   if (format.some((name) => name !== "parquet"))
     throw new InputError("--spark writes Parquet only", "leave out --format");
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { generateOnSpark } = await import("../../jobs/graph-spark.js");
+  const { generateOnSpark } = await import("../../curation/graph-spark.js");
   const { emitDataset } = await import("../dataset-output.js");
   const signal = interruptSignal();
   say(`${generator.title}: drawing ${generator.tupleCount.toLocaleString("en")} tuples on Spark`);
@@ -115,7 +115,7 @@ async function generate(generator: GraphGenerator, options: Options): Promise<vo
   if (options.partitions !== undefined)
     throw new InputError("--partitions is for --spark", "use --part I/N without it");
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { generateGraph, generatePart } = await import("../../jobs/graph-generate.js");
+  const { generateGraph, generatePart } = await import("../../curation/graph-generate.js");
   const { emitDataset, filesTable, watching } = await import("../dataset-output.js");
   const { part, threads, skipProfile, fullProfile } = options;
   const given = { ...outputOf(options), threads, skipProfile, fullProfile };

@@ -44,7 +44,7 @@ async function generate(options: Options): Promise<void> {
   const signal = interruptSignal();
   const { remarkData } = await import("../../datasets/remark/remark-data.js");
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { recordRemarkData } = await import("../../jobs/remark.js");
+  const { recordRemarkData } = await import("../../suites/remark/conduct.js");
   const { filesTable, identityOf } = await import("../dataset-output.js");
   const { Progress } = await import("../progress.js");
   const data = remarkData(model, options);

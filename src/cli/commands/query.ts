@@ -57,7 +57,7 @@ async function ask(argument: string, options: Options): Promise<void> {
   }
   await reading(options, async (catalogue) => {
     if (options.store !== undefined) {
-      const { answerOwnQuery, ROUNDS_NUMBERS, roundsNumbers } = await import("../../store/own-query.js");
+      const { answerOwnQuery, ROUNDS_NUMBERS, roundsNumbers } = await import("../../reporting/store/own-query.js");
       return (await import("../storing.js")).withStore(options.store, catalogue, options, async (store) => {
         if (await roundsNumbers(store)) say(`warning: ${ROUNDS_NUMBERS}`);
         await print(parsed.form, format, (mediaType) => answerOwnQuery(store, parsed.text, { format: mediaType }));

@@ -87,7 +87,7 @@ async function print(chosen: string | undefined, options: Options): Promise<void
       return emit(await htmlReport(catalogue, name, given, reports, selectFor), options.out);
     };
     if (options.store === undefined) return show((scope) => indexOf(catalogue, scope).select);
-    const { selectIn } = await import("../../store/outside-store.js");
+    const { selectIn } = await import("../../reporting/store/outside-store.js");
     const { withStore } = await import("../storing.js");
     await withStore(options.store, catalogue, options, (store) => show((scope) => selectIn(store, catalogue, scope)));
   });

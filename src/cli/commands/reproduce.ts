@@ -29,8 +29,8 @@ async function again(id: string, options: Options): Promise<void> {
   const { Catalogue } = await import("../../evidence/catalogue.js");
   const { Ledger } = await import("../../evidence/ledger.js");
   const { idOf, newUuid } = await import("../../evidence/record.js");
-  const { remarkTrial } = await import("../../jobs/remark.js");
-  const { planReproduction, recordedSystem, repeatedOperations } = await import("../../jobs/reproduce.js");
+  const { remarkTrial } = await import("../../suites/remark/conduct.js");
+  const { planReproduction, recordedSystem, repeatedOperations } = await import("../../experiments/reproduce.js");
   const { localReport } = await import("../../reporting/local.js");
   const { loadConfig } = await import("../../systems/config.js");
   const { resolveSystem } = await import("../../systems/registry.js");

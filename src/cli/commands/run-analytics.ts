@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../errors.js";
-import type { AnalyticsOptions } from "../../jobs/analytics.js";
 import { KERNELS } from "../../reference/task.js";
+import type { AnalyticsOptions } from "../../suites/analytics/conduct.js";
 import { directedOf, type ReadFlags, withReadOptions } from "../graph-options.js";
 import { type KernelFlags, withKernelOptions } from "../kernel-options.js";
 import { commaSeparated, each, integerBetween, numberBetween, oneOf, seedOption, someText } from "../options.js";
@@ -48,9 +48,9 @@ export function runAnalytics(parent: Command): void {
 }
 
 async function run(options: Options): Promise<void> {
-  const { planAnalytics, runAnalytics } = await import("../../jobs/analytics.js");
-  const { openGraph } = await import("../../jobs/graph-data.js");
-  const { BASELINE, isBaseline } = await import("../../jobs/kernel-trial.js");
+  const { planAnalytics, runAnalytics } = await import("../../suites/analytics/conduct.js");
+  const { openGraph } = await import("../../curation/graph-data.js");
+  const { BASELINE, isBaseline } = await import("../../suites/kernels/trial.js");
   const { watching } = await import("../dataset-output.js");
   const { interruptSignal } = await import("../exit.js");
   const { conclude, newBatch, resolveSystems } = await import("../measuring.js");

@@ -20,7 +20,7 @@ export function runGraph500(parent: Command): void {
 
 async function run(options: Options): Promise<void> {
   const signal = interruptSignal();
-  const { planGraph500 } = await import("../../jobs/scale-plan.js");
+  const { planGraph500 } = await import("../../suites/scale/plan.js");
   const { climbAndReport } = await import("../climbing.js");
   const { resolveSystems } = await import("../measuring.js");
   const systems = await resolveSystems(options.system, options);

@@ -20,8 +20,8 @@ export function runGraphalytics(parent: Command): void {
 }
 
 async function run(options: Options): Promise<void> {
-  const { planGraphalytics, runGraphalytics } = await import("../../jobs/graphalytics.js");
-  const { BASELINE } = await import("../../jobs/kernel-trial.js");
+  const { planGraphalytics, runGraphalytics } = await import("../../suites/graphalytics/conduct.js");
+  const { BASELINE } = await import("../../suites/kernels/trial.js");
   const { watching } = await import("../dataset-output.js");
   const { interruptSignal } = await import("../exit.js");
   const { conclude, newBatch, resolveSystems } = await import("../measuring.js");

@@ -30,7 +30,7 @@ export function runInva(parent: Command): void {
     .option("--ease <system=n...>", "your rating of the ease of implementation, from 1 to 5", rating);
   withMeasureOptions(withReadOptions(command)).action(async () => {
     const options: InvaFlags & { readonly printMatrix?: boolean } = command.optsWithGlobals();
-    if (options.printMatrix) await emit(await (await import("../../jobs/inva-matrix.js")).defaultMatrixText());
+    if (options.printMatrix) await emit(await (await import("../../suites/inva/matrix.js")).defaultMatrixText());
     else await (await import("../inva-series.js")).runSeries(options);
   });
 }

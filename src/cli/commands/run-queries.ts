@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
-import type { RecordedRun } from "../../jobs/trial.js";
+import type { RecordedRun } from "../../experiments/record.js";
 import { interruptSignal } from "../exit.js";
 import { type LoadOptions, levelsOf, withLoadOptions } from "../load-options.js";
 import { each, type MeasureOptions, seedOption, withMeasureOptions } from "../options.js";
@@ -58,7 +58,7 @@ async function run(directory: string, options: Options): Promise<void> {
   // Refuses a bad mix of options before any data is read.
   levelsOf(options);
   const signal = interruptSignal();
-  const { queriesTrial } = await import("../../jobs/queries.js");
+  const { queriesTrial } = await import("../../suites/queries/conduct.js");
   const { conclude, measureAll, newBatch, resolveSystems } = await import("../measuring.js");
   const { Progress } = await import("../progress.js");
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
-import type { RecordedRun } from "../../jobs/trial.js";
+import type { RecordedRun } from "../../experiments/record.js";
 import { interruptSignal } from "../exit.js";
 import { type LoadOptions, levelsOf, withLoadOptions } from "../load-options.js";
 import { each, type MeasureOptions, modelOption, remarkScale, seedOption, withMeasureOptions } from "../options.js";
@@ -46,8 +46,8 @@ async function run(options: Options): Promise<void> {
   const signal = interruptSignal();
   const { loadModel } = await import("../../datasets/remark/model.js");
   const { remarkData } = await import("../../datasets/remark/remark-data.js");
-  const { defaultScale, remarkTrial } = await import("../../jobs/remark.js");
-  const { checkPreloadable } = await import("../../jobs/trial.js");
+  const { defaultScale, remarkTrial } = await import("../../suites/remark/conduct.js");
+  const { checkPreloadable } = await import("../../experiments/record.js");
   const { conclude, measureAll, newBatch, resolveSystems } = await import("../measuring.js");
   const { Progress } = await import("../progress.js");
 
@@ -68,7 +68,7 @@ async function run(options: Options): Promise<void> {
     );
     say(`${trial.written.title}: ${trial.written.triples.toLocaleString("en")} triples`);
     if (options.exportWorkload) {
-      const { exportWorkload } = await import("../../suites/export.js");
+      const { exportWorkload } = await import("../../suites/remark/export.js");
       const { workload, operations, sampling } = trial.choice;
       const { files } = await exportWorkload(
         { ...workload, operations },

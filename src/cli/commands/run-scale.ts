@@ -48,7 +48,7 @@ export function runScale(parent: Command): void {
 
 async function run(options: Options): Promise<void> {
   const signal = interruptSignal();
-  const { planScale } = await import("../../jobs/scale-plan.js");
+  const { planScale } = await import("../../suites/scale/plan.js");
   const { climbAndReport } = await import("../climbing.js");
   const { resolveSystems } = await import("../measuring.js");
   const systems = await resolveSystems(options.system, options);

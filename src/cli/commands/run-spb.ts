@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import type { SpbOptions } from "../../jobs/spb.js";
-import type { RecordedRun } from "../../jobs/trial.js";
+import type { RecordedRun } from "../../experiments/record.js";
+import type { SpbOptions } from "../../suites/spb/conduct.js";
 import { byteSize, envelopeOf, type StepOptions } from "../envelope-options.js";
 import { interruptSignal } from "../exit.js";
 import { sayStanding } from "../ldbc-command.js";
@@ -48,7 +48,7 @@ export function runSpb(parent: Command): void {
 
 async function run(options: Options): Promise<void> {
   const signal = interruptSignal();
-  const { planSpb, runSpb } = await import("../../jobs/spb.js");
+  const { planSpb, runSpb } = await import("../../suites/spb/conduct.js");
   const { conclude, newBatch, resolveSystems, watch } = await import("../measuring.js");
 
   const systems = await resolveSystems(options.system, options);

@@ -75,7 +75,7 @@ async function serveLedger(options: Options): Promise<void> {
   };
   const token = process.env.ASSAY_TOKEN?.trim() || undefined;
   const { host, port, allowHost: allowedHosts, cors } = options;
-  const { resolveStore } = await import("../../store/outside-store.js");
+  const { resolveStore } = await import("../../reporting/store/outside-store.js");
   const store = options.store === undefined ? undefined : await resolveStore(options.store, options.config);
   if (store) say(`Bringing ${store.name} up to date.`);
   const { url, close } = await startService({

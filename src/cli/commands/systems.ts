@@ -26,7 +26,7 @@ export function systems(parent: Command): void {
 
 async function check(name: string, options: CheckOptions, fitTimeout: boolean): Promise<void> {
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { checkSystem } = await import("../../jobs/system-check.js");
+  const { checkSystem } = await import("../../runner/system-check/check.js");
   const { loadConfig } = await import("../../systems/config.js");
   const { resolveSystem } = await import("../../systems/registry.js");
   const { emitSystemCheck } = await import("../system-check-output.js");

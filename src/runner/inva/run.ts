@@ -4,10 +4,10 @@ import type { RunResult } from "../../evidence/run.js";
 import { isFailure, isTimed } from "../../operations/operation.js";
 import { SystemFailure } from "../../operations/reply.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import { InvaSession, type InvaSessionOptions } from "../../suites/inva/exploration.js";
 import { explorerOf, type InvaOffer } from "../../systems/explorer.js";
 import type { StartOptions, System } from "../../systems/system.js";
 import { type RunOptions, runSession } from "../run.js";
-import { InvaSession, type InvaSessionOptions } from "./session.js";
 
 const NOOP_SAMPLES = 20;
 

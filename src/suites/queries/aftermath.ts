@@ -1,8 +1,8 @@
 import { withNotes } from "../../operations/judge.js";
-import { tripleCount } from "../../operations/method.js";
 import type { Aftermath, Request } from "../../operations/operation.js";
 import { STATE_QUERIES } from "../../operations/reference/question.js";
 import type { Probe, Standard } from "../../operations/standard.js";
+import { tripleCount } from "../../runner/cold-then-warm.js";
 import { latitudeOf } from "./latitude.js";
 import { type Candidate, type Case, type Judges, standardFor } from "./references.js";
 import { oracleFailed } from "./sources.js";

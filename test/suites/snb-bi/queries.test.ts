@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { newUuid } from "../../../src/evidence/record.js";
-import { consultOracle, runLdbc, withLdbcPlan } from "../../../src/jobs/ldbc.js";
+import { consultOracle, runLdbc, withLdbcPlan } from "../../../src/suites/ldbc/trial.js";
 import { SNB_BI } from "../../../src/suites/snb-bi/workload.js";
 import { duckdb } from "../../../src/systems/duckdb/system.js";
 import { oxigraph } from "../../../src/systems/oxigraph/system.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { KernelRunJson } from "../../../src/jobs/kernel-trial.js";
+import type { KernelRunJson } from "../../../src/suites/kernels/trial.js";
 import { listSystems } from "../../../src/systems/registry.js";
 import { runAssay, scratch } from "../../support/cli.js";
 

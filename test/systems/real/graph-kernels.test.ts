@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkSystem } from "../../../src/jobs/system-check.js";
-import { smallGraphs } from "../../../src/suites/system-check/graphs.js";
+import { checkSystem } from "../../../src/runner/system-check/check.js";
+import { smallGraphs } from "../../../src/runner/system-check/graphs.js";
 import { installedFile } from "../../../src/systems/packages.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import { configFrom } from "../commanded/entries.js";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { checkSystem } from "../../../src/jobs/system-check.js";
-import { smallGraphs } from "../../../src/suites/system-check/graphs.js";
+import { checkSystem } from "../../../src/runner/system-check/check.js";
+import { smallGraphs } from "../../../src/runner/system-check/graphs.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import { runAssay, scratch, startAssay } from "../../support/cli.js";
 import { QUICK_START, startCluster } from "./spark-cluster.js";

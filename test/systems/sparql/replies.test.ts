@@ -4,9 +4,9 @@ import { checkReply } from "../../../src/operations/check.js";
 import { SPILL } from "../../../src/operations/spill.js";
 import { SparqlClient } from "../../../src/systems/sparql/client.js";
 import { integer, type Term, text, XSD } from "../../../src/terms.js";
-import { run, serve } from "../../jobs/queries-run.js";
 import { type Fault, plain } from "../../support/endpoint.js";
 import { compressed } from "../../support/endpoint-faults.js";
+import { run, serve } from "../../support/queries-run.js";
 
 const DATA = '<urn:a> <urn:b> "é" .\n';
 const SELECT = { form: "select", text: "SELECT ?o { ?s ?p ?o }" } as const;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { namedNode } from "oxigraph";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import type { Request } from "../../../src/operations/operation.js";
-import { StoreConnection } from "../../../src/store/connection.js";
+import { StoreConnection } from "../../../src/reporting/store/connection.js";
 import { cleanUp } from "../../../src/systems/cleanup.js";
 import { type Endpoint, endpointAt } from "../../../src/systems/sparql/endpoint.js";
 import { endpointSystem } from "../../../src/systems/sparql/system.js";

@@ -4,8 +4,8 @@ import { gzipSync } from "node:zlib";
 import * as arrow from "apache-arrow";
 import { Table, writeParquet } from "parquet-wasm";
 import { describe, expect, it } from "vitest";
+import { openGraph } from "../../../../src/curation/graph-data.js";
 import { Ledger } from "../../../../src/evidence/ledger.js";
-import { openGraph } from "../../../../src/jobs/graph-data.js";
 import { scratch } from "../../../support/cli.js";
 import { type Files, folderWith, read, refusal } from "./reading.js";
 

@@ -1,0 +1,44 @@
+import { Catalogue } from "../../evidence/catalogue.js";
+import type { RunJson } from "../../evidence/json.js";
+import type { Ledger } from "../../evidence/ledger.js";
+import { annotationRecord } from "../../evidence/records/annotation.js";
+import { cellRecord, finishedCells } from "../../evidence/records/cell.js";
+import type { Cell } from "./plan.js";
+
+/** What a cell's command gave. There is none if it was refused, or broke off. */
+export interface CellResult {
+  readonly runs: readonly RunJson[];
+  readonly found: boolean;
+}
+
+function neverStarted({ checks = [] }: RunJson): boolean {
+  return checks.some(({ name, outcome }) => name === "start" && outcome !== "correct");
+}
+
+/**
+ * Does a cell, unless it is finished. Whatever an earlier try at it left is retracted once this one has ended, so that
+ * no run counts twice. A system that could not be started has not been measured, and its cell stays unfinished.
+ */
+export async function doCell(ledger: Ledger, cell: Cell, run: () => Promise<CellResult | undefined>): Promise<void> {
+  const release = await ledger.claim(cell.key, `cell ${cell.number} of the campaign ${cell.campaign}`);
+  try {
+    if (finishedCells(await Catalogue.open(ledger)).has(cell.key)) return;
+    const started = new Date();
+    const result = await run();
+    if (!result || result.runs.length === 0) return;
+    const runs = result.runs.map(({ id }) => `urn:uuid:${id}`);
+    const retractionReason = `Its cell of the campaign ${cell.campaign} did not finish, and was run again.`;
+    const catalogue = await Catalogue.open(ledger);
+    // The system may have finished this cell before its entry was edited.
+    const kept = new Set([...runs, ...[...finishedCells(catalogue).values()].flatMap((earlier) => earlier.runs)]);
+    const retractions = catalogue
+      .runs()
+      .filter(({ batch, systemName }) => batch === cell.batch && systemName === (cell.system ?? systemName))
+      .filter(({ node }) => !kept.has(node))
+      .map(({ node }) => annotationRecord(node, { retractionReason, created: new Date() }));
+    const finished = result.runs.some(neverStarted) ? [] : [cellRecord({ ...cell, ...result, started, runs })];
+    await ledger.append({ records: [...retractions, ...finished] });
+  } finally {
+    await release();
+  }
+}

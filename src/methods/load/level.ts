@@ -1,0 +1,88 @@
+import { counted } from "../../counted.js";
+import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
+import type { Level, LoadResult } from "../../evidence/run.js";
+import type { SessionOptions } from "../../runner/session.js";
+import type { Connection } from "../../systems/system.js";
+import { closedLoop } from "./closed-loop.js";
+import { Log } from "./log.js";
+import { openLoop } from "./open-loop.js";
+import type { Mix, Pool } from "./pool.js";
+import { readBackAndUndo } from "./read-back.js";
+import { type Drive, Window, type WindowOptions } from "./window.js";
+
+/** The warm-up lasts this share of the window. */
+export const WARM_UP_SHARE = 0.2;
+
+/** Clients warm up with about this many updates at most, since each must be read back and undone. */
+const WARM_UP_WRITES = 300;
+
+/** Updates are made ready for a window this many times as fast as its warm-up. */
+const HEADROOM = 4;
+
+/** What the levels on one store share. */
+export interface Rig {
+  readonly connection: Connection;
+  readonly pool: Pool;
+  readonly mix: Mix;
+  readonly options: SessionOptions;
+}
+
+export interface Driven extends LoadResult {
+  readonly log: Log;
+  /** Whether the store holds the data as loaded. */
+  readonly restored: boolean;
+}
+
+export function levelName({ clients, rate }: Level): string {
+  return rate === undefined ? counted(clients, "client") : `${rate.toLocaleString("en")}/s`;
+}
+
+/** Each operation once, a warm-up, and the measured window. It stops at a phase that leaves the store in doubt. */
+export async function driveLevel(level: Level, { connection, pool, mix, options }: Rig): Promise<Driven> {
+  const { timeoutSeconds, signal, observer } = options;
+  const { clients, rate, durationSeconds, writeShare } = level;
+  const log = new Log();
+  const shared = { log, timeoutSeconds, signal, maxRequests: MAX_REQUESTS };
+  let restored = true;
+  const tidy = async (): Promise<boolean> => {
+    signal.throwIfAborted();
+    restored = await readBackAndUndo(connection, log, options);
+    return restored && !log.unsettled;
+  };
+  const drive = async (phase: WindowOptions["phase"], seconds: number, expected: number): Promise<Drive> => {
+    observer?.status(`${levelName(level)}: drawing requests`);
+    const source = await pool.mixed(
+      mix,
+      rate === undefined ? Math.min(expected, MAX_REQUESTS) : requestsAt(rate, seconds),
+    );
+    const window = { ...shared, phase, seconds, source };
+    const opened = performance.now();
+    const show = (): void =>
+      observer?.step((performance.now() - opened) / 1e3, seconds, `${levelName(level)}: ${phase}`);
+    const timer = setInterval(show, 500);
+    show();
+    return (rate === undefined ? closedLoop(clients, window) : openLoop(rate, window)).finally(() =>
+      clearInterval(timer),
+    );
+  };
+  const unmeasured = (): Driven => ({ level, windowSeconds: durationSeconds, log, restored });
+
+  const each = await pool.eachOnce();
+  const first = new Window({ ...shared, phase: "warm-up", seconds: Number.POSITIVE_INFINITY, source: each });
+  for (let index = 0, entry = each(0); entry && !log.unsettled && !signal.aborted; entry = each(++index)) {
+    await first.send(entry, performance.now());
+  }
+  if (!(await tidy()) || log.samples.some(({ outcome }) => outcome === "unsupported")) return unmeasured();
+
+  const warmUp = await drive(
+    "warm-up",
+    durationSeconds * WARM_UP_SHARE,
+    (WARM_UP_WRITES + (clients ?? 0)) / writeShare,
+  );
+  if (!(await tidy())) return unmeasured();
+
+  const expected = Math.ceil((HEADROOM * warmUp.requests * durationSeconds) / warmUp.windowSeconds);
+  const { windowSeconds, strain } = await drive("timed", durationSeconds, expected);
+  await tidy();
+  return { level, windowSeconds, strain, log, restored };
+}

@@ -1,0 +1,106 @@
+import { InputError } from "../../errors.js";
+import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
+import type { Level } from "../../evidence/run.js";
+import { type RecordedRun, recordRun, type Trial, type TrialOptions } from "../../experiments/record.js";
+import type { OperationPlan } from "../../operations/workload.js";
+import type { System } from "../../systems/system.js";
+import { WARM_UP_SHARE } from "./level.js";
+import { Mix } from "./pool.js";
+import { runLoad } from "./run.js";
+
+/** A level runs for a time, not for a number of samples. */
+const NO_SAMPLING = { warmUp: { small: 0, large: 0 }, timed: { small: 0, large: 0 } };
+
+function readsOf({ choice }: Trial): OperationPlan[] {
+  const reads = choice.operations.filter(({ kind }) => kind === "read");
+  if (!reads.some(({ choices }) => choices > 0)) {
+    throw new InputError(
+      "there is no query to put the store under load with",
+      "choose some queries with --only, or send updates alone with --write-share 1",
+    );
+  }
+  // Systems that differ in entailment would otherwise get different mixes.
+  const common = reads.filter(({ needs }) => !needs.includes("rdfs-entailment"));
+  return common.some(({ choices }) => choices > 0) ? common : reads;
+}
+
+function writesOf({ choice, preloaded, file }: Trial): OperationPlan[] {
+  if (preloaded || !file) {
+    throw new InputError(
+      "--write-share: nothing is written to data that the harness did not load",
+      "leave out --write-share, or let the harness load the data",
+    );
+  }
+  const writes = choice.workload.operations.filter(
+    (plan) => plan.kind === "write" && plan.isolated && plan.choices > 0,
+  );
+  if (writes.length > 0) return writes;
+  const cause =
+    choice.workload.suite === "remark"
+      ? "with this model, every update could change the answer to a query under way"
+      : "your own updates could change the answer to a query under way, which could then not be checked";
+  throw new InputError(
+    `--write-share: ${cause}`,
+    "leave out --write-share; for a mix of reads and writes, use `assay run remark` with its default model",
+  );
+}
+
+function checkSize({ rate, durationSeconds }: Level, mix: Mix): void {
+  if (rate === undefined) return;
+  const requests = requestsAt(rate, durationSeconds);
+  const refuse = (count: number, what: string, most: number): InputError =>
+    new InputError(
+      `--rate ${rate} for ${durationSeconds} s is ${count.toLocaleString("en")} ${what}, and a level holds ${most.toLocaleString("en")}`,
+      "lower --duration or --rate",
+    );
+  if (requests > MAX_REQUESTS) throw refuse(requests, "requests", MAX_REQUESTS);
+  for (const [plan, count] of mix.writesAmong(requests)) {
+    if (count > plan.choices) throw refuse(count, `updates (${plan.name})`, plan.choices);
+  }
+}
+
+/** The operations in the mix, in the suite's order. It refuses levels that could not be run or checked. */
+export function mixedOperations(trial: Trial, levels: readonly Level[]): OperationPlan[] {
+  const writeShare = levels[0]?.writeShare ?? 0;
+  const mixed = [...(writeShare < 1 ? readsOf(trial) : []), ...(writeShare > 0 ? writesOf(trial) : [])];
+  const usable = mixed.filter(({ choices }) => choices > 0);
+  for (const level of levels) checkSize(level, new Mix(usable, writeShare, trial.choice.seed));
+  return trial.choice.workload.operations.filter((plan) => mixed.includes(plan));
+}
+
+/** What makes a level a workload of its own, so that no report takes it for another level or for an ordinary run. */
+function parametersOf({ clients, rate, durationSeconds, writeShare }: Level): Record<string, string> {
+  return {
+    ...(rate === undefined ? { clients: String(clients) } : { rate: String(rate) }),
+    "duration-seconds": String(durationSeconds),
+    "warm-up-share": String(WARM_UP_SHARE),
+    "write-share": String(writeShare),
+  };
+}
+
+export interface LoadTrialOptions extends TrialOptions {
+  readonly levels: readonly Level[];
+}
+
+/** Runs a trial on one system at each level, on one loaded store, and records each level as a run when it has ended. */
+export async function runLoadTrial(trial: Trial, system: System, options: LoadTrialOptions): Promise<RecordedRun[]> {
+  const operations = mixedOperations(trial, options.levels);
+  const own = trial.operationsFor?.(system) ?? [];
+  const runs: RecordedRun[] = [];
+  await runLoad(system, {
+    ...options,
+    operations: operations.map((plan) => own.find(({ name }) => name === plan.name) ?? plan),
+    seed: trial.choice.seed,
+    data: trial.file,
+    byInstance: trial.byInstance,
+    preloaded: trial.preloaded,
+    leftovers: options.ledger.leftovers,
+    async onLevel(result) {
+      const parameters = { ...trial.choice.parameters, ...(result.load && parametersOf(result.load.level)) };
+      const choice = { ...trial.choice, operations, sampling: NO_SAMPLING, parameters };
+      options.observer?.status("recording");
+      runs.push(await recordRun({ ...trial, choice }, system, result, options));
+    },
+  });
+  return runs;
+}

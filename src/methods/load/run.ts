@@ -1,0 +1,130 @@
+import type { Level, OperationResult, RunResult } from "../../evidence/run.js";
+import { isFailure, isTimed } from "../../operations/operation.js";
+import type { RdfFile } from "../../operations/session.js";
+import type { OperationPlan } from "../../operations/workload.js";
+import { admit, checkAfterUpdates, tripleCount } from "../../runner/cold-then-warm.js";
+import { loadAverage } from "../../runner/machine.js";
+import { type RunOptions, runSuite } from "../../runner/run.js";
+import type { MeasuredSession } from "../../runner/session.js";
+import type { Connection, System } from "../../systems/system.js";
+import { type Driven, driveLevel, levelName } from "./level.js";
+import { Mix, Pool } from "./pool.js";
+
+const NOOP_SAMPLES = 50;
+
+export interface LoadRunOptions extends RunOptions {
+  /** They share one write share. Every update among `operations` must be isolated. */
+  readonly levels: readonly Level[];
+  readonly seed: string;
+  readonly data?: RdfFile;
+  readonly byInstance?: boolean;
+  /** Told of each level once it has ended. */
+  onLevel(result: RunResult): Promise<void>;
+}
+
+/** A level as it ended, less what its store goes on to report. */
+interface Ended extends Partial<Driven>, Pick<RunResult, "started" | "loadAverage"> {
+  readonly level: Level;
+  /** Why its times are tainted. */
+  readonly taints: readonly string[];
+  /** The operations that were never asked for. */
+  readonly skipped: readonly OperationResult[];
+}
+
+function skipped({ name }: OperationPlan, outcome: OperationResult["outcome"], message: string): OperationResult {
+  return { name, outcome, explanation: { message }, rewrites: [], deviations: [] };
+}
+
+function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[]): RunResult {
+  const { level, log, strain, started, windowSeconds = level.durationSeconds } = ended;
+  const results = log?.results();
+  const cause = store.checks.find(({ outcome }) => isFailure(outcome));
+  const operations = plans.map(
+    (plan) =>
+      results?.get(plan.name) ??
+      ended.skipped.find(({ name }) => name === plan.name) ??
+      skipped(
+        plan,
+        cause?.outcome === "timeout" ? "timeout" : "error",
+        `not run, because ${cause?.name ?? "an earlier request"} failed`,
+      ),
+  );
+  const samples = log?.samples ?? [];
+  const taints = [...ended.taints];
+  if (samples.some(({ outcome }) => !isTimed(outcome))) {
+    taints.push("some requests failed, so the others did not meet the full load");
+  }
+  if (taints.length > 0) for (const sample of samples) sample.tainted = true;
+  const load = { level, windowSeconds, strain };
+  return { ...store, started, loadAverage: ended.loadAverage, operations, samples, taints, load };
+}
+
+/** The operations that cannot be run. A mix with a part missing is another mix, so a system offers all of it or none. */
+function unsupported(session: MeasuredSession, { operations, preloaded }: LoadRunOptions): OperationResult[] {
+  const refused = operations.filter((plan) => !admit(session, plan, preloaded));
+  const lacking = refused.find(({ choices }) => choices > 0);
+  const others = operations.filter((plan) => lacking && !refused.includes(plan));
+  return [
+    ...refused.map((plan) => session.tally.result(plan)),
+    ...others.map((plan) => skipped(plan, "unsupported", `the mix includes ${lacking?.name}, which is unsupported`)),
+  ];
+}
+
+/** Loads the store, and drives it at one level after another. */
+async function* levelsOn(
+  session: MeasuredSession,
+  connection: Connection,
+  options: LoadRunOptions,
+): AsyncGenerator<Ended> {
+  const { operations, levels, data, preloaded, seed, signal } = options;
+  const count = data && tripleCount(data.triples);
+  const left = unsupported(session, options);
+  const plans = operations.filter((plan) => !left.some(({ name }) => name === plan.name));
+  if (data && !preloaded) await session.load(data);
+  if (count) await session.count("count-after-load", count);
+  await session.measureNoop(NOOP_SAMPLES);
+  const mix = new Mix(plans, levels[0]?.writeShare ?? 0, seed);
+  const rig = { connection, options, mix, pool: new Pool(connection, plans, signal) };
+
+  // Our own load would show in a later reading.
+  const idleLoad = loadAverage();
+  for (const level of levels) {
+    const begun = {
+      level,
+      started: new Date(),
+      loadAverage: idleLoad,
+      skipped: left,
+      taints: [...session.tally.taints],
+    };
+    if (session.lost || plans.length === 0) {
+      yield begun;
+      continue;
+    }
+    const driven = await driveLevel(level, rig);
+    if (driven.log.unsettled || !driven.restored) {
+      await session.recover(`the level of ${levelName(level)}`, driven.log.unsettled, driven.restored);
+    }
+    await checkAfterUpdates(session, options, plans);
+    await session.observe();
+    yield { ...begun, ...driven, taints: [...session.tally.taints] };
+  }
+}
+
+/** Starts a system, measures it at each level and stops it. It throws on an interrupt or a fault of the harness only. */
+export async function runLoad(system: System, options: LoadRunOptions): Promise<void> {
+  const { operations, levels, onLevel } = options;
+  // The last level waits for the store to be stopped, so that a failure to stop is on record.
+  let last: Ended | undefined;
+  const store = await runSuite(
+    system,
+    async (session, connection, soFar) => {
+      for await (const ended of levelsOn(session, connection, options)) {
+        if (ended.level === levels.at(-1)) last = ended;
+        else await onLevel(resultOf(soFar(), ended, operations));
+      }
+    },
+    { ...options, operations: [] },
+  );
+  const neverStarted = (level: Level): Ended => ({ ...store, level, skipped: [] });
+  for (const ended of last ? [last] : levels.map(neverStarted)) await onLevel(resultOf(store, ended, operations));
+}

@@ -1,0 +1,97 @@
+/*
+ * Stores differ in arithmetic, in what an unbound value does to an expression, and in paths. So a store is asked only
+ * for the triples that a report can match, and the embedded engine evaluates the report on those.
+ */
+import type { Catalogue } from "../../evidence/catalogue.js";
+import { LedgerIndex, SHORTCUTS_GRAPH } from "../../evidence/ledger-index.js";
+import type { Row } from "../../operations/operation.js";
+import { containsType, type PropertyPath, type SparqlQuery, type Triple } from "../../sparql-syntax.js";
+import { integer, iri, type Term, XSD } from "../../terms.js";
+import { lexicalForm, type StoreConnection } from "./connection.js";
+import { batchesOf, outlineOf, SUBJECTS_AT_ONCE, valuesOf } from "./state.js";
+
+const DOUBLE = iri(`${XSD}double`);
+/** Virtuoso 7.2.5 writes six digits of a double, and its STR sixteen. What those leave out gives the exact value back. */
+const OBJECT = `?o (IF(isNumeric(?o), STR(?o), "") AS ?text) (IF(isNumeric(?o), STR(?o - ${DOUBLE}(STR(?o))), "") AS ?rest)`;
+
+/** Its loader also turns an integer beyond 32 bits into a decimal. */
+const WHOLE_DECIMAL = /^"(-?\d{10,})"\^\^<[^>]*XMLSchema#decimal>$/;
+
+function objectOf([object, text, rest]: Row): Term {
+  const whole = WHOLE_DECIMAL.exec(object ?? "")?.[1];
+  if (whole) return integer(BigInt(whole));
+  const value = object?.endsWith(`^^${DOUBLE}`) ? Number(lexicalForm(text)) + Number(lexicalForm(rest)) : Number.NaN;
+  return Number.isFinite(value) ? `"${value}"^^${DOUBLE}` : (object ?? "");
+}
+
+/** An index of the records of some nodes and of all that they need, as the store holds them. */
+export async function closureIn(
+  store: StoreConnection,
+  catalogue: Catalogue,
+  scope: readonly string[],
+): Promise<LedgerIndex> {
+  const closure = catalogue.closure(scope).map(outlineOf);
+  const lines = new Map(closure.flatMap(({ subjects }) => subjects).map((subject) => [subject, [] as string[]]));
+  for (const subjects of batchesOf(lines.keys(), SUBJECTS_AT_ONCE)) {
+    const pattern = `${valuesOf("?s", subjects)} GRAPH ${store.graphs.records} { ?s ?p ?o }`;
+    for (const [subject, predicate, ...object] of await store.rows(`?s ?p ${OBJECT}`, pattern)) {
+      lines.get(subject?.slice(1, -1) ?? "")?.push(`${subject} ${predicate} ${objectOf(object)} .\n`);
+    }
+  }
+  const textOf = (subjects: readonly string[]): string =>
+    subjects
+      .flatMap((subject) => lines.get(subject) ?? [])
+      .sort()
+      .join("");
+  return LedgerIndex.of(closure.map(({ record, subjects }) => ({ ...record, text: textOf(subjects) })));
+}
+
+function triplesIn(node: unknown): Triple[] {
+  if (typeof node !== "object" || node === null || "termType" in node) return [];
+  return "subject" in node ? [node as Triple] : Object.values(node).flatMap(triplesIn);
+}
+
+/** Undefined stands for any predicate. A path of no steps matches every node, unless its start is bound elsewhere. */
+function predicatesOf(path: Triple["predicate"] | PropertyPath["items"][number], bound: boolean): (Term | undefined)[] {
+  if ("termType" in path) return [path.termType === "NamedNode" ? iri(path.value) : undefined];
+  if (path.pathType === "!" || (!bound && ["*", "?"].includes(path.pathType))) return [undefined];
+  return path.items.flatMap((item) => predicatesOf(item, bound));
+}
+
+/**
+ * The predicates that a query can match, each with the one object that it is asked with, if that is an IRI. There are
+ * none if the query could match any triple, or asks about graphs.
+ */
+export function demandOf(query: SparqlQuery): Map<Term, Term | undefined> | undefined {
+  if (containsType(query, ["graph", "service"]) || ("from" in query && query.from)) return undefined;
+  const triples = triplesIn(query);
+  const demand = new Map<Term, Term | undefined>();
+  const plain = triples.filter(({ predicate }) => "termType" in predicate);
+  const bound = new Set(plain.flatMap(({ subject, object }) => [subject.value, object.value]));
+  for (const { subject, predicate, object } of triples) {
+    const only = "termType" in predicate && object.termType === "NamedNode" ? iri(object.value) : undefined;
+    for (const name of predicatesOf(predicate, bound.has(subject.value))) {
+      if (name === undefined) return undefined;
+      demand.set(name, demand.has(name) && demand.get(name) !== only ? undefined : only);
+    }
+  }
+  return demand;
+}
+
+/** An index of the triples with some predicates, shortcuts included. */
+export async function triplesWith(
+  store: StoreConnection,
+  demand: ReadonlyMap<Term, Term | undefined>,
+): Promise<LedgerIndex> {
+  const index = new LedgerIndex();
+  for (const [predicate, only] of demand) {
+    for (const graph of [store.graphs.records, store.graphs.shortcuts]) {
+      const rows = await store.rows(only ? "?s" : `?s ${OBJECT}`, `GRAPH ${graph} { ?s ${predicate} ${only ?? "?o"} }`);
+      const quads = rows.map(
+        ([subject, ...object]) => `${subject} ${predicate} ${only ?? objectOf(object)} <${SHORTCUTS_GRAPH}> .\n`,
+      );
+      index.addQuads(quads.sort().join(""));
+    }
+  }
+  return index;
+}

@@ -1,0 +1,51 @@
+import { InputError } from "../../errors.js";
+import type { Catalogue } from "../../evidence/catalogue.js";
+import type { LedgerIndex, QueryOptions } from "../../evidence/ledger-index.js";
+import type { Select } from "../../evidence/results.js";
+import { parseSparql } from "../../sparql-syntax.js";
+import { tokenise } from "../../sparql-tokens.js";
+import { loadConfig } from "../../systems/config.js";
+import { endpointFromEntry } from "../../systems/configured-endpoint.js";
+import { type Endpoint, endpointAt, isEndpointUrl } from "../../systems/sparql/endpoint.js";
+import { scopeOf } from "../local.js";
+import type { StoreConnection } from "./connection.js";
+import { closureIn, demandOf, triplesWith } from "./excerpt.js";
+import { answerOwnQuery } from "./own-query.js";
+
+const JSON_RESULTS = "application/sparql-results+json";
+
+/** The endpoint for a `--store` value: a URL, or a name from assay.yaml. */
+export async function resolveStore(name: string, config?: string): Promise<Endpoint> {
+  if (isEndpointUrl(name)) return endpointAt(name);
+  const entry = (await loadConfig(config)).systems.get(name);
+  if (entry?.kind === "endpoint") return endpointFromEntry(name, entry);
+  // It may be a mistyped URL with a password in it, so it is not repeated.
+  throw new InputError(
+    "--store names no endpoint",
+    "give an http:// or https:// URL, or a name with a queryUrl in assay.yaml",
+  );
+}
+
+/** Answers a report's query from the whole ledger, as a store holds it. */
+export async function answerReport(store: StoreConnection, text: string, options: QueryOptions): Promise<string> {
+  // The parser's IRIs are not to be relied on under BASE, or where a prefixed name has an escape.
+  const doubtful = tokenise(text).some((token) => token.kind === "word" && /^BASE$|\\/i.test(token.text));
+  const demand = doubtful ? undefined : demandOf(parseSparql(text));
+  if (!demand) return answerOwnQuery(store, text, options);
+  const index = await triplesWith(store, demand);
+  try {
+    return index.query(text, options);
+  } finally {
+    index.free();
+  }
+}
+
+/** Answers the queries of a report, on some nodes or on the whole ledger, from a store that is up to date. */
+export function selectIn(store: StoreConnection, catalogue: Catalogue, scope?: readonly string[]): Select {
+  if (!scope) return async (text) => JSON.parse(await answerReport(store, text, { format: JSON_RESULTS }));
+  let index: Promise<LedgerIndex> | undefined;
+  return async (text) => {
+    index ??= closureIn(store, catalogue, scopeOf(catalogue, scope));
+    return (await index).select(text);
+  };
+}

@@ -1,0 +1,73 @@
+import type { Catalogue, Entry } from "../../evidence/catalogue.js";
+import { derivations } from "../../evidence/derive.js";
+import { sha256 } from "../../evidence/record.js";
+
+/** Nodes whose shortcuts are derived together, since each may depend on the others. */
+export interface Unit {
+  readonly nodes: readonly string[];
+  /** The nodes whose closure holds all that the shortcuts depend on. */
+  readonly support: readonly string[];
+  /** It changes whenever the shortcuts could. */
+  readonly stamp: string;
+}
+
+/** The names under which a run is judged beside others: its command, and the graph on which it may have run kernels. */
+function tiesOf({ node, batch, ordering, imported, sourceDataset, dataset }: Entry): string[] {
+  const graphs = (ordering ?? imported) === undefined ? [] : [sourceDataset ?? [], dataset ?? []].flat();
+  return [batch ?? node, ...graphs];
+}
+
+function groupsOf(runs: readonly Entry[]): Entry[][] {
+  const parents = new Map<string, string>();
+  const rootOf = (tie: string): string => {
+    let root = tie;
+    while (parents.has(root)) root = parents.get(root) as string;
+    if (root !== tie) parents.set(tie, root);
+    return root;
+  };
+  for (const run of runs) {
+    const [first = "", ...others] = tiesOf(run).map(rootOf);
+    for (const other of others) if (other !== first) parents.set(other, first);
+  }
+  const groups = new Map<string, Entry[]>();
+  for (const run of runs) {
+    const root = rootOf(tiesOf(run)[0] ?? "");
+    groups
+      .set(root, groups.get(root) ?? [])
+      .get(root)
+      ?.push(run);
+  }
+  return [...groups.values()];
+}
+
+/** Every node that can have shortcuts, in units. No run's record is read. */
+export function unitsOf(catalogue: Catalogue): Unit[] {
+  const { entries } = catalogue;
+  const rules = sha256(derivations().flat().join());
+  const remarks = new Map<string, string[]>();
+  for (const { about, hash } of entries) if (about) remarks.set(about, [...(remarks.get(about) ?? []), hash]);
+
+  const datasets = new Map<string, Unit>();
+  for (const { node } of entries.filter(({ kind }) => kind === "Dataset" || kind === "UnverifiedData")) {
+    const support = [...catalogue.lineage(node), ...catalogue.namesakes([node])];
+    const hashes = catalogue.closure(support).map(({ hash }) => hash);
+    datasets.set(node, { nodes: [node], support, stamp: sha256([rules, ...hashes.sort()].join()) });
+  }
+  const unitOf = (members: readonly Entry[]): Unit => {
+    const nodes = members.map(({ node }) => node);
+    const used = new Set(members.flatMap(({ dataset, sourceDataset }) => [dataset, sourceDataset]));
+    const data = [...used].flatMap((node) => datasets.get(node ?? "") ?? []);
+    const own = members.flatMap(({ node, hash }) => [hash, ...(remarks.get(node) ?? [])]);
+    // A record that was missing when a run was first seen may have come since.
+    const linked = members.flatMap(({ system, machine, workload }) => [system, machine, workload]);
+    const present = linked.flatMap((node) => catalogue.entry(node ?? "")?.hash ?? []);
+    return {
+      nodes,
+      support: [...nodes, ...data.flatMap(({ support }) => support)],
+      stamp: sha256([rules, ...[...own, ...present, ...data.map(({ stamp }) => stamp)].sort()].join()),
+    };
+  };
+  const annotated = entries.filter(({ node, kind }) => kind !== "Run" && !datasets.has(node) && remarks.has(node));
+  const groups = [...groupsOf(entries.filter(({ kind }) => kind === "Run")), ...annotated.map((entry) => [entry])];
+  return [...datasets.values(), ...groups.map(unitOf)];
+}

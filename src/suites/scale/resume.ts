@@ -1,0 +1,60 @@
+import { Catalogue } from "../../evidence/catalogue.js";
+import type { Ledger } from "../../evidence/ledger.js";
+import { sha256 } from "../../evidence/record.js";
+import { type StoredStep, storedSteps } from "../../evidence/scale/stored.js";
+import { packageVersion } from "../../package.js";
+import { describeMachine } from "../../runner/machine.js";
+import type { System } from "../../systems/system.js";
+import type { Cell } from "./cells.js";
+import type { Plan } from "./plan.js";
+
+/** All that makes steps the same evidence. The sizes and the skips are not in it, so a ladder can be taken further. */
+export function ladderKeyOf({ systems, cells, demand, build, firstFail }: Plan): string {
+  const subjects = systems.map(({ name, disclosure }) => JSON.stringify([name, disclosure])).sort();
+  const machine = describeMachine();
+  return sha256(JSON.stringify([packageVersion, machine, subjects, build, demand, firstFail, cells[0]?.target?.exact]));
+}
+
+function isOf({ evidence }: StoredStep, { scale, target }: Cell): boolean {
+  return evidence.scale === scale && (evidence.target_density ?? undefined) === target?.density;
+}
+
+/** After a fault of the harness, a step is still to be done. */
+function settled(steps: readonly StoredStep[], system: System): StoredStep[] {
+  return steps.filter(
+    ({ systemName, evidence }) => systemName === system.name && evidence.error_class !== "harness_error",
+  );
+}
+
+/** The cells that a system has yet to attempt, given the steps that its ladder has. */
+export function remaining({ cells, firstFail }: Plan, system: System, steps: readonly StoredStep[]): Cell[] {
+  const own = settled(steps, system);
+  if (firstFail && own.some(({ evidence }) => !evidence.pass)) return [];
+  return cells.filter((cell) => !own.some((step) => isOf(step, cell)));
+}
+
+/** Whether the plan, run from its start, would have taken the steps that a system has. */
+function leadsTo({ cells, skips }: Plan, own: readonly StoredStep[]): boolean {
+  return own.every((step, at) => {
+    const cell = cells[at];
+    const skipped = step.evidence.error_class === "out_of_envelope_skip";
+    return cell !== undefined && isOf(step, cell) && skipped === skips.has(cell.scale);
+  });
+}
+
+/** The steps of the latest ladder with this key, if the plan continues it and something is left to do. */
+export async function unfinishedLadder(
+  ledger: Ledger,
+  plan: Plan,
+  ladderKey: string,
+  named?: string,
+): Promise<StoredStep[]> {
+  await ledger.create();
+  const all = storedSteps(await Catalogue.open(ledger), { ladderKey, batch: named }).filter(
+    ({ imported }) => !imported,
+  );
+  const steps = all.filter(({ batch }) => batch === all.at(-1)?.batch);
+  const continues = plan.systems.every((system) => leadsTo(plan, settled(steps, system)));
+  const left = plan.systems.some((system) => remaining(plan, system, steps).length > 0);
+  return continues && (left || named !== undefined) ? steps : [];
+}
