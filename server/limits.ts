@@ -1,4 +1,4 @@
-/** What one request may cost. docs/service.md explains each. */
+/** What one request may cost. docs/guides/serving.md explains each. */
 export interface Limits {
   readonly queryKilobytes: number;
   /** Of brackets, and of chains such as `a + b + …` or `{…} UNION {…} UNION …`, which an engine nests. */

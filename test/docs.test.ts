@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { expect, it } from "vitest";
 import { assayProgram } from "../src/cli/program.js";
 import { Catalogue } from "../src/evidence/catalogue.js";
@@ -9,7 +9,7 @@ import { readReport } from "../src/reporting/definition.js";
 import { indexOf } from "../src/reporting/local.js";
 import { planReport, runReport } from "../src/reporting/report.js";
 import { ledgerWith } from "./support/evidence.js";
-import { blocks, commands, PAGES as pages, read } from "./support/manual.js";
+import { blocks, commands, INDEX, PAGES as pages, read } from "./support/manual.js";
 
 it("shows only commands and options that the program takes", async () => {
   const examples = pages.flatMap(commands);
@@ -22,11 +22,13 @@ it("shows only commands and options that the program takes", async () => {
 
 it("shows queries and a report that find rows", async () => {
   const { ledger } = await ledgerWith({ times: { a: 0.001 } });
-  const inline = commands("docs/ledger.md").flatMap(([, query = ""]) => (query.startsWith("SELECT") ? query : []));
-  for (const query of [...blocks("docs/ledger.md", "sparql"), ...inline]) {
+  const inline = commands("docs/reference/ledger.md").flatMap(([, query = ""]) =>
+    query.startsWith("SELECT") ? query : [],
+  );
+  for (const query of [...blocks("docs/reference/ledger.md", "sparql"), ...inline]) {
     expect((await select(ledger.directory, query)).results.bindings, query).toHaveLength(1);
   }
-  writeFileSync(ledger.path("example.rq"), blocks("docs/reports.md", "sparql")[0] ?? "");
+  writeFileSync(ledger.path("example.rq"), blocks("docs/reference/reports.md", "sparql")[0] ?? "");
   const catalogue = await Catalogue.open(ledger);
   const plan = planReport(
     new Map([["own", readReport(ledger.path("example.rq"))]]),
@@ -45,7 +47,7 @@ it("links only to files and headings that exist", () => {
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const broken = pages.flatMap((page) =>
+  const broken = [...pages, "CHANGELOG.md"].flatMap((page) =>
     [
       ...read(page)
         .replace(/^```[\s\S]*?^```/gm, "")
@@ -58,8 +60,19 @@ it("links only to files and headings that exist", () => {
   expect(broken).toEqual([]);
 });
 
+it("is named in messages and comments only by pages that exist", () => {
+  const named = ["src", "server", "reports"]
+    .flatMap((folder) => readdirSync(packageFile(folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .flatMap(
+      (entry) => readFileSync(join(entry.parentPath, entry.name), "utf8").match(/(?<!\/)docs\/[\w/-]+\.md/g) ?? [],
+    );
+  expect(named.length).toBeGreaterThan(10);
+  expect(named.filter((page) => !pages.includes(page))).toEqual([]);
+});
+
 it("lists every page and every named report", () => {
-  expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+  expect(pages.filter((page) => !read(INDEX).includes(`(${relative("docs", page)})`))).toEqual(["README.md", INDEX]);
   const reports = readdirSync(packageFile("reports")).map((file) => `\`${file.replace(".rq", "")}\``);
-  expect(reports.filter((name) => !read("docs/reports.md").includes(name))).toEqual([]);
+  expect(reports.filter((name) => !read("docs/reference/reports.md").includes(name))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 /*
  * Oxigraph 0.5 departs from SPARQL 1.1 in ways that a query can forestall by saying more. Text is only added, and on
- * an engine that follows the standard it changes no answer. docs/ledger.md lists the faults that remain.
+ * an engine that follows the standard it changes no answer. docs/reference/ledger.md lists the faults that remain.
  */
 import { isLayout, type Token, tokenise } from "../sparql-tokens.js";
 

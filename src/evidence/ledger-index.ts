@@ -61,7 +61,7 @@ export class LedgerIndex {
     const bytes = fresh.reduce((sum, { hash }) => sum + size(hash), 0);
     if (bytes > MAX_RECORD_BYTES) {
       throw new InputError(
-        `the ledger ${catalogue.ledger.directory} is too large for the embedded store (about 13 million triples)`,
+        `the ledger ${catalogue.ledger.directory} is too large for the embedded store (over ${MAX_RECORD_BYTES / 1e9} GB of records)`,
         "give `assay report`, `query` or `serve` a SPARQL store with --store URL, or report on chosen runs with --run",
       );
     }

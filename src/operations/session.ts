@@ -47,7 +47,7 @@ export interface GraphShape {
 
 /**
  * A graph to load, as `Node`s with an integer `id` and `LINK`s with an optional `weight`, or in SQL as `node(id)` and
- * `link(source, target, weight)`. `path` holds the edges. docs/line-protocol.md describes each format.
+ * `link(source, target, weight)`. `path` holds the edges. docs/systems/adapters.md describes each format.
  */
 export type GraphFiles = { readonly graph: GraphShape; readonly path: string } & (
   | { readonly format: "parquet"; readonly verticesPath: string }

@@ -1,7 +1,7 @@
 /** A parameter or a cell in Cypher or SQL. An integer is always a bigint, and a number is always a double. */
 export type Value = null | boolean | bigint | number | string | readonly Value[] | { readonly [key: string]: Value };
 
-/** The media type of rows of values. docs/line-protocol.md describes it. */
+/** The media type of rows of values. docs/systems/adapters.md describes it. */
 export const ROWS_MEDIA_TYPE = "application/vnd.graph-assay.rows+json";
 
 /**

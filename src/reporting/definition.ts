@@ -64,9 +64,10 @@ export function parseReport(name: string, text: string, source: string): ReportD
   try {
     header = headerSchema.safeParse(parse(comment.replace(/^# ?/gm, "")) ?? {});
   } catch (error) {
-    throw new InputError(`${source}: the header is not YAML: ${messageOf(error)}`, "see docs/reports.md");
+    throw new InputError(`${source}: the header is not YAML: ${messageOf(error)}`, "see docs/reference/reports.md");
   }
-  if (!header.success) throw new InputError(`${source}: ${z.prettifyError(header.error)}`, "see docs/reports.md");
+  if (!header.success)
+    throw new InputError(`${source}: ${z.prettifyError(header.error)}`, "see docs/reference/reports.md");
   return { ...header.data, name, title: header.data.title ?? name, query: query.trim() };
 }
 

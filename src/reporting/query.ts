@@ -30,7 +30,7 @@ export function readQuery(text: string, source: string, baseIri?: string): Ledge
     parsed = parseSparql(text, { prefixes: PREFIXES, baseIri });
   } catch (error) {
     const cause = messageOf(error).replace(/Expecting [^\n]{200,}, got/, "Unexpected");
-    throw new InputError(`${source}: ${cause}`, "correct the query; docs/ledger.md has examples");
+    throw new InputError(`${source}: ${cause}`, "correct the query; docs/reference/ledger.md has examples");
   }
   if (parsed.type === "update") throw new InputError(`${source} is an update`, "the ledger is read-only: send a query");
   if (parsed.type !== "query") throw new InputError(`${source} is empty`, "give a SELECT, ASK or CONSTRUCT query");

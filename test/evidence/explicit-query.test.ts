@@ -108,7 +108,7 @@ it("is the only road to Oxigraph's store, but for the system under test", () => 
   expect(readFileSync(packageFile("src", parser), "utf8")).not.toMatch(/\bStore\b/);
 });
 
-it("has the faults that docs/ledger.md lists, until Oxigraph mends them", () => {
+it("has the faults that docs/reference/ledger.md lists, until Oxigraph mends them", () => {
   expect(ask("SELECT ?o { :absent :p* ?o }")).toEqual([]);
   expect(ask("SELECT ?g ?n { GRAPH ?g { SELECT (COUNT(*) AS ?n) { ?s ?p ?o } } }")).toEqual([",2"]);
   expect(ask("SELECT (0 * 1.5 AS ?a) (0 / 1.5 AS ?b) (1 / 3 * 1.5 AS ?c) (0 * 1.5e0 AS ?d) {}")).toEqual([",,,0"]);

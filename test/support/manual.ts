@@ -1,9 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { packageFile } from "../../src/package.js";
 
+export const INDEX = "docs/README.md";
+
+const manual = readdirSync(packageFile("docs"), { recursive: true, encoding: "utf8" })
+  .flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))
+  .sort();
+
+/** Pages that make runs come before the guides and the reference, whose commands read them. */
 export const PAGES = [
-  "README.md",
-  ...readdirSync(packageFile("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ...new Set([
+    "docs/start.md",
+    "README.md",
+    ...manual.filter((page) => /^docs\/(suites|systems)/.test(page)),
+    ...manual,
+  ]),
 ];
 
 export const read = (page: string) => readFileSync(packageFile(page), "utf8");

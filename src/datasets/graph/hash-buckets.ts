@@ -10,7 +10,7 @@ const SLOT_BYTES = 4096;
 const NUMBER_BYTES = 9;
 export const EMPTY_DIGEST = createHash("sha256").digest();
 
-/** A running SHA-256 for each bucket, and the bytes of values as docs/graph-formats.md gives them. */
+/** A running SHA-256 for each bucket, and the bytes of values as docs/reference/graph-files.md gives them. */
 export class HashBuckets {
   private readonly hashes: (Hash | undefined)[] = new Array(BUCKETS).fill(undefined);
   private readonly bytes = Buffer.allocUnsafeSlow(BUCKETS * SLOT_BYTES);

@@ -8,7 +8,7 @@ import { idHasher } from "./id-hash.js";
 /** How many vertices without edges are hashed between two checkpoints. */
 const VERTEX_STRIDE = 1 << 20;
 
-/** The `graph1:` hash, in one pass over the edges. docs/graph-formats.md gives its bytes, which never change. */
+/** The `graph1:` hash, in one pass over the edges. docs/reference/graph-files.md gives its bytes, which never change. */
 export async function contentHash(graph: Graph, work: Work): Promise<string> {
   const records = new VertexRecords(graph);
   for await (const batch of watchedEdges(graph, work, "hashing")) records.addEdges(batch);

@@ -30,7 +30,7 @@ export function readNetwork(graph: ModelGraph): NetworkDefinition {
     nodeAttributes: readAttributes(graph, graph.all(network, "nodeAttribute"), ["id"]),
     linkAttributes: readAttributes(graph, graph.all(network, "linkAttribute"), ["source", "target"]),
   };
-  graph.refuseUnread("docs/networks.md");
+  graph.refuseUnread("docs/reference/models.md");
   return definition;
 }
 

@@ -1,4 +1,4 @@
-/* What an INVA workload asks of a system, as plain data. docs/inva-operations.md defines each operation. */
+/* What an INVA workload asks of a system, as plain data. docs/suites/inva.md defines each operation. */
 
 export type Table = "nodes" | "links";
 export type Scalar = number | boolean | string;

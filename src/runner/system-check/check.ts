@@ -72,7 +72,7 @@ export async function checkSystem(
       }
       throw new InputError(
         `system ${system.name} declares no dialect and no kernel that graph-assay knows`,
-        "list them as capabilities and kernels in its reply to hello (docs/line-protocol.md)",
+        "list them as capabilities and kernels in its reply to hello (docs/systems/adapters.md)",
       );
     }
     scratch = await mkdtemp(join(tmpdir(), "assay-check-"));

@@ -18,7 +18,7 @@ export interface Attributed {
   readonly notices: readonly string[];
 }
 
-/** A dataset in the form that docs/inva-operations.md promises a system. A vertex's id becomes its index. */
+/** A dataset in the form that docs/systems/inva.md promises a system. A vertex's id becomes its index. */
 export async function attributed(graph: Graph): Promise<Attributed> {
   const { directed, vertices, edgeCount, edgeFields } = graph;
   if (vertices.count === 0) throw new InputError("the graph has no nodes to explore", "give another --data");

@@ -42,7 +42,7 @@ export async function entrantOf(system: System, options: Omit<StartOptions, "pre
   }
   throw new InputError(
     `${system.name} takes no part in INVA`,
-    "leave it out; an adapter of your own must declare `inva` with scope-none, as docs/inva-operations.md describes",
+    "leave it out; an adapter of your own must declare `inva` with scope-none, as docs/systems/inva.md describes",
   );
 }
 

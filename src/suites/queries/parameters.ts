@@ -8,7 +8,7 @@ import { numberTypeOf } from "./numbers.js";
 
 const QUOTED = /^"(?:[^"\\\n]|\\.)*"(?:@[\w-]+|\^\^(?:<[^<>\s]*>|[\w-]*:[\w-]+))?$/;
 
-/** The term that a cell stands for. docs/queries.md states the rule. */
+/** The term that a cell stands for. docs/suites/queries.md states the rule. */
 export function termOf(cell: string, prefixes: ReadonlyMap<string, string>): Term {
   if (/^<[^<>\s]*>$/.test(cell)) return iri(unescaped(cell.slice(1, -1)));
   if (/^(https?:\/\/|urn:|mailto:)\S+$/i.test(cell)) return iri(cell);

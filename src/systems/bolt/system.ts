@@ -23,7 +23,7 @@ const DRIVER = "neo4j-driver";
 function serverOf(name: string, entry: Entry): BoltServer & { readonly driverVersion: string } {
   const { boltUrl, database, user, passwordEnv, placeOf = () => `system ${name}` } = entry;
   if (!boltUrl) {
-    const fix = `start a server with an empty database, and give its boltUrl under ${name} in assay.yaml (docs/bolt.md)`;
+    const fix = `start a server with an empty database, and give its boltUrl under ${name} in assay.yaml (docs/systems/servers.md)`;
     throw new InputError(`${placeOf()} has no boltUrl`, fix);
   }
   if ((user === undefined) !== (passwordEnv === undefined)) {

@@ -15,7 +15,7 @@ export function cytoscape(name: string, { restUrl, configuration = {}, placeOf }
   if (!restUrl || !URL.canParse(restUrl)) {
     throw new InputError(
       `${placeOf?.() ?? `system ${name}`} has no ${restUrl ? "valid " : ""}restUrl`,
-      `start Cytoscape with an empty session, and give its restUrl under ${name} in assay.yaml (docs/cytoscape.md)`,
+      `start Cytoscape with an empty session, and give its restUrl under ${name} in assay.yaml (docs/systems/inva.md)`,
     );
   }
   const disclosure: Disclosure = {

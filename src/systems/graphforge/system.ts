@@ -42,6 +42,6 @@ function usualLauncher(name: string): string[] {
   if (existsSync(loader)) return [loader, "--library-path", libraries];
   throw new InputError(
     `system ${name} needs glibc ${LEAST_GLIBC}, and this machine has ${glibc}`,
-    `install conda-forge's sysroot_linux-64=${LEAST_GLIBC}, and name its loader as the launcher (docs/graph-systems.md)`,
+    `install conda-forge's sysroot_linux-64=${LEAST_GLIBC}, and name its loader as the launcher (docs/systems/graph-systems.md)`,
   );
 }

@@ -43,7 +43,7 @@ import org.apache.jena.tdb2.params.StoreParams;
 import org.apache.jena.tdb2.sys.TDBInternal;
 import org.apache.jena.update.UpdateAction;
 
-/** Jena's TDB2 behind the line protocol (docs/line-protocol.md). The argument "rdfs" offers RDFS entailment. */
+/** Jena's TDB2 behind the line protocol (docs/systems/adapters.md). The argument "rdfs" offers RDFS entailment. */
 public final class JenaAdapter {
   /** Bytes. A longer result goes in parts, which spares escaping it. */
   private static final int INLINE_LIMIT = 16_384;

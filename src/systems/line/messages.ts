@@ -13,7 +13,7 @@ export interface Greeting extends Pick<StartOptions, "threads" | "memoryBytes"> 
   readonly replyFolder: string;
 }
 
-/** What the harness asks, less the id. docs/line-protocol.md is the specification. */
+/** What the harness asks, less the id. docs/systems/adapters.md is the specification. */
 export type Question =
   | ({ readonly op: "hello" } & Greeting)
   | ({ readonly op: "load" } & (RdfFile | GraphFiles))

@@ -1,4 +1,4 @@
-"""INVA's operations (docs/inva-operations.md) for an adapter on assay_protocol.py, with the standard library alone."""
+"""INVA's operations (docs/suites/inva.md) for an adapter on assay_protocol.py, with the standard library alone."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The adapter's side of the line protocol (docs/line-protocol.md), with the standard library alone.
+"""The adapter's side of the line protocol (docs/systems/adapters.md), with the standard library alone.
 
 Import this before the system's own library: from then on, whatever is printed goes to the log, not among the replies.
 

@@ -59,7 +59,7 @@ def columns_of(prefix, fields):
 
 
 def bucket(vertex):
-    """As docs/graph-formats.md defines it: FNV-1a over the id's eight bytes, folded to twelve bits."""
+    """As docs/reference/graph-files.md defines it: FNV-1a over the id's eight bytes, folded to twelve bits."""
     value = f.lit(2166136261).cast("long")
     for shift in range(0, 64, 8):
         value = (value.bitwiseXOR(f.shiftright(vertex, shift).bitwiseAND(255)) * 16777619).bitwiseAND(0xFFFFFFFF)

@@ -36,7 +36,7 @@ function bytesOf(value: Value): Buffer {
   return Buffer.concat([Buffer.of(4), Buffer.from(Float64Array.of(value as number).buffer)]);
 }
 
-/** The hash as docs/graph-formats.md gives it, with no code of the real one. */
+/** The hash as docs/reference/graph-files.md gives it, with no code of the real one. */
 async function specifiedHash(graph: Graph): Promise<string> {
   const { vertices, edges, directed } = await plain(graph);
   const idBytes = (id: string) => bytesOf(graph.vertices.ids.kind === "text" ? id : BigInt(id));
@@ -91,7 +91,7 @@ it("never changes, and is what the manual shows", async () => {
       "graph1:12343fb09f7047a8e37775aa8e3f01119eb759a4e15ededc14b11c8d647988a2",
     ]
   `);
-  expect(readFileSync(packageFile("docs", "graph-formats.md"), "utf8")).toContain(hashes[0]);
+  expect(readFileSync(packageFile("docs/reference/graph-files.md"), "utf8")).toContain(hashes[0]);
 });
 
 it("is the specified hash, in any order of edges and columns", async () => {

@@ -77,7 +77,7 @@ it("writes the N-Triples that the manual shows, in terms that the ontology defin
   const edgeColumns = [columnOf({ name: "weight", type: "float" }, [0.5])];
   const graph = graphOf({ directed: true, ids: ["Ada L", "b"], edges: [["Ada L", "b"]], vertexColumns, edgeColumns });
   const short = (await written(graph, "ntriples")).text().replaceAll("https://w3id.org/graph-assay/", "");
-  expect(readFileSync(packageFile("docs", "graph-formats.md"), "utf8")).toContain(short);
+  expect(readFileSync(packageFile("docs/reference/graph-files.md"), "utf8")).toContain(short);
   const defined = new Parser().parse(readFileSync(packageFile("ontologies", "graph.ttl"), "utf8"));
   const terms = defined.map(({ subject }) => fromRdfJs(subject)).filter((term) => term.includes("#"));
   expect(new Set(terms)).toEqual(new Set(Object.values(rdf.GRAPH)));

@@ -166,7 +166,10 @@ test("Ctrl-C in the middle of a load leaves the database empty", async () => {
 test("assay.yaml takes the manual's entries, and no address with credentials or routing", async () => {
   const { yard } = await served("neo4j");
   vi.stubEnv("NEO4J_PASSWORD", "x");
-  const config = await configFrom(yard, yamlBlocksOf("bolt.md")[0] ?? "");
+  const config = await configFrom(
+    yard,
+    yamlBlocksOf("systems/servers.md").find((text) => text.includes("boltUrl")) ?? "",
+  );
   for (const name of PRODUCTS) expect((await resolveSystem(name, config)).managed).toBe(false);
   for (const url of ["bolt://me:hidden@127.0.0.1:1", "neo4j://127.0.0.1:1"]) {
     const error = await configFrom(yard, `systems: { neo4j: { boltUrl: "${url}" } }`).catch((thrown) => thrown);

@@ -8,9 +8,9 @@ const yard = new Yard();
 afterAll(() => yard.close());
 
 test.each([
-  ["systems.md", ["staging", "virtuoso-small", "my-store"]],
-  ["jena.md", ["jena-next"]],
-  ["servers.md", ["my-build", "virtuoso-daemon", "fuseki", "qlever", "oxigraph-server", "graphdb"]],
+  ["systems/configuration.md", ["staging", "virtuoso-small", "my-store"]],
+  ["systems/rdf-stores.md", ["jena-next"]],
+  ["systems/servers.md", ["my-build", "virtuoso-daemon", "fuseki", "qlever", "oxigraph-server", "graphdb"]],
 ])("every entry of %s is valid", async (page, expected) => {
   vi.stubEnv("VIRTUOSO_PASSWORD", "hunter2");
   const names: string[] = [];

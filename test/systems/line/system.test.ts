@@ -137,7 +137,7 @@ test("an aborted start leaves nothing", async () => {
 });
 
 test("the adapter in the manual works", async () => {
-  const source = /```js\n(.*?)```/s.exec(readFileSync(packageFile("docs/line-protocol.md"), "utf8"))?.[1] ?? "";
+  const source = /```js\n(.*?)```/s.exec(readFileSync(packageFile("docs/systems/adapters.md"), "utf8"))?.[1] ?? "";
   const connection = await start({
     command: [process.execPath, "--input-type=module", "-e", source],
     cwd: packageFile(),

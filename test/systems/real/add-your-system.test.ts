@@ -6,7 +6,7 @@ import { installedFile } from "../../../src/systems/packages.js";
 import { runAssay, scratch } from "../../support/cli.js";
 import { yamlBlocksOf } from "../commanded/entries.js";
 
-const PAGE = "add-your-system.md";
+const PAGE = "systems/adapters.md";
 const page = readFileSync(packageFile("docs", PAGE), "utf8");
 const blockOf = (language: string): string =>
   new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "ms").exec(page)?.[1] ?? "";

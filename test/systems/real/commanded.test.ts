@@ -9,7 +9,7 @@ test.skipIf(!process.env.CI && !existsSync("/usr/bin/virtuoso-t"))("the manual's
   const yard = new Yard();
   onTestFinished(() => yard.close());
   vi.stubEnv("VIRTUOSO_PASSWORD", "dba");
-  const block = yamlBlocksOf("servers.md").find((text) => text.includes("virtuoso-daemon:")) ?? "";
+  const block = yamlBlocksOf("systems/servers.md").find((text) => text.includes("virtuoso-daemon:")) ?? "";
   const connection = await yard.start(await resolveSystem("virtuoso-daemon", await configFrom(yard, block)));
   expect(connection.disclosure.version).toMatch(/^Virtuoso\/07/);
 

@@ -27,7 +27,7 @@ const BUILDS = [
   {
     source: "conda-forge",
     binary: packageFile(".systems/virtuoso-conda/bin/virtuoso-t"),
-    // A fault of 7.2.16 itself, which it has under most of the plans that it draws: see docs/virtuoso.md.
+    // A fault of 7.2.16 itself, which it has under most of the plans that it draws: see docs/systems/rdf-stores.md.
     fault: { name: "instances-by-path", outcome: "wrong" },
   },
 ];

@@ -20,7 +20,7 @@ function newYard(): Yard {
 
 const FIXED_PAGE_RANK = ["pr for 3 rounds", "pr damped by 0.5"];
 
-/** The table of docs/graph-systems.md. Only a system whose kernels depend on what the rings lack is tried on those. */
+/** The table of docs/systems/graph-systems.md. Only a system whose kernels depend on what the rings lack is tried on those. */
 const SYSTEMS = [
   {
     name: "networkit",

@@ -13,7 +13,7 @@ const TURTLE = '<urn:film:1> <urn:title> "Metropolis" .\n';
 
 /** The manual's campaign with one system, one sample and one value of each option, since each cell is a process. */
 function smallerCampaign() {
-  const campaign = parse(blocks("docs/campaigns.md", "yaml")[0]);
+  const campaign = parse(blocks("docs/guides/campaigns.md", "yaml")[0]);
   for (const run of campaign.runs) {
     run.systems = [run.systems].flat()[0];
     run.options.samples = 1;
@@ -63,7 +63,7 @@ export function writeManualFiles(endpoint: string) {
     "dump.ttl.gz": gzipSync(TURTLE),
     "films.ttl.gz": gzipSync(TURTLE),
     "queries/titles.rq": "SELECT ?title { ?film <urn:title> ?title }",
-    "results.rq": blocks("docs/ledger.md", "sparql")[0],
+    "results.rq": blocks("docs/reference/ledger.md", "sparql")[0],
     "results.ttl": readFileSync(packageFile("test/reporting/kernel-results.ttl")),
     "output.csv":
       "name;id;error;errorDescription;failures;hash;replication;results;time;timeMax;timeMin;times;timestamps\nq;0;false;;0;abc;2;1;3;4;2;2 4;3\n",

@@ -107,7 +107,7 @@ async function run(args: string[]) {
 const runnable = (page: string) =>
   commands(page).filter((args) => !Object.values(ELSEWHERE).some((form) => form.test(args.join(" "))));
 
-// The pages share one ledger, in the README's order: it comes first, as it does for a reader.
+// The pages share one ledger, which is empty for the start page, as it is for a reader.
 it.each(PAGES.filter((page) => runnable(page).length > 0))("the commands of %s work", async (page) => {
   for (const given of runnable(page)) {
     const args = smaller(await concrete(given));
