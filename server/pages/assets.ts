@@ -1,20 +1,18 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { basename, extname } from "node:path";
 import type { FastifyInstance } from "fastify";
 import { packageFile } from "../../src/package.js";
 
-const { resolve } = createRequire(import.meta.url);
-
 const FILES = [
   packageFile("src/reporting/html/report.css"),
   ...["pages.css", "editor.js", "icon.svg"].map((name) => packageFile("server/assets", name)),
-  ...["yasgui.min.js", "yasgui.min.css"].map((name) => resolve(`@zazuko/yasgui/build/${name}`)),
+  ...["yasgui.min.js", "yasgui.min.css", "LICENCES.txt"].map((name) => packageFile("dist/bundled", name)),
 ];
 
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   ".css": "text/css; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
+  ".txt": "text/plain; charset=utf-8",
   ".svg": "image/svg+xml",
 };
 

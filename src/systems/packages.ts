@@ -28,17 +28,22 @@ export function findPackage(name: string, product: string): FoundPackage | undef
   return folder === undefined ? undefined : packageIn(folder);
 }
 
-function packageIn(folder: string): FoundPackage {
+export function packageIn(folder: string): FoundPackage {
   return { folder, version: JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version };
 }
 
-/** For an adapter, which is given the folder that `findPackage` found. */
+export function isAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, "en", { numeric: true }) >= 0;
+}
+
+/** Loads what `findPackage` found. An adapter is given the folder as its argument. */
 export function requirePackage<Exports>(folder: string): Exports {
   return createRequire(import.meta.url)(folder);
 }
 
 /** The optional packages at the versions that we test. As peers they may be of any, so that none fails an install. */
 export const TESTED_VERSIONS = {
+  "@comunica/query-sparql-rdfjs": "5.4.1",
   "@curatelabs/graphforge-linux-x64-gnu": "0.5.2",
   "@duckdb/node-api": "2.0.0-r.1",
   "@falkordblite/linux-x64": "8.2.3-falkordb.4.16.3",
@@ -47,11 +52,8 @@ export const TESTED_VERSIONS = {
   "neo4j-driver": "6.3.0",
 } as const;
 
-/** Refuses a system whose packages are not there, with the command that gets them. */
-export function missingPackages(system: string, names: readonly (keyof typeof TESTED_VERSIONS)[], more = ""): never {
+/** Refuses `user`, such as `system kuzu`, whose packages are not there, with the command that gets them. */
+export function missingPackages(user: string, names: readonly (keyof typeof TESTED_VERSIONS)[], more = ""): never {
   const pinned = names.map((name) => `${name}@${TESTED_VERSIONS[name]}`);
-  throw new InputError(
-    `system ${system} needs ${names.join(" and ")} from npm`,
-    `npm install ${pinned.join(" ")}${more}`,
-  );
+  throw new InputError(`${user} needs ${names.join(" and ")} from npm`, `npm install ${pinned.join(" ")}${more}`);
 }

@@ -15,7 +15,9 @@ test("the tested versions are the optional peers, and those that are installed f
 });
 
 test("a missing package is refused with its install command", () => {
-  expect(() => missingPackages("kuzu", ["kuzu"])).toThrow(expect.objectContaining({ fix: "npm install kuzu@0.11.3" }));
+  expect(() => missingPackages("system kuzu", ["kuzu"])).toThrow(
+    expect.objectContaining({ fix: "npm install kuzu@0.11.3" }),
+  );
 });
 
 test("assay systems lists the graph systems, and the user's own package comes first", async () => {

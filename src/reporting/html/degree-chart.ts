@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
 import { numberOf } from "../views/view.js";
 import { COLOURS } from "./dot-chart.js";

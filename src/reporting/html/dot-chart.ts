@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import { type Cell, FORMATS, type Format } from "../table.js";
 import { type Content, html } from "./markup.js";
 import { rowChart, svg } from "./plot.js";

@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
 import { FORMATS, tickText } from "../table.js";
 import { type Growth, growthsOf, scalesOf } from "../views/growth.js";

@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
 import { FOCI } from "../../operations/inva/model.js";
 import { INTERACTIVE_SECONDS } from "../../operations/inva/step.js";

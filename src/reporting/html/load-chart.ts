@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
 import { seconds } from "../table.js";
 import { isSet, levelOf, loadGroups, loadSetting } from "../views/load.js";

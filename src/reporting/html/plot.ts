@@ -1,5 +1,5 @@
-import * as Plot from "@observablehq/plot";
-import { parseHTML } from "linkedom";
+import * as Plot from "#bundled/@observablehq/plot";
+import { parseHTML } from "#bundled/linkedom";
 import { type Format, tickText } from "../table.js";
 import { html, Markup } from "./markup.js";
 

@@ -1,4 +1,4 @@
-import * as Plot from "@observablehq/plot";
+import * as Plot from "#bundled/@observablehq/plot";
 import { type Cell, FORMATS, tickText } from "../table.js";
 import { COLOURS } from "./dot-chart.js";
 import { html, type Markup } from "./markup.js";

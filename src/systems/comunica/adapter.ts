@@ -1,17 +1,19 @@
 import { finished, pipeline } from "node:stream/promises";
-import { QueryEngine } from "@comunica/query-sparql-rdfjs";
+import type * as Comunica from "@comunica/query-sparql-rdfjs";
 import { type Quad, Store } from "n3";
 import { joined } from "../../datasets/rdf/joined.js";
 import type { Request } from "../../operations/operation.js";
 import { quadStream } from "../../turtle-parser.js";
 import type { Body } from "../line/engine.js";
 import { mediaTypeOf, type SparqlEngine, serveSparql } from "../line/sparql-engine.js";
+import { packageIn, requirePackage } from "../packages.js";
 import { comunicaDisclosure } from "./disclosure.js";
 
 /** A whole answer may be longer than the longest string. */
 const PIECE_CHARACTERS = 2 ** 20;
 
-const comunica = new QueryEngine();
+const { folder, version } = packageIn(process.argv[2] ?? "");
+const comunica = new (requirePackage<typeof Comunica>(folder).QueryEngine)();
 
 function engineOver(store: Store): SparqlEngine {
   return {
@@ -53,4 +55,4 @@ async function prime(): Promise<void> {
 }
 
 await prime();
-await serveSparql(comunicaDisclosure(), engineOver(new Store()));
+await serveSparql(comunicaDisclosure(version), engineOver(new Store()));

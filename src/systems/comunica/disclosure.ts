@@ -8,11 +8,11 @@ export function heapLimitMebibytes(): number {
   return Math.floor((0.75 * machineBytes()) / 2 ** 28) * 256 || 256;
 }
 
-export function comunicaDisclosure(): Disclosure {
+export function comunicaDisclosure(version: string): Disclosure {
   return {
     name: "comunica",
     title: "Comunica (N3 store, in memory)",
-    version: installedVersion("@comunica/query-sparql-rdfjs"),
+    version,
     transport: "line-protocol",
     configuration: {
       ...SPARQL_CONFIGURATION,

@@ -7,7 +7,7 @@ const PACKAGE = "@duckdb/node-api";
 
 /** DuckDB's Node binding, in a child process. */
 export function duckdb(name: string): System {
-  const { folder, version } = findPackage(PACKAGE, "duckdb") ?? missingPackages(name, [PACKAGE]);
+  const { folder, version } = findPackage(PACKAGE, "duckdb") ?? missingPackages(`system ${name}`, [PACKAGE]);
   // The binding's version is DuckDB's with a revision of its own.
   const known = duckdbDisclosure(version.replace(/-r\.\d+$/, ""));
   return engineSystem(name, known, "dist/src/systems/duckdb/adapter.js", { args: [folder] });

@@ -13,7 +13,7 @@ const REDIS = "install Redis 8 (conda-forge's redis-server), and put redis-serve
 /** FalkorDB's module in a Redis server, which a child process starts and speaks to. */
 export function falkordb(name: string, { binary }: { readonly binary?: string } = {}): System {
   const [module, client] = [findPackage(MODULE, "falkordb"), findPackage(CLIENT, "falkordb")];
-  if (!module || !client) missingPackages(name, [MODULE, CLIENT], ` (Linux on x64 only); then ${REDIS}`);
+  if (!module || !client) missingPackages(`system ${name}`, [MODULE, CLIENT], ` (Linux on x64 only); then ${REDIS}`);
   const candidates = binary ? [binary] : [installedFile("redis", "bin", "redis-server"), "redis-server"];
   const server = candidates.map((candidate) => findProgram(candidate, ".")).find(Boolean);
   if (!server) throw new InputError(`system ${name}: there is no ${binary ?? "redis-server on the PATH"}`, REDIS);

@@ -11,7 +11,6 @@ import { serve } from "../line/serve.js";
 import { requirePackage } from "../packages.js";
 import { edgeStream, nodeStream } from "./bulk.js";
 import { graphforgeDisclosure, PUBLISH_ROWS } from "./disclosure.js";
-import { glibcVersion } from "./glibc.js";
 import { GRAPHFORGE_KERNELS } from "./kernels.js";
 import type { Project } from "./project.js";
 
@@ -22,7 +21,8 @@ const binding = requirePackage<{ version(): string; GraphForge: new (folder: str
 function open({ dataFolder }: Greeting): Engine<PairFiles> {
   const project = new binding.GraphForge(dataFolder);
   const run = ({ text, parameters }: Request): Buffer => project.execute(text, parameters);
-  const glibc = glibcVersion();
+  // The library that is loaded. Under a launcher that is not the machine's, which detect-libc would give.
+  const glibc = (process.report.getReport() as { header: { glibcVersionRuntime?: string } }).header.glibcVersionRuntime;
   const tasks = new DatabaseTasks(GRAPHFORGE_KERNELS, project, dataFolder);
 
   function publishEdges(pairs: Pairs, system: SystemCall): Promise<void> {

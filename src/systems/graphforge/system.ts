@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { familySync, GLIBC, versionSync } from "detect-libc";
 import { InputError } from "../../errors.js";
 import { engineSystem } from "../line/system.js";
-import { findPackage, installedFile, missingPackages } from "../packages.js";
+import { findPackage, installedFile, isAtLeast, missingPackages } from "../packages.js";
 import type { System } from "../system.js";
 import { graphforgeDisclosure } from "./disclosure.js";
-import { glibcVersion } from "./glibc.js";
 
 /** This picks the package with the binary for its platform. */
 const ANY_PLATFORM = "@curatelabs/graphforge";
@@ -22,7 +22,7 @@ export interface GraphForgeOptions {
 /** GraphForge's Node binding, in a child process. */
 export function graphforge(name: string, options: GraphForgeOptions = {}): System {
   const found = findPackage(ANY_PLATFORM, "graphforge") ?? findPackage(LINUX, "graphforge");
-  const { folder, version } = found ?? missingPackages(name, [LINUX], ` (it needs glibc ${LEAST_GLIBC})`);
+  const { folder, version } = found ?? missingPackages(`system ${name}`, [LINUX], ` (it needs glibc ${LEAST_GLIBC})`);
   const launcher = options.launcher ?? usualLauncher(name);
   const known = graphforgeDisclosure(version);
   return engineSystem(name, known, "dist/src/systems/graphforge/adapter.js", {
@@ -34,8 +34,8 @@ export function graphforge(name: string, options: GraphForgeOptions = {}): Syste
 
 /** Nothing where the machine's own C library will do, and else the loader that scripts/install-systems installs. */
 function usualLauncher(name: string): string[] {
-  const glibc = glibcVersion();
-  if (glibc === undefined || glibc.localeCompare(LEAST_GLIBC, "en", { numeric: true }) >= 0) return [];
+  const glibc = familySync() === GLIBC ? versionSync() : null;
+  if (glibc === null || isAtLeast(glibc, LEAST_GLIBC)) return [];
   const root = installedFile("glibc", "x86_64-conda-linux-gnu", "sysroot");
   const loader = join(root, "lib64", "ld-linux-x86-64.so.2");
   const libraries = [join(root, "lib64"), join(root, "usr", "lib64")].join(delimiter);

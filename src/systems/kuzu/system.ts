@@ -5,6 +5,6 @@ import { kuzuDisclosure } from "./disclosure.js";
 
 /** Kuzu's Node binding, in a child process. */
 export function kuzu(name: string): System {
-  const { folder, version } = findPackage("kuzu", "kuzu") ?? missingPackages(name, ["kuzu"]);
+  const { folder, version } = findPackage("kuzu", "kuzu") ?? missingPackages(`system ${name}`, ["kuzu"]);
   return engineSystem(name, kuzuDisclosure(version), "dist/src/systems/kuzu/adapter.js", { args: [folder] });
 }

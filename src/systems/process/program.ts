@@ -1,21 +1,13 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import which from "which";
 import { SystemFailure } from "../../operations/reply.js";
 import type { Child } from "./child.js";
 
 /** The file that a command's first word stands for, if it is run in `folder`. */
 export function findProgram(program: string, folder: string, path = process.env.PATH ?? ""): string | undefined {
-  const folders = program.includes("/") ? [""] : path.split(delimiter);
-  return folders.map((each) => resolve(folder, each, program)).find(isProgram);
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  const inFolder = (name: string): string => resolve(folder, name);
+  const folders = path.split(delimiter).map(inFolder).join(delimiter);
+  return which.sync(program.includes("/") ? inFolder(program) : program, { path: folders, nothrow: true }) ?? undefined;
 }
 
 /** Waits for a program that takes no input. Unless it exits with 0 in time, this throws with its last output. */

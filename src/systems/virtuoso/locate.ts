@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import which from "which";
 
 export interface Installation {
   readonly server: string;
@@ -27,10 +28,7 @@ export function locateVirtuoso(binary?: string): Installation | undefined {
 
 function candidates(given: string): string[] {
   if (given.includes("/")) return [resolve(given), resolve(given, SERVER), resolve(given, "bin", SERVER)];
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => folder !== "")
-    .map((folder) => resolve(folder, given));
+  return (which.sync(given, { all: true, nothrow: true }) ?? []).map((path) => resolve(path));
 }
 
 /** unixODBC has a program called isql too, so the name alone does not do. */

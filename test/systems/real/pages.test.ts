@@ -1,18 +1,16 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type RunningService, startService } from "../../../server/app.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { htmlReport } from "../../../src/reporting/html/report.js";
+import { findProgram } from "../../../src/systems/process/program.js";
 import { AWKWARD, awkwardPaths, pagesLedger, SCRIPT_IRI } from "../../server/pages-ledger.js";
 import { scratch } from "../../support/cli.js";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-  .find(existsSync);
+const executablePath = findProgram("chromium", ".") ?? findProgram("chromium-browser", ".");
 
 describe.skipIf(!process.env.CI && !executablePath)("the pages in Chromium", () => {
   let made: Awaited<ReturnType<typeof pagesLedger>>;

@@ -5,9 +5,9 @@ import type { EdgeArrays } from "../../../reference/csr.js";
 
 /** Their types describe a default export, which Node does not give a CommonJS package. */
 const require = createRequire(import.meta.url);
-const graphology: typeof import("graphology") = require("graphology");
-const louvain: typeof import("graphology-communities-louvain").default = require("graphology-communities-louvain");
-const forceAtlas2: typeof import("graphology-layout-forceatlas2").default = require("graphology-layout-forceatlas2");
+const graphology: typeof import("graphology") = require("#bundled/graphology");
+const louvain: typeof import("graphology-communities-louvain").default = require("#bundled/graphology-communities-louvain");
+const forceAtlas2: typeof import("graphology-layout-forceatlas2").default = require("#bundled/graphology-layout-forceatlas2");
 
 const LAYOUT_ROUNDS = 10;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));

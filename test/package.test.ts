@@ -1,0 +1,40 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { expect, it } from "vitest";
+import { packageFile } from "../src/package.js";
+
+const read = (...path: string[]): string => readFileSync(packageFile(...path), "utf8");
+const { dependencies } = JSON.parse(read("package.json"));
+
+// What we take from each beyond its documented API, and the test that fails when a new version breaks it.
+it.each([
+  ["oxigraph", "how results are decoded; free()", "systems/oxigraph/internals.test.ts"],
+  ["n3", "the parser's _completeLiteral", "datasets/rdf/copy.test.ts"],
+  ["jsonld-streaming-parser", "its jsonParser and util", "datasets/rdf/copy.test.ts"],
+  ["undici", "two files of lib/", "systems/sparql/client.test.ts"],
+  ["rdf-ext", "lib/Dataset.js", "evidence/shapes.test.ts"],
+  ["rdf-validate-shacl", "its validationEngine", "evidence/shapes.test.ts"],
+])("pins %s, for %s (tested in %s)", (name) => {
+  expect(dependencies[name]).toBe(JSON.parse(read("node_modules", name, "package.json")).version);
+});
+
+it("imports only packages that a user's install has", () => {
+  const code = ["dist/src", "dist/server"].flatMap((folder) =>
+    readdirSync(packageFile(folder.replace("dist/", "")), { recursive: true, encoding: "utf8" })
+      .filter((file) => /(?<!\.d)\.ts$/.test(file) && !file.includes("assembly"))
+      .map((file) => read(folder, file.replace(/ts$/, "js"))),
+  );
+  const specifiers =
+    /(?:^(?:import|export) [^;"]*from |^import |\b(?:import|require)\(|meta\.url\)\()"((?:@[\w-]+\/)?\w[\w.:-]*)/gm;
+  const imported = code.flatMap((text) => [...text.matchAll(specifiers)].map(([, name = ""]) => name));
+  const packages = new Set(imported.filter((name) => !name.startsWith("node:") && !isBuiltin(name)));
+  expect(packages).toContain("fastify");
+  expect([...packages].filter((name) => !(name in dependencies))).toEqual([]);
+});
+
+it("ships the licences of what is bundled, and of what that depends on", () => {
+  const notices = read("dist/bundled/LICENCES.txt").split(/^===== /m);
+  for (const name of ["@observablehq/plot", "delaunator", "linkedom", "graphology", "@zazuko/yasgui", "codemirror"]) {
+    expect(notices.find((notice) => notice.startsWith(`${name} `))).toMatch(/copyright[\s\S]*permission/i);
+  }
+});
