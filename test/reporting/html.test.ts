@@ -55,7 +55,7 @@ it("embeds exactly the triples of its runs' records", async () => {
 it("writes JSON-LD that keeps lexical forms, languages and IRIs that look like prefixed names", async () => {
   const quads = new Parser().parse(`<unit:x> a <void:y>, "no class" ; <urn:p> 1.50e0, 007, "Tag"@de,
     <https://w3id.org/graph-assay/ns#//z>, <http://qudt.org/vocab/unit/SEC> .`);
-  expect(lines(await parseJsonLd(jsonLdOf(quads)))).toEqual(lines(quads));
+  expect(lines(await parseJsonLd(await jsonLdOf(quads)))).toEqual(lines(quads));
 });
 
 it("divides by the chosen system", async () => {

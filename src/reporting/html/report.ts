@@ -94,12 +94,16 @@ async function disclosure(
 }
 
 /** The records of the runs and datasets that some sections show. No `<` is left in it to end the element. */
-function embeddedRecords(catalogue: Catalogue, sections: readonly Section[], scope: readonly string[] = []): Markup {
+async function embeddedRecords(
+  catalogue: Catalogue,
+  sections: readonly Section[],
+  scope: readonly string[] = [],
+): Promise<Markup> {
   const rows = sections.flatMap((section) => section.results.results.bindings);
   const nodes = rows.flatMap((row) => [textOf(row, "run"), textOf(row, "data"), textOf(row, "yardstick")]);
   const records = catalogue.closure([...scope.filter((node) => catalogue.entry(node)?.kind === "Run"), ...nodes]);
   const quads = records.flatMap(({ text }) => new Parser({ format: "N-Triples" }).parse(text));
-  return new Markup(jsonLdOf(quads).replaceAll("<", "\\u003c"));
+  return new Markup((await jsonLdOf(quads)).replaceAll("<", "\\u003c"));
 }
 
 /** A report as one HTML file that needs nothing else. `summary` gives the full ReMark disclosure. */
@@ -127,7 +131,7 @@ export async function htmlReport(
           sectionCharts(FILE, reports, section),
         ]);
   // Only a report on chosen runs embeds them: one over the whole ledger would hold a copy of it.
-  const embedded = plan.scope && embeddedRecords(catalogue, sections, plan.scope);
+  const embedded = plan.scope && (await embeddedRecords(catalogue, sections, plan.scope));
   const damaged = catalogue.damaged.length;
   return html`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
