@@ -1,5 +1,6 @@
 /** Loads ReMark's data and answers its reads, in a process of its own: `reference-child.js CONTENDER DATA REQUESTS`. */
 import { readFileSync } from "node:fs";
+import { packageFile } from "../src/package.js";
 import { peakMegabytes } from "./peak-memory.js";
 
 export type Contender = "reference" | "oxigraph";
@@ -30,7 +31,8 @@ async function reference(): Promise<Answerer> {
 
 /** As the built-in system has it, with its heap grown in large steps. */
 async function oxigraph(): Promise<Answerer> {
-  const { oxigraph: library, heap } = (await import("../src/systems/oxigraph/heap.js")).requireOxigraph();
+  const { importOxigraph } = await import("../src/systems/oxigraph/heap.js");
+  const { oxigraph: library, heap } = await importOxigraph(packageFile("node_modules/oxigraph"));
   const [store, bytes] = [new library.Store(), readFileSync(data)];
   heap.reserve(4 * bytes.length);
   store.load(bytes, { format: "application/n-triples" });

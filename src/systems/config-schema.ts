@@ -133,7 +133,9 @@ export const builtinEntry = z.strictObject({
     .describe("Settings for virtuoso.ini, by section"),
   home: path
     .optional()
-    .describe("The folder of a research engine's programs, or of an unpacked Apache Jena (JENA_HOME by default)"),
+    .describe(
+      "The folder of a research engine's programs, of npm's oxigraph package, or of an unpacked Apache Jena (JENA_HOME by default)",
+    ),
   entailment: entailment.describe("Jena answers the queries that need it under RDFS entailment"),
   javaOptions: list.optional().describe("Options for Jena's JVM, such as -Xmx8g"),
   restUrl: z

@@ -44,7 +44,14 @@ function bolt(product: "neo4j" | "memgraph", title: string): [string, Builtin] {
 }
 
 const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
-  ["oxigraph", { title: "Oxigraph", create: async (name) => (await import("./oxigraph/system.js")).oxigraph(name) }],
+  [
+    "oxigraph",
+    {
+      title: "Oxigraph",
+      takes: ["home"],
+      create: async (name, options) => (await import("./oxigraph/system.js")).oxigraph(name, options),
+    },
+  ],
   ["comunica", { title: "Comunica", create: async (name) => (await import("./comunica/system.js")).comunica(name) }],
   [
     "virtuoso",

@@ -1,15 +1,18 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Diagnosis } from "../line/engine.js";
 import { mediaTypeOf, serveSparql } from "../line/sparql-engine.js";
+import { packageIn } from "../packages.js";
 import { HEADROOM_MEBIBYTES, oxigraphDisclosure } from "./disclosure.js";
-import { CEILING_BYTES, requireOxigraph } from "./heap.js";
-import { textOrBytes } from "./long-text.js";
+import { CEILING_BYTES, importOxigraph } from "./heap.js";
+import { divertLongText } from "./long-text.js";
 
 const MEBIBYTE = 2 ** 20;
 /** A failed allocation of a large table leaves the heap well short of the ceiling. */
 const NEARLY_FULL_BYTES = 0.75 * CEILING_BYTES;
 
-const { oxigraph, heap } = requireOxigraph();
+const { folder, version } = packageIn(process.argv[2] ?? "");
+const { oxigraph, heap } = await importOxigraph(folder);
+const textOrBytes = divertLongText();
 const store = new oxigraph.Store();
 
 /** Oxigraph copies each chunk before it asks for the next, so one buffer serves. */
@@ -23,7 +26,7 @@ function* chunksOf(descriptors: readonly number[]): Generator<Uint8Array> {
   }
 }
 
-await serveSparql(oxigraphDisclosure(), {
+await serveSparql(oxigraphDisclosure(version), {
   load(paths): void {
     const descriptors = paths.map((path) => openSync(path, "r"));
     try {

@@ -1,14 +1,13 @@
-import { installedVersion } from "../line/engine.js";
 import { SPARQL_CONFIGURATION } from "../line/sparql-engine.js";
 import type { Disclosure } from "../system.js";
 
 export const HEADROOM_MEBIBYTES = 64;
 
-export function oxigraphDisclosure(): Disclosure {
+export function oxigraphDisclosure(version: string): Disclosure {
   return {
     name: "oxigraph",
     title: "Oxigraph (WASM, in memory)",
-    version: installedVersion("oxigraph"),
+    version,
     transport: "line-protocol",
     configuration: {
       ...SPARQL_CONFIGURATION,

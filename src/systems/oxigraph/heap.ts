@@ -1,21 +1,14 @@
-import { createRequire } from "node:module";
-import type * as Oxigraph from "oxigraph";
-
-/** What wasm-bindgen exports from every module. */
-interface Exports {
-  readonly memory: { readonly buffer: ArrayBuffer };
-  __wbindgen_malloc(bytes: number, alignment: number): number;
-  __wbindgen_free(pointer: number, bytes: number, alignment: number): void;
-}
-
-type InstanceClass = new (module: unknown, imports: unknown) => { readonly exports: Exports };
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type * as Oxigraph from "oxigraph/web.js";
 
 /** What 32-bit addresses can reach. */
 export const CEILING_BYTES = 2 ** 32;
 
 /** Oxigraph's WebAssembly heap. */
 export class Heap {
-  constructor(private readonly exports: Exports) {}
+  constructor(private readonly exports: Oxigraph.InitOutput) {}
 
   get bytes(): number {
     return this.exports.memory.buffer.byteLength;
@@ -31,22 +24,8 @@ export class Heap {
   }
 }
 
-/** Loads Oxigraph. The package keeps its instance to itself, so this watches it being made. */
-export function requireOxigraph(): { oxigraph: typeof Oxigraph; heap: Heap } {
-  const runtime: { Instance: InstanceClass } = Reflect.get(globalThis, "WebAssembly");
-  const { Instance } = runtime;
-  let heap: Heap | undefined;
-  runtime.Instance = class extends Instance {
-    constructor(module: unknown, imports: unknown) {
-      super(module, imports);
-      heap = new Heap(this.exports);
-    }
-  };
-  try {
-    const oxigraph: typeof Oxigraph = createRequire(import.meta.url)("oxigraph");
-    if (!heap) throw new Error("this version of the oxigraph package starts its WebAssembly in an unknown way");
-    return { oxigraph, heap };
-  } finally {
-    runtime.Instance = Instance;
-  }
+/** Loads the package in a folder by its entry point for the web, which alone gives out the instance's exports. */
+export async function importOxigraph(folder: string): Promise<{ oxigraph: typeof Oxigraph; heap: Heap }> {
+  const oxigraph: typeof Oxigraph = await import(pathToFileURL(join(folder, "web.js")).href);
+  return { oxigraph, heap: new Heap(oxigraph.initSync({ module: readFileSync(join(folder, "web_bg.wasm")) })) };
 }

@@ -1,8 +1,32 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { InputError } from "../../errors.js";
 import { engineSystem } from "../line/system.js";
+import { type FoundPackage, findPackage, isAtLeast, packageIn } from "../packages.js";
 import type { System } from "../system.js";
 import { oxigraphDisclosure } from "./disclosure.js";
 
+/** Earlier releases load only from one string. */
+const LEAST_VERSION = "0.5.8";
+
+/** The package in `home`, else the user's project's if it will do, else our own. */
+function locate(name: string, home?: string): FoundPackage {
+  if (home === undefined) {
+    const found = findPackage("oxigraph", "oxigraph");
+    if (found && isAtLeast(found.version, LEAST_VERSION)) return found;
+    return packageIn(dirname(createRequire(import.meta.url).resolve("oxigraph/package.json")));
+  }
+  const given = ["package.json", "web_bg.wasm"].every((file) => existsSync(join(home, file))) && packageIn(home);
+  if (given && isAtLeast(given.version, LEAST_VERSION)) return given;
+  throw new InputError(
+    `system ${name}: ${home} holds ${given ? `oxigraph ${given.version}, which cannot load in pieces` : "no oxigraph package"}`,
+    `npm install other@npm:oxigraph@VERSION, with ${LEAST_VERSION} or later, and set home to node_modules/other`,
+  );
+}
+
 /** Oxigraph's WebAssembly build, in a child process. */
-export function oxigraph(name: string): System {
-  return engineSystem(name, oxigraphDisclosure(), "dist/src/systems/oxigraph/adapter.js");
+export function oxigraph(name: string, options: { readonly home?: string } = {}): System {
+  const { folder, version } = locate(name, options.home);
+  return engineSystem(name, oxigraphDisclosure(version), "dist/src/systems/oxigraph/adapter.js", { args: [folder] });
 }
