@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { InputError } from "../errors.js";
+import { grouped } from "../grouped.js";
 import { DamagedFile, type Ledger } from "./ledger.js";
 import { idOf, type LedgerRecord, linksOf } from "./record.js";
 import { expand, type Name } from "./vocabulary.js";
@@ -8,7 +9,14 @@ import { expand, type Name } from "./vocabulary.js";
 /** The few statements about a record's node that are needed to find it without loading the ledger. */
 const FACTS = {
   time: "prov:startedAtTime",
+  created: "dcterms:created",
   batch: "assay:batch",
+  experiment: "assay:experiment",
+  recipe: "assay:recipe",
+  method: "assay:method",
+  verdict: "assay:verdict",
+  pass: "assay:pass",
+  window: "assay:windowSeconds",
   suite: "assay:suite",
   systemName: "assay:systemName",
   clock: "assay:clock",
@@ -44,8 +52,34 @@ export function timeOf({ time }: Pick<Entry, "time">): number {
   return time === undefined ? -Number.MAX_SAFE_INTEGER : Date.parse(time);
 }
 
+/** The experiment of a run, recipe or verdict. An imported run that names no batch is one by itself, with its own id. */
+export function experimentNodeOf({ kind, node, batch, experiment }: Entry): string | undefined {
+  return kind === "Run" ? (batch ?? `urn:graph-assay:experiment:${idOf(node)}`) : experiment;
+}
+
+/**
+ * The item that a user means by an IRI, an id, or a unique prefix of an id.
+ * @param meaning what an item stands for, if several may stand for the same
+ */
+export function byId<Item extends { readonly node: string }>(
+  id: string,
+  items: readonly Item[],
+  { noun, place, list }: { readonly noun: string; readonly place: string; readonly list: string },
+  meaning = (item: Item): unknown => item,
+): Item {
+  const prefix = idOf(id).toLowerCase();
+  const exact = items.filter(({ node }) => node === id || idOf(node) === id);
+  const [found, ...more] =
+    exact.length > 0 ? exact : items.filter(({ node }) => prefix !== "" && idOf(node).startsWith(prefix));
+  if (!found) throw new InputError(`no ${noun} in ${place} has the id "${id}"`, `\`${list}\` lists the ids`);
+  const other = more.find((item) => meaning(item) !== meaning(found));
+  if (!other) return found;
+  const examples = `${idOf(found.node)} and ${idOf(other.node)}`;
+  throw new InputError(`the id "${id}" fits more than one ${noun}, such as ${examples}`, "type more of it");
+}
+
 /** The name changes with the fields, so that a cache made by another release is not read. */
-const CACHE_FILE = "catalogue-6.json";
+const CACHE_FILE = "catalogue-7.json";
 
 /** The IRI or lexical form that a line's object begins with. */
 function plainValue(object: string): string | undefined {
@@ -152,19 +186,12 @@ export class Catalogue {
   resolve(id: string, kind?: string): Entry {
     const exact = this.entry(id);
     if (exact && (!kind || exact.kind === kind)) return exact;
-    const prefix = idOf(id).toLowerCase();
-    const noun = kind?.toLowerCase() ?? "node";
-    const [found, other] = this.entries.filter(
-      (entry) => prefix !== "" && (!kind || entry.kind === kind) && idOf(entry.node).startsWith(prefix),
+    const among = { noun: kind?.toLowerCase() ?? "node", place: this.ledger.directory, list: "assay runs" };
+    return byId(
+      id,
+      this.entries.filter((entry) => !kind || entry.kind === kind),
+      among,
     );
-    if (!found) {
-      throw new InputError(`no ${noun} in ${this.ledger.directory} has the id "${id}"`, "`assay runs` lists the ids");
-    }
-    if (other) {
-      const examples = `${idOf(found.node)} and ${idOf(other.node)}`;
-      throw new InputError(`the id "${id}" fits more than one ${noun}, such as ${examples}`, "type more of it");
-    }
-    return found;
   }
 
   /** A dataset, those that it was derived from, and every activity that gave any of them. */
@@ -192,9 +219,12 @@ export class Catalogue {
     return unlessDamaged(this.damaged, () => this.ledger.readRecord(entry.hash));
   }
 
-  /** The records of some nodes, of all that they link to, and of the annotations and gates about any of these. */
+  /**
+   * The records of some nodes, of all that they link to, of the annotations and gates about any of these, and of the
+   * recipes and verdicts of their experiments.
+   */
   closure(nodes: readonly string[]): LedgerRecord[] {
-    const remarks = this.entries.filter(({ about, candidate }) => (about ?? candidate) !== undefined);
+    const remarks = grouped(this.entries, ({ about, candidate, experiment }) => about ?? candidate ?? experiment);
     const wanted = new Set(nodes);
     const records: LedgerRecord[] = [];
     // A Set's iterator also visits what is added while it runs.
@@ -204,7 +234,9 @@ export class Catalogue {
       if (!record) continue;
       records.push(record);
       for (const link of linksOf(record)) wanted.add(link);
-      for (const remark of remarks) if ((remark.about ?? remark.candidate) === node) wanted.add(remark.node);
+      for (const subject of [node, experimentNodeOf(entry) ?? node]) {
+        for (const remark of remarks.get(subject) ?? []) wanted.add(remark.node);
+      }
     }
     return records;
   }

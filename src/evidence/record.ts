@@ -84,13 +84,18 @@ export function hashesUnderAnyShapes({ hash, text: whole }: LedgerRecord): strin
   return [hash, ...versions.map((version) => sha256(whole.replace(stated, version)))];
 }
 
-/** The other nodes that a record links to. A batch is only a name, and has no record. */
+/** These only name a node: an experiment has no record, and a bundle may hold some of a verdict's runs and not all. */
+const NAMING: ReadonlySet<string | undefined> = new Set(
+  (["assay:batch", "assay:experiment", "assay:reproducesExperiment", "assay:restsOn"] as const).map(expand),
+);
+
+/** The other nodes that a record links to. */
 export function linksOf(record: LedgerRecord): string[] {
   const links = new Set<string>();
   for (const [, predicate, object] of record.text.matchAll(
     / <([^>\n]*)> <(urn:(?:uuid|graph-assay):[^>#\n]*)> \.\n/g,
   )) {
-    if (object && object !== record.node && predicate !== expand("assay:batch")) links.add(object);
+    if (object && object !== record.node && !NAMING.has(predicate)) links.add(object);
   }
   return [...links];
 }

@@ -17,8 +17,8 @@ interface Options extends GlobalOptions {
 export function exportEvidence(parent: Command): void {
   const command = parent
     .command("export")
-    .description("write runs as an RO-Crate that others can verify and cite")
-    .argument("[run...]", "ids of runs (default: every run)")
+    .description("write experiments or runs as an RO-Crate that others can verify and cite")
+    .argument("[id...]", "ids of experiments or runs (default: all)")
     .requiredOption("--out <path>", "a new or empty folder, or a file that ends in .zip", someText)
     .option("--title <text>", "the title of the bundle", someText)
     .option("--description <text>", "what the bundle shows")

@@ -1,7 +1,8 @@
 import { InputError } from "../../errors.js";
-import { type Catalogue, timeOf } from "../catalogue.js";
+import { byId, type Catalogue, timeOf } from "../catalogue.js";
+import { experimentsOf } from "../experiments.js";
 import { DamagedFile, type Evidence } from "../ledger.js";
-import { blobsOf } from "../record.js";
+import { blobsOf, idOf } from "../record.js";
 import { type FileFinding, fileFinding, refuseViolations } from "../verify/finding.js";
 import { isContentNode } from "../verify/form.js";
 import { inventoryOf, verifyInventory } from "../verify/verify.js";
@@ -16,24 +17,38 @@ function damage({ path, reason }: DamagedFile): FileFinding {
   return fileFinding("file-hash", path, `The file ${reason}.`);
 }
 
-/** Every activity but the generations and derivations, which come along with the runs that used their data. */
+/** Every recipe, and every activity but the generations and derivations, which come along with the runs of their data. */
 function everyActivity(catalogue: Catalogue): string[] {
   return catalogue.entries
     .filter(
       ({ node, time, kind }) =>
-        !isContentNode(node) && (time !== undefined || kind === "Run") && !["Generation", "Derivation"].includes(kind),
+        kind === "Recipe" ||
+        (!isContentNode(node) &&
+          (time !== undefined || kind === "Run") &&
+          !["Generation", "Derivation"].includes(kind)),
     )
     .sort((a, b) => timeOf(a) - timeOf(b))
     .map(({ node }) => node);
 }
 
+/** The node that an id names or, if that is an experiment, all its runs and records. */
+function nodesNamed(catalogue: Catalogue, id: string): readonly string[] {
+  const experiments = experimentsOf(catalogue).filter(
+    ({ node, members }) => !members.some((one) => idOf(one) === idOf(node)),
+  );
+  const among = { noun: "run or experiment", place: catalogue.ledger.directory, list: "assay runs" };
+  const found = byId(id, [...catalogue.entries, ...experiments], among);
+  return "members" in found ? found.members : [found.node];
+}
+
 /**
- * Some runs, or all, with whatever they link to and whatever was said of them later.
+ * Some runs or experiments, or all, with whatever they link to and whatever was said of them later. A run brings the
+ * recipes and verdicts of its experiment, but not the other runs.
  * @throws RecordRefused if any of it is damaged
  */
 export async function selectEvidence(catalogue: Catalogue, ids: readonly string[]): Promise<Selection> {
   const { ledger } = catalogue;
-  const roots = ids.length > 0 ? ids.map((id) => catalogue.resolve(id).node) : everyActivity(catalogue);
+  const roots = ids.length > 0 ? ids.flatMap((id) => nodesNamed(catalogue, id)) : everyActivity(catalogue);
   const records = catalogue.closure(roots);
   const hashes = new Map(records.map(({ node, hash }) => [node, hash]));
   // The catalogue passes over a second record of an activity. Verification has to see it.
@@ -55,7 +70,7 @@ export async function selectEvidence(catalogue: Catalogue, ids: readonly string[
 
   const runs = records.map(({ node }) => node).filter((node) => catalogue.entry(node)?.kind === "Run");
   if (runs.length === 0) {
-    const cause = ids.length > 0 ? `${ids.join(", ")} is no run` : `${ledger.directory} holds no runs`;
+    const cause = ids.length > 0 ? `${ids.join(", ")} holds no run` : `${ledger.directory} holds no runs`;
     throw new InputError(cause, "`assay runs` lists the runs; --ledger names another ledger");
   }
   const inventory = inventoryOf({ records: [...records, ...rivals], blobs }, ({ hash }) => ledger.recordPath(hash));

@@ -67,14 +67,18 @@ export function filePart(file: DatasetFile): Part {
       "dcterms:format": GENERIC_TYPES.includes(MEDIA_TYPES[file.format]) ? text(file.format) : undefined,
       "dcat:compressFormat": file.compression && iri(`${IANA}application/gzip`),
       "dcat:byteSize": integer(file.bytes),
-      "spdx:checksum": {
-        part: `checksum/${name}`,
-        is: {
-          "rdf:type": named("spdx:Checksum"),
-          "spdx:algorithm": named("spdx:checksumAlgorithm_sha256"),
-          "spdx:checksumValue": typed(file.sha256, `${XSD}hexBinary`),
-        },
-      },
+      "spdx:checksum": checksumPart(name, file.sha256),
+    },
+  };
+}
+
+export function checksumPart(name: string, sha256: string): Part {
+  return {
+    part: `checksum/${name}`,
+    is: {
+      "rdf:type": named("spdx:Checksum"),
+      "spdx:algorithm": named("spdx:checksumAlgorithm_sha256"),
+      "spdx:checksumValue": typed(sha256, `${XSD}hexBinary`),
     },
   };
 }

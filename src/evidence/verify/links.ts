@@ -13,6 +13,10 @@ export interface Known {
   readonly name?: string;
   /** A workload's operations. */
   readonly includes: readonly string[];
+  /** The experiment of a run or recipe. */
+  readonly experiment?: string;
+  /** Whether a run passed. */
+  readonly pass: boolean;
 }
 
 export type Lookup = (node: string) => Known | undefined;

@@ -1,6 +1,7 @@
 import type { Evidence } from "../ledger.js";
 import { blobsOf, hashesUnderAnyShapes, hashOfNiUri, type LedgerRecord, sha256 } from "../record.js";
 import { type Finding, validateRecord } from "../validate.js";
+import { checkRecipe, checkVerdict } from "./experiment.js";
 import { type FileFinding, fileFinding, violation, violationsIn } from "./finding.js";
 import { checkIdentity, isContentNode, parseCanonical } from "./form.js";
 import { checkGate } from "./gate.js";
@@ -36,6 +37,8 @@ function knownOf(node: string, statements: Statements): Known {
     type: recordClassOf(statements, node) ?? "unknown class",
     name: statements.value(node, "dcterms:identifier"),
     includes: statements.objects(node, "assay:includes").map(({ value }) => value),
+    experiment: statements.value(node, "assay:batch") ?? statements.value(node, "assay:experiment"),
+    pass: statements.value(node, "assay:pass") === "true",
   };
 }
 
@@ -67,6 +70,8 @@ class Verifier {
   private readonly stepCheck = new StepCheck();
   /** Records are read again when they are needed, since a large ledger's would not fit in memory. */
   private readonly readers = new Map<string, Filed["record"]>();
+  /** The verdict of each gate, by its candidate's run. */
+  private readonly gates = new Map<string, string | undefined>();
   private recomputed = 0;
 
   constructor(
@@ -123,6 +128,8 @@ class Verifier {
     }
     this.known.set(structuredClone(node), structuredClone({ ...knownOf(node, statements), hash, file }));
     this.readers.set(structuredClone(node), read);
+    const candidate = statements.value(node, "assay:candidate");
+    if (candidate) this.gates.set(structuredClone(candidate), structuredClone(statements.value(node, "assay:verdict")));
     return true;
   }
 
@@ -158,8 +165,13 @@ class Verifier {
       if (!this.blob(hash)) findings.push(violation("link-resolves", node, `blobs/${hash} is missing or damaged.`));
     }
     const type = recordClassOf(statements, node);
-    if (findings.length === 0 && type === "assay:Gate") return checkGate(node, statements, this.sources);
-    if (findings.length > 0 || type !== "assay:Run") return findings;
+    if (findings.length > 0) return findings;
+    if (type === "assay:Gate") return checkGate(node, statements, this.sources);
+    if (type === "assay:Recipe") return checkRecipe(record, statements, this.sources);
+    if (type === "assay:ExperimentVerdict") {
+      return checkVerdict(node, statements, this.sources, this.gates, (run) => this.readers.has(run));
+    }
+    if (type !== "assay:Run") return [];
 
     findings.push(...checkCoverage(node, statements, this.lookup));
     const link = statements.value(node, "assay:samples");

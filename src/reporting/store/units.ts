@@ -1,4 +1,4 @@
-import type { Catalogue, Entry } from "../../evidence/catalogue.js";
+import { type Catalogue, type Entry, experimentNodeOf } from "../../evidence/catalogue.js";
 import { derivations } from "../../evidence/derive.js";
 import { sha256 } from "../../evidence/record.js";
 
@@ -11,10 +11,11 @@ export interface Unit {
   readonly stamp: string;
 }
 
-/** The names under which a run is judged beside others: its command, and the graph on which it may have run kernels. */
-function tiesOf({ node, batch, ordering, imported, sourceDataset, dataset }: Entry): string[] {
+/** The names under which a run is judged beside others: its experiment, and the graph on which it may have run kernels. */
+function tiesOf(entry: Entry): string[] {
+  const { node, ordering, imported, sourceDataset, dataset } = entry;
   const graphs = (ordering ?? imported) === undefined ? [] : [sourceDataset ?? [], dataset ?? []].flat();
-  return [batch ?? node, ...graphs];
+  return [experimentNodeOf(entry) ?? node, ...graphs];
 }
 
 function groupsOf(runs: readonly Entry[]): Entry[][] {
@@ -45,7 +46,9 @@ export function unitsOf(catalogue: Catalogue): Unit[] {
   const { entries } = catalogue;
   const rules = sha256(derivations().flat().join());
   const remarks = new Map<string, string[]>();
-  for (const { about, hash } of entries) if (about) remarks.set(about, [...(remarks.get(about) ?? []), hash]);
+  for (const { candidate, about = candidate, hash } of entries) {
+    if (about) remarks.set(about, [...(remarks.get(about) ?? []), hash]);
+  }
 
   const datasets = new Map<string, Unit>();
   for (const { node } of entries.filter(({ kind }) => kind === "Dataset" || kind === "UnverifiedData")) {
@@ -62,12 +65,14 @@ export function unitsOf(catalogue: Catalogue): Unit[] {
     const linked = members.flatMap(({ system, machine, workload }) => [system, machine, workload]);
     const present = linked.flatMap((node) => catalogue.entry(node ?? "")?.hash ?? []);
     return {
-      nodes,
+      nodes: [...nodes, ...new Set(members.flatMap((member) => experimentNodeOf(member) ?? []))],
       support: [...nodes, ...data.flatMap(({ support }) => support)],
       stamp: sha256([rules, ...[...own, ...present, ...data.map(({ stamp }) => stamp)].sort()].join()),
     };
   };
-  const annotated = entries.filter(({ node, kind }) => kind !== "Run" && !datasets.has(node) && remarks.has(node));
-  const groups = [...groupsOf(entries.filter(({ kind }) => kind === "Run")), ...annotated.map((entry) => [entry])];
+  const annotated = entries.filter(
+    (entry) => !experimentNodeOf(entry) && !datasets.has(entry.node) && remarks.has(entry.node),
+  );
+  const groups = [...groupsOf(entries.filter(experimentNodeOf)), ...annotated.map((entry) => [entry])];
   return [...datasets.values(), ...groups.map(unitOf)];
 }
