@@ -1,4 +1,13 @@
 import { iri, type Term, tagged, text, typed } from "../terms.js";
+import type { Answer } from "./answer.js";
+import type { Solution } from "./digest.js";
+
+/** Reads an answer piece by piece. Either method throws if the text is malformed or cut off. */
+export interface RowReader {
+  write(text: string): void;
+  /** Gives the variables, or the answer to ASK. */
+  end(): readonly string[] | boolean;
+}
 
 const LANG_STRING = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString";
 
@@ -32,4 +41,14 @@ export function columnFinder(variables: readonly string[]): (variable: string) =
     if (column === undefined) throw new SyntaxError(`a row binds ?${variable}, which the head does not list`);
     return column;
   };
+}
+
+export function tableOf(variables: readonly string[], solutions: readonly Solution[]): Answer & { form: "select" } {
+  const columnOf = columnFinder(variables);
+  const rows = solutions.map((solution) => {
+    const row = new Array<Term | null>(variables.length).fill(null);
+    for (const [variable, term] of solution) row[columnOf(variable)] = term;
+    return row;
+  });
+  return { form: "select", variables, rows };
 }

@@ -1,64 +1,90 @@
-import { parseXml, XmlElement } from "@rgrove/parse-xml";
+// Reads https://www.w3.org/TR/rdf-sparql-XMLres/. The parser never fetches or expands a declared entity.
+import { SaxesParser, type SaxesTagPlain } from "saxes";
 import type { Term } from "../terms.js";
 import type { Answer } from "./answer.js";
-import type { Row } from "./operation.js";
-import { columnFinder, resultTerm } from "./results-term.js";
+import type { Solution } from "./digest.js";
+import { type RowReader, resultTerm, tableOf } from "./results-term.js";
 
-function localName(element: XmlElement): string {
-  return element.name.slice(element.name.indexOf(":") + 1);
+const NO_BODY = "<head> is not followed by one <results> or <boolean>";
+const ONE_TERM = "a <binding> does not hold exactly one term";
+/** How deep a term lies: in sparql, results, result and binding. */
+const TERM_DEPTH = 4;
+
+const localName = ({ name }: SaxesTagPlain): string => name.slice(name.indexOf(":") + 1);
+
+function nameOf({ name, attributes }: SaxesTagPlain): string {
+  if (attributes.name === undefined) throw new SyntaxError(`a <${name}> has no name`);
+  return attributes.name;
 }
 
-function elementsOf(parent: XmlElement): XmlElement[] {
-  return parent.children.filter((child) => child instanceof XmlElement);
-}
+export function xmlReader(onRow: (solution: Solution) => void): RowReader {
+  const parser = new SaxesParser<{ xmlns: false }>();
+  const variables: string[] = [];
+  let row: [string, Term][] = [];
+  let term: Term | undefined;
+  let [depth, section, text] = [0, "", ""];
 
-/** The children of an element that may hold only one kind. */
-function listOf(parent: XmlElement, name: string): XmlElement[] {
-  const elements = elementsOf(parent);
-  const stray = elements.find((element) => localName(element) !== name);
-  if (stray) throw new SyntaxError(`<${parent.name}> holds <${stray.name}>`);
-  return elements;
-}
-
-function nameOf(element: XmlElement): string {
-  const { name } = element.attributes;
-  if (name === undefined) throw new SyntaxError(`a <${element.name}> has no name`);
-  return name;
-}
-
-function termOf(binding: XmlElement): Term {
-  const [term, ...others] = elementsOf(binding);
-  if (term === undefined || others.length > 0) throw new SyntaxError("a <binding> does not hold exactly one term");
-  return resultTerm(localName(term), term.text, term.attributes["xml:lang"], term.attributes.datatype);
-}
-
-/** Reads https://www.w3.org/TR/rdf-sparql-XMLres/. The parser never fetches or expands a declared entity. */
-export function readXmlResults(text: string): Answer {
-  const { root } = parseXml(text);
-  if (root === null || localName(root) !== "sparql") throw new SyntaxError("its root is not <sparql>");
-  const [head, body, ...others] = elementsOf(root);
-  if (head === undefined || localName(head) !== "head") throw new SyntaxError("it does not start with <head>");
-  if (body === undefined || others.length > 0 || !["results", "boolean"].includes(localName(body))) {
-    throw new SyntaxError("<head> is not followed by one <results> or <boolean>");
-  }
-  if (localName(body) === "boolean") {
-    const value = body.text.trim();
-    if (!/^(true|false|1|0)$/.test(value)) throw new SyntaxError("<boolean> is neither true nor false");
-    return { form: "ask", value: value === "true" || value === "1" };
-  }
-
-  const variables = elementsOf(head)
-    .filter((element) => localName(element) === "variable")
-    .map(nameOf);
-  const columnOf = columnFinder(variables);
-  const rows = listOf(body, "result").map((result): Row => {
-    const row = new Array<Term | null>(variables.length).fill(null);
-    for (const binding of listOf(result, "binding")) {
-      const column = columnOf(nameOf(binding));
-      if (row[column] !== null) throw new SyntaxError(`a row binds ?${nameOf(binding)} twice`);
-      row[column] = termOf(binding);
+  function open(tag: SaxesTagPlain): void {
+    const local = localName(tag);
+    if (depth === 0) {
+      if (local !== "sparql") throw new SyntaxError("its root is not <sparql>");
+    } else if (depth === 1) {
+      if (section === "" && local !== "head") throw new SyntaxError("it does not start with <head>");
+      if (section !== "" && (section !== "head" || !["results", "boolean"].includes(local)))
+        throw new SyntaxError(NO_BODY);
+      [section, text] = [local, ""];
+    } else if (section !== "results") {
+      if (section === "head" && depth === 2 && local === "variable") variables.push(nameOf(tag));
+    } else if (depth === TERM_DEPTH) {
+      if (term !== undefined) throw new SyntaxError(ONE_TERM);
+      text = "";
+    } else if (depth < TERM_DEPTH && local !== (depth === 2 ? "result" : "binding")) {
+      throw new SyntaxError(`<${depth === 2 ? "results" : "result"}> holds <${tag.name}>`);
     }
-    return row;
-  });
-  return { form: "select", variables, rows };
+    depth++;
+  }
+
+  function close(tag: SaxesTagPlain): void {
+    depth--;
+    if (section !== "results") return;
+    if (depth === TERM_DEPTH) {
+      term = resultTerm(localName(tag), text, tag.attributes["xml:lang"], tag.attributes.datatype);
+    } else if (depth === 3) {
+      const name = nameOf(tag);
+      if (term === undefined) throw new SyntaxError(ONE_TERM);
+      if (row.some(([bound]) => bound === name)) throw new SyntaxError(`a row binds ?${name} twice`);
+      row.push([name, term]);
+      term = undefined;
+    } else if (depth === 2) {
+      onRow(row);
+      row = [];
+    }
+  }
+
+  function collect(piece: string): void {
+    if (depth > (section === "boolean" ? 1 : TERM_DEPTH)) text += piece;
+  }
+
+  parser.on("opentag", open);
+  parser.on("closetag", close);
+  parser.on("text", collect);
+  parser.on("cdata", collect);
+  return {
+    write: (piece) => void parser.write(piece),
+    end() {
+      parser.close();
+      if (section === "results") return variables;
+      if (section !== "boolean") throw new SyntaxError(NO_BODY);
+      if (!/^(true|false|1|0)$/.test(text.trim())) throw new SyntaxError("<boolean> is neither true nor false");
+      return /true|1/.test(text);
+    },
+  };
+}
+
+export function readXmlResults(text: string): Answer {
+  const solutions: Solution[] = [];
+  const reader = xmlReader((solution) => solutions.push(solution));
+  reader.write(text);
+  const head = reader.end();
+  return typeof head === "boolean" ? { form: "ask", value: head } : tableOf(head, solutions);
 }

@@ -1,26 +1,17 @@
-import type { Term, Triple } from "../terms.js";
+import type { Triple } from "../terms.js";
 import { type Answer, readAnswer, syntaxOf } from "./answer.js";
 import { RowDigest, type Solution } from "./digest.js";
 import type { Request } from "./operation.js";
 import { type Reply, SystemFailure } from "./reply.js";
-import { columnFinder } from "./results-term.js";
+import { tableOf } from "./results-term.js";
+import { xmlReader } from "./results-xml.js";
 import type { Spill } from "./spill.js";
 import type { Reading, ScanOptions, Summary } from "./standard.js";
 
 export type QueryForm = Exclude<Request["form"], "update">;
 
-function answerOf(form: QueryForm, variables: readonly string[], solutions: readonly Solution[]): Answer {
-  const columnOf = columnFinder(variables);
-  const rows = solutions.map((solution) => {
-    const row = new Array<Term | null>(variables.length).fill(null);
-    for (const [variable, term] of solution) row[columnOf(variable)] = term;
-    return row;
-  });
-  return form === "graph" ? { form, triples: rows as unknown as Triple[] } : { form: "select", variables, rows };
-}
-
 async function stream(spill: Spill, syntax: string, form: QueryForm, options: ScanOptions): Promise<Answer | Summary> {
-  const { graphReader, jsonReader, xmlReader } = await import("./results-stream.js");
+  const { graphReader, jsonReader } = await import("./results-stream.js");
   const digest = new RowDigest(options.leeways ?? new Map(), form === "graph" || options.asSet === true);
   let kept: Solution[] | undefined = [];
   const onRow = (solution: Solution): void => {
@@ -42,7 +33,10 @@ async function stream(spill: Spill, syntax: string, form: QueryForm, options: Sc
   return parsing(() => {
     utf8.decode();
     const variables = reader.end();
-    return kept ? answerOf(form, variables, kept) : digest.summary(variables);
+    if (typeof variables === "boolean") throw new SyntaxError("it has no rows");
+    if (!kept) return digest.summary(variables);
+    const table = tableOf(variables, kept);
+    return form === "graph" ? { form, triples: table.rows as readonly Triple[] } : table;
   });
 }
 

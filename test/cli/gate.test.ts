@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseXml } from "@rgrove/parse-xml";
+import { SaxesParser } from "saxes";
 import { expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
@@ -22,7 +22,10 @@ it("gates a store against itself in fresh rounds, and keeps evidence that verifi
   expect(gate.operations.map(({ name }) => name)).toEqual(["title-of-document", "add-triple"]);
   expect(gate.figures.map(({ name }) => name)).toEqual(["load time", "resting memory", "peak memory"]);
   expect(readFileSync(join(cwd, "gate.md"), "utf8")).toContain(`### Gate: ${gate.verdict}`);
-  expect(parseXml(readFileSync(join(cwd, "gate.xml"), "utf8")).root?.attributes).toMatchObject({
+  const [xml, attributes] = [new SaxesParser(), [] as object[]];
+  xml.on("opentag", (tag) => attributes.push(tag.attributes));
+  xml.write(readFileSync(join(cwd, "gate.xml"), "utf8")).close();
+  expect(attributes[0]).toMatchObject({
     tests: "5",
     failures: "0",
   });

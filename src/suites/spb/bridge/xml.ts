@@ -1,10 +1,10 @@
 import { escapeUTF8 } from "entities";
 import { HarnessFault } from "../../../errors.js";
 import type { Answer } from "../../../operations/answer.js";
+import { textOfTerm } from "../../../operations/cell.js";
 import type { Term, Triple } from "../../../terms.js";
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
-const UNESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r" };
 
 /** A parser would turn a bare carriage return into a line feed. SPB's driver looks for apostrophes as they are. */
 const escaped = (text: string): string => escapeUTF8(text).replaceAll("&apos;", "'").replaceAll("\r", "&#13;");
@@ -14,9 +14,8 @@ const labelOf = (term: Term): string => `b${Buffer.from(term.slice(2)).toString(
 
 /** A literal's attribute, if it has one, and its content. */
 function literalOf(term: Term, datatypeAttribute: string): string {
-  const end = term.lastIndexOf('"');
-  const value = term.slice(1, end).replace(/\\(.)/g, (_, character: string) => UNESCAPED[character] ?? character);
-  const suffix = term.slice(end + 1);
+  const value = textOfTerm(term) ?? "";
+  const suffix = term.slice(term.lastIndexOf('"') + 1);
   if (suffix.startsWith("@")) return ` xml:lang="${escaped(suffix.slice(1))}">${escaped(value)}`;
   return `${suffix && ` ${datatypeAttribute}="${iriOf(suffix.slice(2))}"`}>${escaped(value)}`;
 }
