@@ -21,7 +21,7 @@ async function reference(): Promise<Answerer> {
   const { Evaluator } = await import("../src/operations/reference/evaluator.js");
   const { sizeOf } = await import("../src/reference/sparql/allowed.js");
   const { loadDataset } = await import("../src/reference/sparql/load.js");
-  (await import("../src/reference/sparql/parse.js")).prepareParser();
+  (await import("../src/reference/sparql/parser/parse.js")).prepareParser();
   const evaluator = new Evaluator(loadDataset(data));
   return (text) => {
     const ruling = evaluator.rule({ text, whole: true });

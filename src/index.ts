@@ -8,7 +8,7 @@ import { newUuid } from "./evidence/record.js";
 import type { SelectResults } from "./evidence/results.js";
 import { runTrial } from "./experiments/record.js";
 import { indexOf } from "./reporting/local.js";
-import { readQuery } from "./reporting/query.js";
+import { explaining, readQuery } from "./reporting/query.js";
 import { defaultScale, recordRemarkData, remarkTrial } from "./suites/remark/conduct.js";
 import { loadConfig } from "./systems/config.js";
 import { resolveSystem } from "./systems/registry.js";
@@ -76,5 +76,6 @@ export async function select(ledger: string, query: string): Promise<SelectResul
   if (form !== "select") throw new InputError("the query is not a SELECT query", "use `assay query` for other forms");
   const index = indexOf(await Catalogue.open(new Ledger(ledger)));
   const format = "application/sparql-results+json";
-  return JSON.parse(index.query(text, { format, dataset: namesDataset ? "from-query" : undefined }));
+  const dataset = namesDataset ? "from-query" : undefined;
+  return explaining(query, "the query", async () => JSON.parse(index.query(text, { format, dataset })));
 }

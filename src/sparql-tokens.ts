@@ -102,6 +102,9 @@ export function unescaped(text: string): string {
   });
 }
 
+const nestingOf = ({ text }: Token): number =>
+  Number(text === "(" || text === "{") - Number(text === ")" || text === "}");
+
 /** WITH opens a named subquery in Blazegraph. */
 const AFTER_DATASET = /^(\{|WHERE|WITH|GROUP|HAVING|ORDER|LIMIT|OFFSET|VALUES)$/i;
 
@@ -112,9 +115,54 @@ export function datasetPlace(tokens: readonly Token[]): number {
     const { text } = token;
     if (isLayout(token)) return false;
     if (depth === 0 && AFTER_DATASET.test(text) && !(text === "{" && /^CONSTRUCT$/i.test(previous))) return true;
-    depth += Number(text === "(" || text === "{") - Number(text === ")" || text === "}");
+    depth += nestingOf(token);
     previous = text;
     return false;
   });
   return place < 0 ? tokens.length : place;
+}
+
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { "22": '"', "27": "'", "5c": "\\", "0a": "n", "0d": "r" };
+
+/**
+ * A store may undo `\u` escapes before it parses (SPARQL 1.1 Query, 19.2). None may then end a string or a comment,
+ * or the store would read another query than the one that was checked.
+ */
+export function unmistakable({ kind, text }: Token): string {
+  if (kind === "comment") return "";
+  if (kind !== "string") return text;
+  return text.replace(/\\(?:(?:u00|U000000)(22|27|5[cC]|0[aAdD])|.)/gs, (whole, code?: string) =>
+    code ? `\\${SHORT_ESCAPES[code.toLowerCase()]}` : whole,
+  );
+}
+
+/** The tokens outside all brackets, less the layout, and each outermost bracket as one piece. */
+export function outermost(text: string): string[] {
+  const pieces: string[] = [];
+  let depth = 0;
+  for (const token of tokenise(text)) {
+    if (depth > 0) pieces[pieces.length - 1] += token.text;
+    else if (!isLayout(token)) pieces.push(token.text);
+    depth += nestingOf(token);
+  }
+  return pieces;
+}
+
+/** The keywords of a text, without its prefixed names and language tags. Two that no space parts are one. */
+const bareWordsOf = (text: string): string[] => keywordsOf(text).filter((word) => !/[:@]/.test(word));
+
+export const hasKeyword = (text: string, keyword: string): boolean =>
+  bareWordsOf(text).some((word) => word.includes(keyword));
+
+export const FORMS = new Map<string, "select" | "ask" | "graph">([
+  ["SELECT", "select"],
+  ["ASK", "ask"],
+  ["CONSTRUCT", "graph"],
+  ["DESCRIBE", "graph"],
+]);
+
+/** The form of a query, if the text begins as one does. */
+export function queryFormOf(text: string): "select" | "ask" | "graph" | undefined {
+  const first = bareWordsOf(text).find((word) => word !== "PREFIX" && word !== "BASE");
+  return [...FORMS].find(([keyword]) => first?.startsWith(keyword))?.[1];
 }

@@ -3,6 +3,7 @@ import "../../src/late-tiering.js";
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../../src/errors.js";
+import { prepareParser } from "../../src/reference/sparql/parser/parse.js";
 import { MEGABYTE } from "../limits.js";
 import { statusOf } from "../refusal.js";
 import { answerJob } from "./answer.js";
@@ -52,3 +53,4 @@ process.on("message", async (job: Job) => send(await work(job).catch(refusalOf))
 // A ledger that cannot be loaded is reported to each query that needs it.
 await indexes.current(setup.preload && !setup.store ? undefined : []).catch(() => {});
 await send({ kind: "ready", residentBytes: process.memoryUsage.rss() });
+prepareParser();

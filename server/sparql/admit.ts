@@ -1,12 +1,14 @@
 import { InputError } from "../../src/errors.js";
-import { PREFIXES } from "../../src/evidence/vocabulary.js";
-import { type LedgerQuery, readQuery } from "../../src/reporting/query.js";
-import { parseSparql, type SparqlQuery } from "../../src/sparql-syntax.js";
-import { tokenise } from "../../src/sparql-tokens.js";
+import type { Expression, Path, Pattern } from "../../src/reference/sparql/algebra.js";
+import { partsOf } from "../../src/reference/sparql/variables.js";
+import { checkSyntax, type LedgerQuery, readQuery } from "../../src/reporting/query.js";
+import { outermost, tokenise } from "../../src/sparql-tokens.js";
 import type { Limits } from "../limits.js";
 
-/** Lists in the syntax tree that an engine folds into a tree as deep as they are long. */
-const CHAINS = new Set(["where", "patterns", "triples", "items", "args"]);
+type Part = Pattern | Expression | Path;
+
+/** Lists that an engine folds into a tree as deep as they are long. */
+const CHAINS = ["join", "union", "filter", "leftJoin", "call"];
 
 function bracketDepth(text: string): number {
   let [depth, deepest] = [0, 0];
@@ -17,17 +19,25 @@ function bracketDepth(text: string): number {
   return deepest;
 }
 
+function inside(part: Exclude<Part, string | number>): readonly Part[] {
+  if ("path" in part) return [part.path];
+  if (part.type === "negated") return part.predicates;
+  return part.type === "sequence" || part.type === "alternative" ? [part.left, part.right] : partsOf(part as Pattern);
+}
+
 /** Without recursion, because the tree may be too deep for it. */
-function treeDepth(root: object): number {
+function treeDepth(root: Part): number {
   let deepest = 0;
-  const open: [node: object, depth: number][] = [[root, 0]];
+  const open: [part: Part, depth: number][] = [[root, 0]];
   for (let next = open.pop(); next; next = open.pop()) {
-    const [node, depth] = next;
+    const [part, depth] = next;
     deepest = Math.max(deepest, depth);
-    for (const [key, child] of Object.entries(node)) {
-      if (typeof child !== "object" || child === null || "termType" in child) continue;
-      open.push([child, depth + (CHAINS.has(key) && Array.isArray(child) ? Math.max(1, child.length - 1) : 0)]);
-    }
+    if (typeof part !== "object") continue;
+    const children = inside(part);
+    const isList = part.type === "call" && (part.name === "in" || part.name === "notin");
+    const folded = part.type === "negated" || (CHAINS.includes(part.type) && !isList);
+    const step = folded ? Math.max(1, children.length - 1) : Number(part.type !== "select" && part.type !== "triple");
+    for (const child of children) open.push([child, depth + step]);
   }
   return deepest;
 }
@@ -40,28 +50,20 @@ function checkDepth(depth: number, limits: Limits): void {
   );
 }
 
-function treeOf(text: string, baseIri: string): SparqlQuery | undefined {
-  try {
-    return parseSparql(text, { prefixes: PREFIXES, baseIri });
-  } catch {
-    // `readQuery` words the error.
-    return undefined;
-  }
-}
-
 /** A visitor's query, ready to run, if it is one that the service answers. */
 export function admitQuery(text: string, baseIri: string, limits: Limits): LedgerQuery {
   checkDepth(bracketDepth(text), limits);
-  const tree = treeOf(text, baseIri);
-  if (tree) checkDepth(treeDepth(tree), limits);
   const query = readQuery(text, "the query", baseIri);
-  if (query.usesService) {
+  const { query: parsed, extensions } = checkSyntax(text, "the query", baseIri);
+  if (parsed) checkDepth(treeDepth(parsed.select), limits);
+  if (extensions.some(({ kind }) => kind === "service")) {
     throw new InputError(
       "the query uses SERVICE, and this endpoint fetches nothing",
       "query several services together with `assay query --source URL`",
     );
   }
   // One row past the limit is enough to refuse an answer. LIMIT cannot follow a closing VALUES block.
-  const open = tree?.type === "query" && tree.queryType === "SELECT" && tree.limit === undefined && !tree.values;
+  const unlimited = parsed?.form === "select" && parsed.select.limit === Number.POSITIVE_INFINITY;
+  const open = unlimited && !outermost(text).some((piece) => /^VALUES$/i.test(piece));
   return open ? { ...query, text: `${query.text}\nLIMIT ${limits.rows + 1}` } : query;
 }

@@ -50,6 +50,8 @@ export interface ReportDefinition extends z.infer<typeof headerSchema> {
   readonly title: string;
   /** Without the header. Each parameter stands in it as `VALUES ?name { UNDEF }`, so it runs as it is. */
   readonly query: string;
+  /** A user's file, in which a syntax error is looked for if the query fails. */
+  readonly file?: { readonly path: string; readonly text: string };
   /** Why a user's file cannot be run. One broken report does not keep the others from running. */
   readonly problem?: InputError;
 }
@@ -113,7 +115,7 @@ export function readReport(path: string): ReportDefinition {
         `add VALUES ?${missing} { UNDEF } to it`,
       );
     }
-    return { ...report, query: readQuery(report.query, path).text };
+    return { ...report, query: readQuery(report.query, path).text, file: { path, text } };
   } catch (error) {
     const problem =
       error instanceof InputError

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../errors.js";
 import { PREFIXES } from "../evidence/vocabulary.js";
-import { containsType, parseSparql, type SparqlQuery } from "../sparql-syntax.js";
-import { prefixesOf, tokenise } from "../sparql-tokens.js";
+import { type Parsed, parseSparql } from "../reference/sparql/parser/parse.js";
+import { hasKeyword, prefixesOf, queryFormOf, tokenise } from "../sparql-tokens.js";
 
 /** A user's query over the ledger, classified and with the usual prefixes declared. */
 export interface LedgerQuery {
@@ -24,20 +24,32 @@ function withPrefixes(text: string): string {
 }
 
 /** @param source names the query in messages */
-export function readQuery(text: string, source: string, baseIri?: string): LedgerQuery {
-  let parsed: SparqlQuery;
+export function checkSyntax(text: string, source: string, base?: string): Parsed {
   try {
-    parsed = parseSparql(text, { prefixes: PREFIXES, baseIri });
+    return parseSparql(text, { prefixes: PREFIXES, base });
   } catch (error) {
-    const cause = messageOf(error).replace(/Expecting [^\n]{200,}, got/, "Unexpected");
-    throw new InputError(`${source}: ${cause}`, "correct the query; docs/reference/ledger.md has examples");
+    throw new InputError(`${source}: ${messageOf(error)}`, "correct the query; docs/reference/ledger.md has examples");
   }
-  if (parsed.type === "update") throw new InputError(`${source} is an update`, "the ledger is read-only: send a query");
-  if (parsed.type !== "query") throw new InputError(`${source} is empty`, "give a SELECT, ASK or CONSTRUCT query");
-  return {
-    text: withPrefixes(text),
-    form: parsed.queryType === "SELECT" ? "select" : parsed.queryType === "ASK" ? "ask" : "graph",
-    namesDataset: parsed.from !== undefined,
-    usesService: containsType(parsed, ["service"]),
-  };
+}
+
+/** Reads only the tokens, since the parser takes longer to load than most queries to run. See `explaining`. */
+export function readQuery(text: string, source: string, base?: string): LedgerQuery {
+  const form = queryFormOf(text);
+  if (!form) {
+    const isUpdate = checkSyntax(text, source, base).updates.length > 0;
+    if (isUpdate) throw new InputError(`${source} is an update`, "the ledger is read-only: send a query");
+    throw new InputError(`${source} is empty`, "give a SELECT, ASK or CONSTRUCT query");
+  }
+  const [namesDataset, usesService] = [hasKeyword(text, "FROM"), hasKeyword(text, "SERVICE")];
+  return { text: withPrefixes(text), form, namesDataset, usesService };
+}
+
+/** Runs a user's query. If it fails and has a syntax error, that is the error, in the lines of the user's own text. */
+export async function explaining<Result>(text: string, source: string, run: () => Promise<Result>): Promise<Result> {
+  try {
+    return await run();
+  } catch (error) {
+    checkSyntax(text, source);
+    throw error;
+  }
 }

@@ -4,6 +4,7 @@ import { type Gap, gapsOf, gapText } from "../evidence/gaps.js";
 import type { Select, SelectResults } from "../evidence/results.js";
 import { findReport, type ReportDefinition } from "./definition.js";
 import { type Arguments, type BoundReport, bindReport } from "./parameters.js";
+import { explaining } from "./query.js";
 import type { Table } from "./table.js";
 import { VIEWS } from "./views/registry.js";
 
@@ -71,7 +72,8 @@ export async function runReport({ reports, given, gaps = [] }: ReportPlan, selec
         `choose one of ${[...VIEWS.keys()].join(", ")}`,
       );
     }
-    const results = await select(query);
+    const { file } = definition;
+    const results = await (file ? explaining(file.text, file.path, () => select(query)) : select(query));
     const tables = results.results.bindings.length > 0 ? [...view(results, definition, given)] : [];
     if (sections.length === 0 && gaps.length > 0) tables.push(gapTable(gaps));
     if (sections.length === 0 || tables.length > 0) sections.push({ name: definition.name, query, results, tables });

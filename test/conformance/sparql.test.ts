@@ -5,7 +5,7 @@ import type { Allowed } from "../../src/reference/sparql/allowed.js";
 import { changed, type Dataset, emptyDataset, mapGraphs, type Quad } from "../../src/reference/sparql/dataset.js";
 import { indexed } from "../../src/reference/sparql/indexed.js";
 import { lexicalOf } from "../../src/reference/sparql/literals.js";
-import { parseQuery, parseUpdate } from "../../src/reference/sparql/parse.js";
+import { parseQuery, parseUpdate } from "../../src/reference/sparql/parser/parse.js";
 import { plain } from "../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../src/reference/sparql/query.js";
 import { rdfsClosure } from "../../src/reference/sparql/rdfs.js";

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { InputError, messageOf } from "../../errors.js";
+import type { Catalogue } from "../../evidence/catalogue.js";
 import { each, type GlobalOptions, oneOf, storeOption } from "../options.js";
 import { emit, emitTables, say } from "../output.js";
 
@@ -43,7 +44,7 @@ async function textOf(argument: string): Promise<{ text: string; source: string 
 }
 
 async function ask(argument: string, options: Options): Promise<void> {
-  const { readQuery } = await import("../../reporting/query.js");
+  const { explaining, readQuery } = await import("../../reporting/query.js");
   const { indexOf } = await import("../../reporting/local.js");
   const { reading } = await import("../reading.js");
   const { text, source } = await textOf(argument);
@@ -55,7 +56,7 @@ async function ask(argument: string, options: Options): Promise<void> {
   if (parsed.form === "graph" && (format === "csv" || format === "tsv")) {
     throw new InputError(`--format ${format} is for SELECT and ASK`, "use turtle, or json for JSON-LD");
   }
-  await reading(options, async (catalogue) => {
+  const answer = async (catalogue: Catalogue): Promise<void> => {
     if (options.store !== undefined) {
       const { answerOwnQuery, ROUNDS_NUMBERS, roundsNumbers } = await import("../../reporting/store/own-query.js");
       return (await import("../storing.js")).withStore(options.store, catalogue, options, async (store) => {
@@ -76,7 +77,8 @@ async function ask(argument: string, options: Options): Promise<void> {
         throw new InputError(`${source} cannot be answered: ${messageOf(error)}`, "correct or simplify the query");
       }
     });
-  });
+  };
+  await explaining(text, source, () => reading(options, answer));
 }
 
 async function print(form: "select" | "ask" | "graph", format: Format, answer: Answer): Promise<void> {

@@ -3,7 +3,7 @@ import { type Allowed, sizeOf } from "../../reference/sparql/allowed.js";
 import { type Dataset, mapGraphs, respelt } from "../../reference/sparql/dataset.js";
 import { indexed } from "../../reference/sparql/indexed.js";
 import { byValue, canonical } from "../../reference/sparql/literals.js";
-import { parseQuery, parseUpdate } from "../../reference/sparql/parse.js";
+import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js";
 import { predicatesOf } from "../../reference/sparql/paths.js";
 import { answerQuery } from "../../reference/sparql/query.js";
 import { rdfsClosure, rdfsClosureAfter } from "../../reference/sparql/rdfs.js";

@@ -1,7 +1,7 @@
 import { serialize } from "node:v8";
 import { parentPort } from "node:worker_threads";
 import { loadDataset } from "../../reference/sparql/load.js";
-import { prepareParser } from "../../reference/sparql/parse.js";
+import { prepareParser } from "../../reference/sparql/parser/parse.js";
 import { Evaluator } from "./evaluator.js";
 import type { Errand } from "./question.js";
 

@@ -111,6 +111,7 @@ export type Update =
     })
   | { readonly type: "clear"; readonly target: GraphName | "named" | "all" }
   | { readonly type: "add" | "copy" | "move"; readonly source: GraphName; readonly target: GraphName }
+  | { readonly type: "create" }
   | { readonly type: "load"; readonly silent: boolean };
 
 /** The evaluator cannot say what is right. The message completes "the reference has no answer: …". */

@@ -68,6 +68,8 @@ function apply(update: Update, store: Store, gear: Gear): Store {
   if (update.type === "modify") return modify(update, store, gear);
   const { dataset } = store;
   const doubt = doubtsOf(store).boundless;
+  // An empty graph and an absent one are alike.
+  if (update.type === "create") return store;
   if (update.type === "load") {
     if (!update.silent) throw new Unanswerable("LOAD fetches data that the reference does not have");
     return { dataset, doubt: "LOAD may fetch data that the reference does not have" };

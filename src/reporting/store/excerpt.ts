@@ -5,7 +5,9 @@
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { LedgerIndex, SHORTCUTS_GRAPH } from "../../evidence/ledger-index.js";
 import type { Row } from "../../operations/operation.js";
-import { containsType, type PropertyPath, type SparqlQuery, type Triple } from "../../sparql-syntax.js";
+import type { Path } from "../../reference/sparql/algebra.js";
+import { parseSparql } from "../../reference/sparql/parser/parse.js";
+import { within } from "../../reference/sparql/variables.js";
 import { integer, iri, type Term, XSD } from "../../terms.js";
 import { lexicalForm, type StoreConnection } from "./connection.js";
 import { batchesOf, outlineOf, SUBJECTS_AT_ONCE, valuesOf } from "./state.js";
@@ -46,31 +48,28 @@ export async function closureIn(
   return LedgerIndex.of(closure.map(({ record, subjects }) => ({ ...record, text: textOf(subjects) })));
 }
 
-function triplesIn(node: unknown): Triple[] {
-  if (typeof node !== "object" || node === null || "termType" in node) return [];
-  return "subject" in node ? [node as Triple] : Object.values(node).flatMap(triplesIn);
-}
-
 /** Undefined stands for any predicate. A path of no steps matches every node, unless its start is bound elsewhere. */
-function predicatesOf(path: Triple["predicate"] | PropertyPath["items"][number], bound: boolean): (Term | undefined)[] {
-  if ("termType" in path) return [path.termType === "NamedNode" ? iri(path.value) : undefined];
-  if (path.pathType === "!" || (!bound && ["*", "?"].includes(path.pathType))) return [undefined];
-  return path.items.flatMap((item) => predicatesOf(item, bound));
+function predicatesOf(path: Path | number, bound: boolean): (Term | undefined)[] {
+  if (typeof path !== "object") return [typeof path === "string" ? path : undefined];
+  if (path.type === "negated" || (!bound && path.type.startsWith("zero"))) return [undefined];
+  return ("path" in path ? [path.path] : [path.left, path.right]).flatMap((step) => predicatesOf(step, bound));
 }
 
 /**
  * The predicates that a query can match, each with the one object that it is asked with, if that is an IRI. There are
  * none if the query could match any triple, or asks about graphs.
  */
-export function demandOf(query: SparqlQuery): Map<Term, Term | undefined> | undefined {
-  if (containsType(query, ["graph", "service"]) || ("from" in query && query.from)) return undefined;
-  const triples = triplesIn(query);
+export function demandOf(text: string): Map<Term, Term | undefined> | undefined {
+  const { query, extensions } = parseSparql(text);
+  if (query?.form !== "select" || query.from || extensions.some(({ kind }) => kind === "service")) return undefined;
+  const parts = within(query.select).filter((part) => typeof part === "object");
+  if (parts.some(({ type }) => type === "graph")) return undefined;
   const demand = new Map<Term, Term | undefined>();
-  const plain = triples.filter(({ predicate }) => "termType" in predicate);
-  const bound = new Set(plain.flatMap(({ subject, object }) => [subject.value, object.value]));
-  for (const { subject, predicate, object } of triples) {
-    const only = "termType" in predicate && object.termType === "NamedNode" ? iri(object.value) : undefined;
-    for (const name of predicatesOf(predicate, bound.has(subject.value))) {
+  const bound = new Set(parts.flatMap((part) => (part.type === "triple" ? [part.subject, part.object] : [])));
+  for (const part of parts) {
+    if (part.type !== "triple" && part.type !== "path") continue;
+    const only = part.type === "triple" && String(part.object).startsWith("<") ? String(part.object) : undefined;
+    for (const name of predicatesOf(part.type === "triple" ? part.predicate : part.path, bound.has(part.subject))) {
       if (name === undefined) return undefined;
       demand.set(name, demand.has(name) && demand.get(name) !== only ? undefined : only);
     }

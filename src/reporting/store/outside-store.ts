@@ -2,8 +2,6 @@ import { InputError } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import type { LedgerIndex, QueryOptions } from "../../evidence/ledger-index.js";
 import type { Select } from "../../evidence/results.js";
-import { parseSparql } from "../../sparql-syntax.js";
-import { tokenise } from "../../sparql-tokens.js";
 import { loadConfig } from "../../systems/config.js";
 import { endpointFromEntry } from "../../systems/configured-endpoint.js";
 import { type Endpoint, endpointAt, isEndpointUrl } from "../../systems/sparql/endpoint.js";
@@ -28,9 +26,7 @@ export async function resolveStore(name: string, config?: string): Promise<Endpo
 
 /** Answers a report's query from the whole ledger, as a store holds it. */
 export async function answerReport(store: StoreConnection, text: string, options: QueryOptions): Promise<string> {
-  // The parser's IRIs are not to be relied on under BASE, or where a prefixed name has an escape.
-  const doubtful = tokenise(text).some((token) => token.kind === "word" && /^BASE$|\\/i.test(token.text));
-  const demand = doubtful ? undefined : demandOf(parseSparql(text));
+  const demand = demandOf(text);
   if (!demand) return answerOwnQuery(store, text, options);
   const index = await triplesWith(store, demand);
   try {

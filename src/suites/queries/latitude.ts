@@ -1,13 +1,14 @@
 import type { Leeway, Leeways } from "../../operations/standard.js";
-import { containsType, type Expression, parseSparql, type SelectQuery, type SparqlQuery } from "../../sparql-syntax.js";
+import type { Expression, Pattern, Query, Select, Slot } from "../../reference/sparql/algebra.js";
+import { type Parsed, parseForServer } from "../../reference/sparql/parser/parse.js";
+import { mentioned, partsOf, within } from "../../reference/sparql/variables.js";
+import { keywordsOf } from "../../sparql-tokens.js";
 import { text as literal } from "../../terms.js";
-import { keywordsOf, prefixesOf, tokenise } from "./lexical.js";
+import { sortKeysIn, type WrittenKey } from "./clauses.js";
 
-export interface SortKey {
-  readonly expression?: Expression;
-  /** Where the key is a plain variable. */
-  readonly variable?: string;
-  readonly descending: boolean;
+export interface SortKey extends WrittenKey {
+  /** The variables in it. An aggregate counts as one that no answer shows. */
+  readonly uses?: readonly string[];
 }
 
 /** What a query leaves to the store. */
@@ -21,14 +22,12 @@ export interface Latitude {
   readonly spelt?: readonly string[];
   /** The variables that any expression gives their values, where floats and doubles are rounded. */
   readonly computed?: readonly string[];
-  readonly select?: SelectQuery;
-  /** The text relies on prefixes that the server declares, so that `select` holds IRIs that we made up. */
-  readonly borrowsPrefixes?: boolean;
+  readonly select?: Select & { readonly text: string; readonly reduced: boolean };
   /** The ORDER BY keys, up to the first that any value will do for. */
   readonly keys: readonly SortKey[];
 }
 
-type Node = Readonly<Record<string, unknown>>;
+type Part = Pattern | Expression;
 
 const VOLATILE = ["rand", "now", "uuid", "struuid"];
 const ARITHMETIC = ["+", "-", "*", "/", "uminus", "uplus", "abs", "sum", "avg", "min", "max"];
@@ -42,140 +41,128 @@ const OWN_LEEWAYS: Readonly<Record<string, Leeway>> = {
 const OPEN_WORDS =
   /^(LIMIT|OFFSET|TOP|REDUCED|DESCRIBE|SAMPLE|GROUP_CONCAT|SUM|AVG|MIN|MAX|RAND|NOW|UUID|STRUUID|BNODE)$/;
 
-function nodesOf(node: unknown): Node[] {
-  if (typeof node !== "object" || node === null) return [];
-  return "termType" in node ? [node as Node] : [node as Node, ...Object.values(node).flatMap(nodesOf)];
-}
+const isSliced = ({ limit, offset }: Select): boolean => Number.isFinite(limit) || offset > 0;
 
-export function variablesIn(node: unknown): string[] {
-  return nodesOf(node).flatMap((term) => (term.termType === "Variable" ? [String(term.value)] : []));
-}
+/** Which values of a request are open. Scopes are ignored, which can only make more of them so. */
+class OpenValues {
+  readonly parts: readonly Exclude<Part, string | number>[];
+  /** Each variable with an expression that gives it a value. */
+  readonly bindings: readonly { readonly slot: Slot; readonly expression: Expression }[];
+  readonly known = new Map<Slot, Leeway>();
+  /** By the hidden variable that holds each. */
+  readonly #aggregates = new Map<Part, { name: string; args: readonly Part[]; separator: string }>();
 
-const operatorOf = (node: Node): string => String(node.operator ?? node.aggregation ?? "").toLowerCase();
-
-function leewayOf(expression: unknown, known: Leeways): Leeway | undefined {
-  if (typeof expression !== "object" || expression === null) return undefined;
-  const node = expression as Node;
-  if ("termType" in node) return node.termType === "Variable" ? known.get(String(node.value)) : undefined;
-  const operator = operatorOf(node);
-  if ([...VOLATILE, "bnode", "sample"].includes(operator)) return "any";
-  const inner = Object.values(node)
-    .flat()
-    .flatMap((child) => leewayOf(child, known) ?? []);
-  if (inner.includes("any")) return "any";
-  const own = OWN_LEEWAYS[operator];
-  if (inner.length > 0) {
-    const numeric = ARITHMETIC.includes(operator) && inner.every((one) => one === "rounding" || one === "quotient");
-    return !numeric ? "unknown" : own === "quotient" || inner.includes("quotient") ? "quotient" : "rounding";
-  }
-  return operator === "group_concat" ? { separator: literal(String(node.separator ?? " ")).slice(1, -1) } : own;
-}
-
-/** The variables whose values are open. Scopes are ignored, which can only make more of them so. */
-function openVariables(nodes: readonly Node[]): Leeways {
-  const bindings = nodes.filter((node) => node.variable && node.expression);
-  const known = new Map<string, Leeway>();
-  for (let before = ""; before !== JSON.stringify([...known]); ) {
-    before = JSON.stringify([...known]);
-    for (const { variable, expression } of bindings) {
-      const [name = ""] = variablesIn(variable);
-      const [leeway, earlier] = [leewayOf(expression, known), known.get(name)];
-      if (leeway) known.set(name, earlier && JSON.stringify(earlier) !== JSON.stringify(leeway) ? "any" : leeway);
+  constructor(patterns: readonly Pattern[]) {
+    this.parts = patterns.flatMap(within).filter((part) => typeof part === "object");
+    const groups = this.parts.filter((part) => part.type === "group");
+    for (const { slot, of, name, separator } of groups.flatMap(({ aggregates }) => aggregates)) {
+      if (of !== slot) this.#aggregates.set(slot, { name, separator, args: Array.isArray(of) ? [] : [of as Part] });
+    }
+    this.bindings = [
+      ...this.parts.filter((part) => part.type === "extend"),
+      ...groups.flatMap(({ keys }) => keys),
+    ].flatMap(({ slot, expression }) => (slot === undefined || slot === expression ? [] : { slot, expression }));
+    for (let before = ""; before !== JSON.stringify([...this.known]); ) {
+      before = JSON.stringify([...this.known]);
+      for (const { slot, expression } of this.bindings) {
+        const [leeway, earlier] = [this.of(expression), this.known.get(slot)];
+        if (leeway)
+          this.known.set(slot, earlier && JSON.stringify(earlier) !== JSON.stringify(leeway) ? "any" : leeway);
+      }
     }
   }
-  return known;
+
+  of(part: Part): Leeway | undefined {
+    const aggregate = this.#aggregates.get(part);
+    if (typeof part === "number" && !aggregate) return this.known.get(part);
+    const operator = aggregate?.name ?? calledBy(part);
+    if ([...VOLATILE, "bnode", "sample"].includes(operator)) return "any";
+    const inner = (aggregate?.args ?? partsOf(part)).flatMap((child) => this.of(child) ?? []);
+    if (inner.includes("any")) return "any";
+    const own = OWN_LEEWAYS[operator];
+    if (inner.length > 0) {
+      const numeric = ARITHMETIC.includes(operator) && inner.every((one) => one === "rounding" || one === "quotient");
+      return !numeric ? "unknown" : own === "quotient" || inner.includes("quotient") ? "quotient" : "rounding";
+    }
+    return aggregate?.name === "group_concat" ? { separator: literal(aggregate.separator).slice(1, -1) } : own;
+  }
 }
 
-const isSliced = (node: Node): boolean => node.limit !== undefined || Boolean(node.offset);
+const calledBy = (part: Part): string => (typeof part === "object" && part.type === "call" ? part.name : "");
 
-function doubtOf(root: Node, nodes: readonly Node[], open: Leeways): string | undefined {
-  if (root.queryType === "DESCRIBE") return "SPARQL leaves the answer to DESCRIBE to the store";
-  if (nodes.some((node) => node !== root && node.queryType && (isSliced(node) || node.reduced))) {
+/** What of a pattern decides which rows there are. */
+function decidingIn(part: Exclude<Part, string | number>): readonly Part[] {
+  if ("conditions" in part) return part.conditions;
+  if (part.type === "group") return part.keys.flatMap(({ expression, slot }) => [expression, slot ?? expression]);
+  return part.type === "triple" || part.type === "path" ? [part] : [];
+}
+
+function doubtOf({ query, updates }: Parsed, open: OpenValues): string | undefined {
+  if (query?.form === "describe") return "SPARQL leaves the answer to DESCRIBE to the store";
+  const selects = open.parts.filter((part) => part.type === "select");
+  if (selects.some((select) => select !== query?.select && (isSliced(select) || select.repeats === "reduced"))) {
     return "a subquery has LIMIT, OFFSET or REDUCED";
   }
-  if (isSliced(root) && (root.queryType !== "SELECT" || root.reduced)) return "LIMIT or OFFSET leaves the answer open";
-  const assigned = nodes.flatMap((node) => (node.expression ? variablesIn(node.variable) : []));
-  const deciding = nodes.flatMap((node) => [
-    node.type === "filter" && node.expression,
-    node.distinct && node.variables,
-    ...[node.having, node.group, node.triples, node.template],
-  ]);
-  const joined = assigned.some((name, index) => open.has(name) && assigned.indexOf(name) < index);
-  const distinctAll = nodes.some((node) => node.queryType && (node.distinct || node.reduced)) && open.size > 0;
-  return joined || distinctAll || leewayOf(deciding, open)
+  if (query && isSliced(query.select) && (query.form !== "select" || query.select.repeats === "reduced")) {
+    return "LIMIT or OFFSET leaves the answer open";
+  }
+  const written = updates.flatMap((update) => (update.type === "modify" ? [...update.delete, ...update.insert] : []));
+  const templates = (query?.form === "construct" ? query.template : written).flat();
+  const assigned = open.bindings.map(({ slot }) => slot);
+  const joined = assigned.some((slot, index) => open.known.has(slot) && assigned.indexOf(slot) < index);
+  const distinctAll = selects.some(({ repeats }) => repeats !== "all") && open.known.size > 0;
+  const decides = [...open.parts.flatMap(decidingIn), ...templates].some((part) => part !== undefined && open.of(part));
+  return joined || distinctAll || decides
     ? "the answer depends on a value that is sampled, rounded, joined in any order or made afresh"
     : undefined;
 }
 
-/** The prefixes that a text uses and does not declare, as queries for Wikidata and DBpedia do, with made-up IRIs. */
-function borrowedPrefixes(text: string): Record<string, string> {
-  const declared = prefixesOf(text);
-  const used = tokenise(text).flatMap(
-    ({ kind, text: word }) => (kind === "word" && /^(?!_:)[^:]*:/.exec(word)?.[0]) || [],
-  );
-  return Object.fromEntries(
-    used.filter((prefix) => !declared.has(prefix)).map((prefix) => [prefix.slice(0, -1), `urn:x:${prefix}`]),
-  );
-}
-
-export function tryParse(text: string): SparqlQuery | undefined {
+export function tryParse(text: string): Parsed | undefined {
   try {
-    return parseSparql(text, { prefixes: borrowedPrefixes(text), baseIri: "http://base.invalid/" });
+    return parseForServer(text);
   } catch {
     return undefined;
   }
 }
 
-function keysOf(select: SelectQuery, open: Leeways): SortKey[] {
-  const keys: SortKey[] = [];
-  for (const { expression, descending = false } of select.order ?? []) {
-    if (leewayOf(expression, open) === "any") break;
-    const variable = "termType" in expression && expression.termType === "Variable" ? expression.value : undefined;
-    keys.push({ expression, variable, descending });
-  }
-  return keys;
-}
-
-/** The keys of a query in a vendor's syntax, from the ORDER BY that follows its last pattern. */
-function keysInText(text: string): SortKey[] {
-  const tokens = tokenise(text).filter(({ kind }) => kind !== "space" && kind !== "comment");
-  const tail = tokens
-    .slice(tokens.findLastIndex((token) => token.text === "}") + 1)
-    .map((token) => token.text)
-    .join(" ");
-  const clause = /\bORDER BY (.*?)(?: (?:LIMIT|OFFSET) \d+)*$/is.exec(tail)?.[1] ?? "";
-  return Array.from(
-    clause.matchAll(/(?:[?$](\S+)|(ASC|DESC) \( [?$](\S+) \)|.+) ?/gis),
-    ([, bare, direction, bracketed]) => ({
-      variable: bare ?? bracketed,
-      descending: direction?.toUpperCase() === "DESC",
-    }),
-  );
+function selectLatitude(text: string, { select, variables }: Query, open: OpenValues): Latitude {
+  const namesOf = (slots: Iterable<Slot>): string[] => [...slots].map((slot) => variables[slot] as string);
+  const written = sortKeysIn(text);
+  const free = select.order.findIndex(({ expression }) => open.of(expression) === "any");
+  const keys = select.order.slice(0, free < 0 ? undefined : free).map(({ expression, descending }, at): SortKey => {
+    const uses = namesOf(mentioned(expression));
+    const variable = typeof expression === "number" && !uses[0]?.startsWith(".") ? uses[0] : undefined;
+    return { text: written[at]?.text ?? "", variable, descending, uses };
+  });
+  return {
+    leeways: new Map([...open.known].map(([slot, leeway]) => [variables[slot] as string, leeway])),
+    spelt: namesOf(open.bindings.flatMap(({ slot, expression }) => (calledBy(expression) === "str" ? slot : []))),
+    computed: namesOf(open.bindings.map(({ slot }) => slot)),
+    select: { ...select, text, reduced: select.repeats === "reduced" },
+    keys,
+  };
 }
 
 export function latitudeOf(text: string): Latitude {
-  const ast = tryParse(text);
-  if (!ast) {
-    const words = keywordsOf(text);
-    const word = words.find((one) => OPEN_WORDS.test(one));
+  const parsed = tryParse(text);
+  const none = { leeways: new Map(), keys: [] };
+  if (!parsed) {
+    const word = keywordsOf(text).find((one) => OPEN_WORDS.test(one));
     const doubt = word && `the text is not standard SPARQL, so the effect of its ${word} is unknown`;
-    return { doubt, leeways: new Map(), keys: keysInText(text) };
+    return { ...none, doubt, keys: sortKeysIn(text) };
   }
-  const nodes = nodesOf(ast);
-  const leeways = openVariables(nodes);
-  const doubt = doubtOf(nodes[0] as Node, nodes, leeways);
-  const volatile = doubt !== undefined && nodes.some((node) => VOLATILE.includes(operatorOf(node)));
-  if (ast.type === "update") {
+  const { query, updates } = parsed;
+  const open = new OpenValues(query ? [query.select] : updates.flatMap((one) => ("where" in one ? one.where : [])));
+  const doubt = doubtOf(parsed, open);
+  if (!query) {
     const elsewhere =
-      containsType(ast, ["graph"]) ||
-      ast.updates.some((one) => !("updateType" in one) || ("graph" in one && one.graph));
-    return { doubt: elsewhere ? "it works on named graphs or whole graphs" : doubt, leeways, keys: [] };
+      open.parts.some(({ type }) => type === "graph") ||
+      updates.some(
+        (one) =>
+          one.type !== "modify" || one.with || [...one.delete, ...one.insert].some((quad) => quad[3] !== undefined),
+      );
+    return { ...none, doubt: elsewhere ? "it works on named graphs or whole graphs" : doubt };
   }
-  if (ast.queryType !== "SELECT") return { doubt, volatile, leeways: new Map(), keys: [] };
-  const spelt = nodes.flatMap((node) =>
-    operatorOf((node.expression ?? {}) as Node) === "str" ? variablesIn(node.variable) : [],
-  );
-  const computed = nodes.flatMap((node) => (node.expression ? variablesIn(node.variable) : []));
-  const borrowsPrefixes = Object.keys(borrowedPrefixes(text)).length > 0;
-  return { doubt, volatile, leeways, spelt, computed, select: ast, borrowsPrefixes, keys: keysOf(ast, leeways) };
+  const volatile = doubt !== undefined && open.parts.some((part) => VOLATILE.includes(calledBy(part)));
+  return { doubt, volatile, ...(query.form === "select" ? selectLatitude(text, query, open) : none) };
 }

@@ -1,15 +1,7 @@
 import type { Request } from "../../operations/operation.js";
-import { keywordsOf, type Token, tokenise, unescaped } from "../../sparql-tokens.js";
-
-export { keywordsOf, prefixesOf, type Token, tokenise } from "../../sparql-tokens.js";
+import { FORMS, keywordsOf, type Token, tokenise, unescaped } from "../../sparql-tokens.js";
 
 export const UPDATES = ["INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "MODIFY"];
-export const FORMS = new Map<string, Request["form"]>([
-  ["SELECT", "select"],
-  ["ASK", "ask"],
-  ["CONSTRUCT", "graph"],
-  ["DESCRIBE", "graph"],
-]);
 
 /** Some stores carry out an update that is sent as a query, so an update's keyword anywhere makes the text one. */
 export function formOf(text: string): Request["form"] | undefined {

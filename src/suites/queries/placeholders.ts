@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
-import { datasetPlace, keywordOf, type Token, tokenise } from "../../sparql-tokens.js";
-import { FORMS, variablesOf } from "./lexical.js";
+import { datasetPlace, FORMS, keywordOf, type Token, tokenise } from "../../sparql-tokens.js";
+import { variablesOf } from "./lexical.js";
 
 /** IGUANA writes `%%name%%`; BSBM and WatDiv write `%name%`. */
 const PLACEHOLDER = /(%%?)(\w+)\1/g;

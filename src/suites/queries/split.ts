@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
-import { isLayout, keywordOf, prefixesOf, type Token, tokenise } from "../../sparql-tokens.js";
-import { FORMS, UPDATES } from "./lexical.js";
+import { FORMS, isLayout, keywordOf, prefixesOf, type Token, tokenise } from "../../sparql-tokens.js";
+import { UPDATES } from "./lexical.js";
 
 const PROLOGUE = ["PREFIX", "BASE", "DEFINE"];
 const OPENING = new RegExp(

@@ -1,6 +1,5 @@
 // What one right answer, from a file or another store, and the query's text say about all the right answers.
 import { hash } from "node:crypto";
-import { DataFactory } from "n3";
 import type { Answer } from "../../operations/answer.js";
 import { alignRows, wrongSize } from "../../operations/check.js";
 import { shortDiff } from "../../operations/difference.js";
@@ -23,9 +22,9 @@ import {
 import { booleanTerm, lexicalOf, numericOf } from "../../reference/sparql/literals.js";
 import { LEAST_PLACE, near, unknown } from "../../reference/sparql/open.js";
 import { arrange } from "../../reference/sparql/order.js";
-import { type SelectQuery, writeSparql } from "../../sparql-syntax.js";
 import type { Term } from "../../terms.js";
-import { type Latitude, type SortKey, variablesIn } from "./latitude.js";
+import { widened } from "./clauses.js";
+import type { Latitude, SortKey } from "./latitude.js";
 
 export type Table = Extract<Answer, { form: "select" }>;
 
@@ -34,8 +33,6 @@ const VALUE_TYPES = ["decimal", "double", "boolean", "dateTime", "date", "time",
 const LEAST_SUM = 1e-3;
 
 const limitOf = ({ select }: Latitude): number => select?.limit ?? Number.POSITIVE_INFINITY;
-const isStar = ({ select }: Latitude): boolean =>
-  select?.variables.some((one) => "termType" in one && one.termType === "Wildcard") ?? false;
 
 /** Whether LIMIT or OFFSET may have left rows out of an answer of this size. */
 const wasCut = (latitude: Latitude, size: number): boolean =>
@@ -96,25 +93,17 @@ export interface Wider {
 
 /** The query that shows what else could be right: without OFFSET, with a wider LIMIT, and with its sort keys. */
 export function widerQuery(latitude: Latitude, answer: Table, limit: number): string | undefined {
-  const { select, keys, doubt, borrowsPrefixes } = latitude;
-  if (!select || doubt || borrowsPrefixes || answer.rows.length === 0 || answer.variables.length === 0)
-    return undefined;
+  const { select, keys, doubt } = latitude;
+  const { rows, variables } = answer;
+  if (!select || doubt || rows.length === 0 || variables.length === 0) return undefined;
   const hidden = keys.flatMap((key, index) => {
-    const name = keyName(key, index, answer.variables);
+    const name = keyName(key, index, variables);
     // Under DISTINCT, a further column could keep apart rows that are one.
-    const splits =
-      (select.distinct || select.reduced) && variablesIn(key.expression).some((one) => !answer.variables.includes(one));
-    const aggregates = (select.distinct || select.reduced) && JSON.stringify(key.expression).includes('"aggregation"');
-    return name === key.variable || splits || aggregates
-      ? []
-      : [{ expression: key.expression, variable: DataFactory.variable(name) }];
+    const splits = select.repeats !== "all" && key.uses?.some((one) => !variables.includes(one));
+    return name === key.variable || splits ? [] : `(${key.text} AS ?${name})`;
   });
-  if (hidden.length === 0 && !wasCut(latitude, answer.rows.length)) return undefined;
-  const variables = [
-    ...(isStar(latitude) ? answer.variables.map((name) => DataFactory.variable(name)) : select.variables),
-    ...hidden,
-  ];
-  return writeSparql({ ...select, variables, limit, offset: undefined } as SelectQuery);
+  if (hidden.length === 0 && !wasCut(latitude, rows.length)) return undefined;
+  return widened(select.text, variables, hidden, limit);
 }
 
 function cellOf(term: Term | null, leeway: Leeway | "spelt" | "computed" | undefined): Cell {
@@ -215,6 +204,6 @@ export function expectedFrom(latitude: Latitude, answer: Answer | Summary, wider
   }
   const { variables } = answer;
   const sortedBy = why === undefined ? {} : { sortedBy: sortColumns(latitude, variables) };
-  const rest = { asSet: select?.reduced, star: isStar(latitude), ...doubt, ...sortedBy };
+  const rest = { asSet: select?.reduced, star: select?.star ?? false, ...doubt, ...sortedBy };
   return condensed({ form: "select", variables, ...tableAllowed(latitude, answer, wider), ...rest });
 }

@@ -13,15 +13,10 @@ import { readText, withLineFeeds } from "./text.js";
 
 /** A saved answer has exactly the selected variables for its header, and never writes one with `$`. */
 function checkNoAnswer(path: string, header: Line, names: readonly string[], template: QueryFile): void {
-  const query = template.form === "select" && !template.placeholders?.length ? tryParse(template.text) : undefined;
-  if (query?.type !== "query" || query.queryType !== "SELECT" || header.cells.some((cell) => cell[0] === "$")) return;
-  const selected = query.variables.flatMap((item) =>
-    "variable" in item
-      ? item.variable.value
-      : item.termType === "Wildcard"
-        ? [...variablesOf(template.text)]
-        : item.value,
-  );
+  const query = template.placeholders?.length ? undefined : tryParse(template.text)?.query;
+  if (query?.form !== "select" || header.cells.some((cell) => cell[0] === "$")) return;
+  const { star, slots } = query.select;
+  const selected = star ? [...variablesOf(template.text)] : slots.map((slot) => query.variables[slot]);
   if (selected.toSorted().join() !== names.toSorted().join()) return;
   throw new InputError(
     `${path} looks like a saved result and not like parameters: its columns are just what ${template.path} selects`,

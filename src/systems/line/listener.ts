@@ -4,10 +4,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { messageOf } from "../../errors.js";
-import { parseSparql } from "../../sparql-syntax.js";
+import { queryFormOf } from "../../sparql-tokens.js";
 import { mediaTypeOf, type SparqlEngine } from "./sparql-engine.js";
-
-const FORMS = { SELECT: "select", ASK: "ask", CONSTRUCT: "graph", DESCRIBE: "graph" } as const;
 
 /**
  * Serves a kept engine over the SPARQL protocol on loopback, for profiling, and resolves to its URL.
@@ -26,9 +24,8 @@ export async function listen(engine: SparqlEngine): Promise<string> {
       return void response.writeHead(204).end();
     }
     const query = fields.get("query") ?? "";
-    const syntax = parseSparql(query);
-    if (syntax.type !== "query") throw new Error("expected a query, or an update by POST");
-    const form = FORMS[syntax.queryType];
+    const form = queryFormOf(query);
+    if (!form) throw new Error("expected a query, or an update by POST");
     const body = await engine.query({ dialect: "sparql", form, text: query });
     response.writeHead(200, { "content-type": mediaTypeOf(form) });
     for (const piece of [body].flat()) response.write(piece);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { exampleOf } from "../../../src/reference/sparql/allowed.js";
 import { emptyDataset } from "../../../src/reference/sparql/dataset.js";
 import { byValue } from "../../../src/reference/sparql/literals.js";
-import { parseQuery } from "../../../src/reference/sparql/parse.js";
+import { parseQuery } from "../../../src/reference/sparql/parser/parse.js";
 import { plain } from "../../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
 import { PROLOGUE } from "./generate.js";

@@ -3,7 +3,7 @@ import { exampleAnswer, poolSizeOf } from "../../../src/operations/expected.js";
 import { judgeAnswer } from "../../../src/operations/judge.js";
 import { type Allowed, sizeOf } from "../../../src/reference/sparql/allowed.js";
 import { indexed } from "../../../src/reference/sparql/indexed.js";
-import { parseQuery, parseUpdate } from "../../../src/reference/sparql/parse.js";
+import { parseQuery, parseUpdate } from "../../../src/reference/sparql/parser/parse.js";
 import { plain } from "../../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
 import { applyUpdates, stateOf } from "../../../src/reference/sparql/update.js";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { indexed } from "../../../src/reference/sparql/indexed.js";
-import { parseUpdate } from "../../../src/reference/sparql/parse.js";
+import { parseUpdate } from "../../../src/reference/sparql/parser/parse.js";
 import { rdfsClosure, rdfsClosureAfter } from "../../../src/reference/sparql/rdfs.js";
 import { applyUpdates } from "../../../src/reference/sparql/update.js";
 import { datasetOf } from "./datasets.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Parameters } from "../../../src/operations/operation.js";
-import { parseSparql } from "../../../src/sparql-syntax.js";
+import { parseSparql } from "../../../src/reference/sparql/parser/parse.js";
 import { type Entry, readQueries } from "../../../src/suites/queries/folder.js";
 import { essenceOf, formOf } from "../../../src/suites/queries/lexical.js";
 import { fill, termOf } from "../../../src/suites/queries/parameters.js";
@@ -133,7 +133,7 @@ describe("parameters", () => {
   it("fills projections, grouping, sorting and LIMIT, but not strings", () => {
     const template = 'SELECT ?x (COUNT(*) AS ?c) { ?x ?xy "?x" } GROUP BY ?x ORDER BY ?x LIMIT $n';
     const filled = fill(template, { x: "<urn:a>", n: integer(5) });
-    expect(parseSparql(filled)).toMatchObject({ limit: 5 });
+    expect(parseSparql(filled).query?.select.limit).toBe(5);
     expect(filled).toContain('<urn:a>  ?xy "?x"');
   });
 
@@ -167,8 +167,13 @@ describe("parameters", () => {
       const cell = parts.join("");
       fc.pre(!cell.startsWith('"'));
       const filled = fill("ASK { ?s ?p $v }", { v: termOf(cell, new Map([["e:", "urn:e:"]])) });
-      const object = { termType: expect.stringMatching(/Literal|NamedNode/) };
-      expect(parseSparql(filled, { baseIri: "urn:base" })).toMatchObject({ where: [{ triples: [{ object }] }] });
+      const { query } = parseSparql(filled, { base: "http://example.org/" });
+      expect(query?.select.pattern).toEqual({
+        type: "triple",
+        subject: 0,
+        predicate: 1,
+        object: expect.stringMatching(/^["<]/),
+      });
     });
     fc.assert(property, { seed: 4, numRuns: 200 });
   });

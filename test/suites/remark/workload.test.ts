@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { Parser } from "sparqljs";
 import { describe, expect, it } from "vitest";
 import type { Operation, Request } from "../../../src/operations/operation.js";
 import type { OperationPlan } from "../../../src/operations/workload.js";
+import { parseSparql } from "../../../src/reference/sparql/parser/parse.js";
 import { dataRequests, template } from "../../../src/suites/remark/template.js";
 import { remarkWorkload } from "../../../src/suites/remark/workload.js";
 import { integer, type Triple } from "../../../src/terms.js";
@@ -74,7 +74,7 @@ it("gives another request for every choice, whatever was drawn before", async ()
 it("writes SPARQL 1.1 that names no graph", async () => {
   for (const plan of remarkWorkload(await dataOf(0.02)).operations) {
     for (const { text, form } of draws(plan, 2).flatMap(requestsOf)) {
-      expect(new Parser().parse(text).type).toBe(form === "update" ? "update" : "query");
+      expect(parseSparql(text).query ? "query" : "update").toBe(form === "update" ? "update" : "query");
       expect(text).not.toMatch(/\b(GRAPH|WITH|USING|FROM)\b/);
     }
   }

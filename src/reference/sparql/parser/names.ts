@@ -1,38 +1,41 @@
 import type * as Syntax from "@traqula/rules-sparql-1-1";
-import { resolve } from "relative-to-absolute-iri";
-import { iri, type Term, tagged, text, typed } from "../../terms.js";
-import { type DatasetClause, type Node, type Slot, Unanswerable } from "./algebra.js";
+import { iri, type Term, tagged, text, typed } from "../../../terms.js";
+import { type DatasetClause, type Node, type Slot, Unanswerable } from "../algebra.js";
+import { absolute } from "../iri.js";
 
-/** Undefined for a relative IRI without a base. */
-export function absolute(reference: string, base: string | undefined): string | undefined {
-  if (/^[a-z][a-z\d+.-]*:/i.test(reference)) return reference;
-  try {
-    return base === undefined ? undefined : resolve(reference, base);
-  } catch {
-    return undefined;
-  }
+export interface ParseOptions {
+  readonly base?: string;
+  /** Those that the text need not declare. */
+  readonly prefixes?: Readonly<Record<string, string>>;
+  /** Gives each literal of the text the spelling that it has in the store. */
+  readonly spelling?: (term: Term) => Term;
 }
+
+/** Something whose meaning SPARQL 1.1 leaves to the store. */
+export type Extension = { readonly kind: "service" } | { readonly kind: "function" | "predicate"; readonly iri: Term };
 
 /** What the names in one request stand for: its base, its prefixes and its variables. */
 export class Names {
   readonly variables: string[] = [];
+  readonly extensions: Extension[] = [];
+  readonly iris = new Set<string>();
   base: string | undefined;
-  readonly #prefixes = new Map<string, string>();
+  readonly #prefixes: Map<string, string>;
   readonly #slots = new Map<string, Slot>();
   readonly #spelling: (term: Term) => Term;
 
-  constructor(options: { readonly base?: string; readonly spelling?: (term: Term) => Term }) {
+  constructor(options: ParseOptions) {
+    this.#prefixes = new Map(Object.entries(options.prefixes ?? {}));
     this.base = options.base;
     this.#spelling = options.spelling ?? ((term): Term => term);
   }
 
-  declare(prologue: readonly Syntax.ContextDefinition[]): this {
+  declare(prologue: readonly Syntax.ContextDefinition[]): void {
     for (const definition of prologue) {
       const { value } = definition.value;
       if (definition.subType === "base") this.base = absolute(value, this.base);
       else this.#prefixes.set(definition.key, absolute(value, this.base) ?? value);
     }
-    return this;
   }
 
   slot(name: string): Slot {
@@ -53,6 +56,7 @@ export class Names {
     const written = "prefix" in name ? this.#prefixes.get(name.prefix) + name.value.replaceAll("\\", "") : name.value;
     const resolved = absolute(written, this.base);
     if (resolved === undefined) throw new Unanswerable(`the text has the relative IRI <${written}> and no BASE`);
+    this.iris.add(resolved);
     return resolved;
   }
 

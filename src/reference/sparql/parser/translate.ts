@@ -1,6 +1,6 @@
 // From the syntax tree to the algebra: https://www.w3.org/TR/sparql11-query/#convertGraphPattern
 import type * as Syntax from "@traqula/rules-sparql-1-1";
-import { XSD } from "../../terms.js";
+import { iri, XSD } from "../../../terms.js";
 import {
   type Aggregate,
   type Expression,
@@ -11,10 +11,10 @@ import {
   type Slot,
   type Template,
   Unanswerable,
-} from "./algebra.js";
-import { isCast } from "./casts.js";
+} from "../algebra.js";
+import { isCast } from "../casts.js";
+import { inScope, mentioned } from "../variables.js";
 import type { Names } from "./names.js";
-import { inScope, mentioned } from "./variables.js";
 
 /** Predicates that their makers' stores compute, whatever the data holds: text search, hints and the like. */
 const COMPUTED_PREDICATES = new RegExp(
@@ -61,7 +61,7 @@ function pathOf(path: Syntax.Path, names: Names): Path {
 /** Section 18.2.2.4 */
 function pathPatterns(subject: Node, path: Path | Slot, object: Node, names: Names): Pattern[] {
   if (typeof path !== "object") {
-    if (COMPUTED_PREDICATES.test(String(path))) throw new Unanswerable(`${path} is a vendor's extension`);
+    if (COMPUTED_PREDICATES.test(String(path))) names.extensions.push({ kind: "predicate", iri: String(path) });
     return [{ type: "triple", subject, predicate: path, object }];
   }
   if (path.type === "inverse") return pathPatterns(object, path.path, subject, names);
@@ -115,7 +115,8 @@ function expressionOf(
   const name = names.iri(expression.function);
   const type = name.slice(XSD.length);
   if (name.startsWith(XSD) && isCast(type) && args.length === 1) return { type: "call", name: `xsd:${type}`, args };
-  throw new Unanswerable(`<${name}> is no function of SPARQL 1.1`);
+  names.extensions.push({ kind: "function", iri: iri(name) });
+  return { type: "call", name: iri(name), args };
 }
 
 function join(left: Pattern, right: Pattern): Pattern {
@@ -164,7 +165,8 @@ function joinedPart(element: Syntax.Pattern, names: Names): Pattern {
     case "select":
       return translateSelect(element, names);
     default:
-      throw new Unanswerable("the query asks another service");
+      names.extensions.push({ kind: "service" });
+      return translateGroup((element as Syntax.PatternService).patterns, names);
   }
 }
 
