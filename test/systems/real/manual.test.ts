@@ -16,7 +16,6 @@ const ELSEWHERE = {
   "test/systems/real/spb.test.ts": /^run spb/,
   "test/systems/real/spark.test.ts": /--spark|^run scale .*spark/,
   "test/conformance/ldbc-driver-output.test.ts": /^import results\//,
-  "test/jobs/graph-generate.test.ts": /^dataset import \/shared/,
   "test/datasets/graph/read/parts.test.ts": /^dataset import follows\.parquet/,
   "test/cli/findings.test.ts": /^import bundle\.zip/,
   "test/cli/scale-evidence.test.ts": /^import evidence/,
