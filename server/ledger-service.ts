@@ -6,6 +6,7 @@ import type { Select } from "../src/evidence/results.js";
 import { allReports, builtInReports, type ReportDefinition } from "../src/reporting/definition.js";
 import type { Arguments } from "../src/reporting/parameters.js";
 import { planReport, type ReportPlan, runReport, type Section } from "../src/reporting/report.js";
+import { SUITE_VIEWS } from "../src/suites/views.js";
 import type { Answer, Damage, ProtocolJob, Setup } from "./engine/messages.js";
 import { Pool } from "./engine/pool.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
@@ -92,7 +93,7 @@ export class LedgerService implements Service {
       .map((name) => `${name} ${statSync(this.ledger.path("reports", name), { throwIfNoEntry: false })?.mtimeMs}`)
       .join("/");
     if (this.definitions?.stamp !== stamp) {
-      this.definitions = { stamp, reports: allReports(this.ledger) };
+      this.definitions = { stamp, reports: allReports(this.ledger, SUITE_VIEWS) };
       this.answers.clear();
     }
     return this.definitions.reports;

@@ -1,8 +1,8 @@
 import { InputError } from "../../src/errors.js";
 import type { Parameter, ReportDefinition } from "../../src/reporting/definition.js";
 import { type Content, html } from "../../src/reporting/html/markup.js";
-import { sectionCharts } from "../../src/reporting/html/section-charts.js";
-import { notes, notice, scrollingTable, sectionPanels } from "../../src/reporting/html/tables.js";
+import { sectionsWithCharts } from "../../src/reporting/html/section-charts.js";
+import { notes, notice, scrollingTable } from "../../src/reporting/html/tables.js";
 import type { Arguments } from "../../src/reporting/parameters.js";
 import { statusOf } from "../refusal.js";
 import { type Choice, menu } from "./controls.js";
@@ -10,6 +10,8 @@ import { layout } from "./layout.js";
 import { reportUrl, type Visit } from "./visit.js";
 
 const DOWNLOADS = { json: "JSON", csv: "CSV", markdown: "Markdown", sparql: "SPARQL" };
+/** Every report on runs takes it. */
+const EXPERIMENT: Parameter = { type: "experiment", required: false, description: "in place of the runs" };
 const TRUTH_VALUES = ["", "true", "false"].map((value): Choice => [value, value]);
 
 function field(name: string, parameter: Parameter, values: readonly string[] = []): Content {
@@ -24,19 +26,15 @@ function field(name: string, parameter: Parameter, values: readonly string[] = [
   );
 }
 
-async function answer(visit: Visit, name: string, given: Arguments): Promise<Content> {
-  const sections = await visit.sections(name, given);
-  const downloads = Object.entries(DOWNLOADS).map(
+export function downloads(name: string, given: Arguments): Content {
+  const links = Object.entries(DOWNLOADS).map(
     ([format, label]) => html`<a href="${reportUrl(name, { ...given, format: [format] })}">${label}</a>`,
   );
-  return [
-    notes(["Also as:", ...downloads]),
-    sections.map((section) => [
-      section.tables.length === 0 && [notice("The report has no rows."), visit.source(section)],
-      sectionPanels(visit, section),
-      sectionCharts(visit, visit.reports, section),
-    ]),
-  ];
+  return notes(["Also as:", ...links]);
+}
+
+async function answer(visit: Visit, name: string, given: Arguments): Promise<Content> {
+  return [downloads(name, given), await sectionsWithCharts(visit, visit.reports, await visit.sections(name, given))];
 }
 
 /** A report under a form for its parameters. A refusal keeps the form, so that it can be corrected. */
@@ -45,7 +43,8 @@ export async function reportPage(
   { name, title, description, parameters }: ReportDefinition,
   given: Arguments,
 ): Promise<{ status: number; page: string }> {
-  const fields = Object.entries(parameters).map(([key, parameter]) => field(key, parameter, given[key]));
+  const taken = parameters.run && given.experiment?.length ? { experiment: EXPERIMENT, ...parameters } : parameters;
+  const fields = Object.entries(taken).map(([key, parameter]) => field(key, parameter, given[key]));
   const form =
     fields.length > 0 && html`<form class="filters" action="${reportUrl(name)}">${fields}<button>Show</button></form>`;
   const page = (body: Content): string => layout({ title, lead: description, body: [form, body] });

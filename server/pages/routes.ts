@@ -5,6 +5,7 @@ import { assetRoutes } from "./assets.js";
 import { type ComparisonQuery, comparisonPage } from "./comparison.js";
 import { datasetPage } from "./dataset.js";
 import { editorPage } from "./editor.js";
+import { experimentPage } from "./experiment.js";
 import { overviewPage } from "./overview.js";
 import { rdfRoutes } from "./rdf-routes.js";
 import { reportRoutes } from "./report-routes.js";
@@ -43,6 +44,11 @@ export async function pages(app: FastifyInstance, { service }: { service: Servic
   app.get<{ Querystring: ComparisonQuery }>("/compare", page("The comparison page", filters), async (request, reply) =>
     send(reply, "html", await comparisonPage(await Visit.of(service), request.query)),
   );
+
+  app.get<ById>("/experiments/:id", page("An experiment's page", {}, true), async (request, reply) => {
+    const visit = await Visit.of(service);
+    return send(reply, "html", await experimentPage(visit, visit.experiment(request.params.id)));
+  });
 
   app.get<ById>("/runs/:id", page("A run's page", {}, true), async (request, reply) => {
     const visit = await Visit.of(service);

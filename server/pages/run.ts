@@ -1,20 +1,19 @@
 import { relative } from "node:path";
-import type { Entry } from "../../src/evidence/catalogue.js";
+import { type Entry, experimentNodeOf } from "../../src/evidence/catalogue.js";
 import { DamagedFile } from "../../src/evidence/ledger.js";
 import { hashOfNiUri, idOf } from "../../src/evidence/record.js";
 import { decodeSamples } from "../../src/evidence/samples.js";
-import { reportOfStep } from "../../src/reporting/default-report.js";
 import { disclosurePanels } from "../../src/reporting/html/disclosure.js";
 import { coldChart, latencyChart } from "../../src/reporting/html/latency.js";
 import { type Content, html } from "../../src/reporting/html/markup.js";
 import { nodeLink } from "../../src/reporting/html/medium.js";
 import { cellContent, notes, notice, panel, sectionPanels, tableMarkup } from "../../src/reporting/html/tables.js";
-import { reportOfKernels } from "../../src/reporting/kernel-runs.js";
 import type { Section } from "../../src/reporting/report.js";
 import { FORMATS, shortId, type Table } from "../../src/reporting/table.js";
 import { textOf } from "../../src/reporting/views/view.js";
+import { SUITE_VIEWS } from "../../src/suites/views.js";
 import { layout } from "./layout.js";
-import { reportUrl, rowsOf, urlWith, type Visit } from "./visit.js";
+import { rowsOf, urlWith, type Visit } from "./visit.js";
 
 /** Without the columns that would say the same in every row. */
 function ofOneRun(table: Table): Table {
@@ -40,7 +39,9 @@ async function distributions(visit: Visit, operations: Section, provenance: Sect
   }
 }
 
-async function measurements(visit: Visit, { node, ordering, track, clock }: Entry, system: string): Promise<Content> {
+async function measurements(visit: Visit, entry: Entry, system: string): Promise<Content> {
+  const { node, track, clock } = entry;
+  const details = SUITE_VIEWS.flatMap((suite) => suite.detailsOf?.(entry) ?? []);
   const given = { run: [idOf(node)] };
   const [sections, provenance] = await Promise.all([
     visit.sections("operations", given),
@@ -54,8 +55,7 @@ async function measurements(visit: Visit, { node, ordering, track, clock }: Entr
   const [operations, cold] = [named("operations"), named("cold-and-warm")];
   return [
     track && panels(...(await visit.sections("steps", given))),
-    ordering !== undefined &&
-      panels(...(await Promise.all(["kernels", "gail", "preparation"].map((name) => visit.section(name, given))))),
+    panels(...(await Promise.all(details.map((name) => visit.section(name, given))))),
     panels(named("failures")),
     clock && operations && (await distributions(visit, operations, provenance)),
     panels(operations, named("footprint")),
@@ -66,24 +66,13 @@ async function measurements(visit: Visit, { node, ordering, track, clock }: Entr
   ];
 }
 
-/** Where a run is seen beside others: a step with the rest of its ladder, and any other in a comparison. */
+/** Where a run is seen beside others: in its experiment, and in a comparison. */
 function company(visit: Visit, entry: Entry): Content {
-  const report = reportOfStep(entry);
-  const fellows = visit.catalogue
-    .runs()
-    .filter(({ batch, systemName }) => batch === entry.batch && systemName === entry.systemName);
-  const ladder = report && reportUrl(report, { run: fellows.map(({ node }) => idOf(node)) });
-  const kernels = reportOfKernels(entry);
-  const batch = visit.catalogue
-    .runs()
-    .flatMap((run) =>
-      run.node === entry.node || (run.batch && run.batch === entry.batch) ? idOf(run.node).slice(0, 13) : [],
-    );
+  const experiment = visit.href(experimentNodeOf(entry) ?? "");
   const compare = urlWith("/compare", { dataset: [idOf(entry.dataset ?? "")], workload: [idOf(entry.workload ?? "")] });
   return [
-    ladder && html`<a href="${ladder}">All its steps</a> · `,
-    kernels && html`<a href="${reportUrl(kernels, { run: batch })}">All runs of its command</a> · `,
     entry.clock && html`<a href="${compare}">Compare</a> · `,
+    experiment && html`<a href="${experiment}">Its experiment</a> · `,
   ];
 }
 

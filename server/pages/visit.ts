@@ -1,5 +1,6 @@
 import { messageOf } from "../../src/errors.js";
 import type { Catalogue, Entry } from "../../src/evidence/catalogue.js";
+import { experimentsOf, findExperiment, type StoredExperiment } from "../../src/evidence/experiments.js";
 import { hashOfNiUri, idOf } from "../../src/evidence/record.js";
 import type { Solution } from "../../src/evidence/results.js";
 import { PREFIXES } from "../../src/evidence/vocabulary.js";
@@ -35,6 +36,7 @@ export function rowsOf(section: Section | undefined): readonly Solution[] {
 /** The making of one page. It remembers how each section was asked for, so that it can link to the same rows. */
 export class Visit implements Medium {
   private readonly asked = new Map<Section, Arguments>();
+  private experiments?: ReadonlySet<string>;
 
   private constructor(
     private readonly service: Service,
@@ -63,18 +65,26 @@ export class Visit implements Medium {
    */
   find(id: string, ...kinds: string[]): Entry {
     const fix = "the overview lists the runs and datasets";
-    let entry: Entry;
-    try {
-      entry = this.catalogue.resolve(id, kinds.length === 1 ? kinds[0] : undefined);
-    } catch (error) {
-      throw new Refusal(404, messageOf(error).replace(this.catalogue.ledger.directory, "the ledger"), fix);
-    }
+    const entry = this.found(() => this.catalogue.resolve(id, kinds.length === 1 ? kinds[0] : undefined), fix);
     if (kinds.length === 0 || kinds.includes(entry.kind)) return entry;
     throw new Refusal(404, `"${id}" is not the id of a ${kinds[0]?.toLowerCase()}`, fix);
   }
 
+  experiment(id: string): StoredExperiment {
+    return this.found(() => findExperiment(this.catalogue, id), "/reports/experiments lists them");
+  }
+
+  private found<Found>(find: () => Found, fix: string): Found {
+    try {
+      return find();
+    } catch (error) {
+      throw new Refusal(404, messageOf(error).replace(this.catalogue.ledger.directory, "the ledger"), fix);
+    }
+  }
+
   source(section: Section): Markup {
     const parameters = Object.keys(this.reports.get(section.name)?.parameters ?? {});
+    if (parameters.includes("run")) parameters.push("experiment");
     const own = Object.fromEntries(parameters.map((key) => [key, this.asked.get(section)?.[key]]));
     return html`<p class="source"><a href="${editorUrl(section.query)}">Open the query</a> ·
       <a href="${reportUrl(section.name, { ...own, format: ["csv"] })}">CSV</a></p>`;
@@ -84,6 +94,8 @@ export class Visit implements Medium {
   href(node: string): string | undefined {
     const entry = this.catalogue.entry(node.split("#", 1)[0] ?? "");
     if (entry) return `/${PAGE_OF_KIND[entry.kind] ?? "records"}/${encodeURIComponent(idOf(entry.node))}`;
+    this.experiments ??= new Set(experimentsOf(this.catalogue).map((experiment) => experiment.node));
+    if (this.experiments.has(node)) return `/experiments/${encodeURIComponent(idOf(node))}`;
     const hash = hashOfNiUri(node);
     if (hash) return `/${this.catalogue.all.some((record) => record.hash === hash) ? "records" : "blobs"}/${hash}`;
     if (node.startsWith(PREFIXES.assay)) return `/ontology#${encodeURIComponent(node.slice(PREFIXES.assay.length))}`;

@@ -7,6 +7,7 @@ import { shortId } from "../reporting/table.js";
 import { type Climb, climb } from "../suites/scale/climb.js";
 import type { Plan } from "../suites/scale/plan.js";
 import type { RecordedStep } from "../suites/scale/record.js";
+import { SUITE_VIEWS } from "../suites/views.js";
 import type { StepOptions } from "./envelope-options.js";
 import { EXIT } from "./exit.js";
 import { emit, emitJson, emitTables, say } from "./output.js";
@@ -72,7 +73,7 @@ export async function climbAndReport(
     return emitJson({ runs: [...resumed, ...steps.map(({ json }) => json)] });
   }
   const run = [...before, ...steps.map(({ node }) => node)];
-  const sections = await localReport(catalogue, report, { run });
+  const sections = await localReport(catalogue, report, { run }, SUITE_VIEWS);
   say("");
   if (plan.demand.suite === "graph500") await emit(steps.map(graph500Output).join(""));
   await emitTables(sections.flatMap(({ tables }) => tables));

@@ -8,6 +8,7 @@ import { runLoadTrial } from "../methods/load/method.js";
 import { localReport } from "../reporting/local.js";
 import { shortId } from "../reporting/table.js";
 import { tablesWithFolders } from "../reporting/views/failures.js";
+import { SUITE_VIEWS } from "../suites/views.js";
 import { loadConfig } from "../systems/config.js";
 import { resolveSystem } from "../systems/registry.js";
 import type { System } from "../systems/system.js";
@@ -116,7 +117,7 @@ export async function conclude(
   const run = runs.map(({ node }) => node);
   const sections = runs.some(({ json }) => json.load)
     ? await localReport(catalogue, "load", { run })
-    : await localReport(catalogue, report, { run, baseline: [options.relativeTo ?? []].flat() });
+    : await localReport(catalogue, report, { run, baseline: [options.relativeTo ?? []].flat() }, SUITE_VIEWS);
   say("");
   await emitTables(
     tablesWithFolders(

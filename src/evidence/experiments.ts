@@ -67,7 +67,16 @@ export function experimentsOf(catalogue: Catalogue): StoredExperiment[] {
   );
 }
 
-function everyExperiment(catalogue: Catalogue): StoredExperiment[] {
+/** A catalogue never changes, and a page asks for its experiments many times. */
+const known = new WeakMap<Catalogue, readonly StoredExperiment[]>();
+
+function everyExperiment(catalogue: Catalogue): readonly StoredExperiment[] {
+  const experiments = known.get(catalogue) ?? gather(catalogue);
+  known.set(catalogue, experiments);
+  return experiments;
+}
+
+function gather(catalogue: Catalogue): StoredExperiment[] {
   const standing = grouped(catalogue.runs(), experimentNodeOf);
   const derived = deriver(catalogue);
   const all = [...grouped(catalogue.entries, experimentNodeOf)].flatMap(([node, members]) => {

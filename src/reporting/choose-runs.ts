@@ -1,5 +1,5 @@
-import type { Catalogue, Entry } from "../evidence/catalogue.js";
-import { kernelRuns } from "./kernel-runs.js";
+import { type Catalogue, type Entry, timeOf } from "../evidence/catalogue.js";
+import { givenAs, type SuiteViews } from "./suite-views.js";
 
 /** As many versions as fit side by side on a page. */
 const MAX_VERSIONS = 10;
@@ -14,11 +14,11 @@ function lastBy(runs: readonly Entry[], key: (run: Entry) => string | undefined)
   return runs.filter((run) => last.get(key(run)) === run);
 }
 
-/** For each run, Oxigraph's run of the same command, or else its latest with the same machine, data and workload. */
-function oxigraphRuns(catalogue: Catalogue, nodes: readonly string[]): Entry[] {
+/** For each run, a product's run of the same experiment, or else its latest with the same machine, data and workload. */
+function yardstickRuns(catalogue: Catalogue, product: string, { beside = [], until = Infinity }: Choice): Entry[] {
   const setting = ({ machine, dataset, workload }: Entry): string => `${machine} ${dataset} ${workload}`;
-  const candidates = catalogue.runs().filter((run) => productOf(catalogue, run) === "oxigraph");
-  const matches = nodes.flatMap((node) => {
+  const candidates = catalogue.runs().filter((run) => productOf(catalogue, run) === product && timeOf(run) <= until);
+  const matches = beside.flatMap((node) => {
     const run = catalogue.entry(node);
     const alike = candidates.filter((candidate) => run && setting(candidate) === setting(run));
     return alike.find(({ batch }) => batch === run?.batch) ?? alike.at(-1) ?? [];
@@ -38,39 +38,28 @@ function versionRuns(catalogue: Catalogue, named: readonly string[] | undefined)
   });
 }
 
-/** The steps of each system's latest ladder on each track, and all imported ones, whose dates say nothing. */
-function ladderRuns(catalogue: Catalogue): Entry[] {
-  const steps = catalogue.runs().filter(({ track }) => track !== undefined);
-  const kind = ({ systemName, suite, track }: Entry): string => JSON.stringify([systemName, suite, track]);
-  const latest = new Map(steps.filter(({ imported }) => !imported).map((step) => [kind(step), step.batch]));
-  return steps.filter((step) => step.imported || latest.get(kind(step)) === step.batch);
+/** What the choice of a parameter's runs depends on. */
+export interface Choice {
+  readonly suites: readonly SuiteViews[];
+  /** Of a parameter that sets other runs beside the report's own: those. It takes the names of products too. */
+  readonly beside?: readonly string[];
+  /** The report's `system` parameter. */
+  readonly products?: readonly string[];
+  /** No run that began after this is set beside them, so that an experiment's figures stay as they were. */
+  readonly until?: number;
 }
 
-/** The runs of the latest `assay run inva`. */
-function invaRuns(catalogue: Catalogue): Entry[] {
-  const runs = catalogue.runs().filter(({ suite }) => suite === "inva");
-  return runs.filter(({ batch }) => batch === runs.at(-1)?.batch);
-}
-
-/**
- * The runs that a report's parameter stands for: ids, or the words `latest`, `inva`, `kernels`, `ladders`, `ldbc`, `oxigraph` and `versions`.
- * @param earlier the runs of the parameters before it
- * @param products the report's `system` parameter
- */
-export function chooseRuns(
-  catalogue: Catalogue,
-  values: readonly string[],
-  earlier: readonly string[],
-  products: readonly string[] | undefined,
-): string[] {
-  const runs = values.flatMap((value) => {
+/** The runs that a report's parameter stands for: ids, the words `latest` and `versions`, or a suite's own word. */
+export function chooseRuns(catalogue: Catalogue, values: readonly string[], choice: Choice): Entry[] {
+  return values.flatMap((value) => {
     if (value === "latest") return catalogue.latestRuns();
-    if (value === "inva") return invaRuns(catalogue);
-    if (value === "kernels") return kernelRuns(catalogue);
-    if (value === "ldbc") return catalogue.runs().filter(({ track }) => track === "ldbc");
-    if (value === "ladders") return ladderRuns(catalogue);
-    if (value === "oxigraph") return oxigraphRuns(catalogue, earlier);
-    return value === "versions" ? versionRuns(catalogue, products) : catalogue.resolve(value, "Run");
+    if (value === "versions") return versionRuns(catalogue, choice.products);
+    const word = givenAs(
+      value,
+      choice.suites.map(({ runs }) => runs),
+    );
+    if (word) return word(catalogue);
+    const isId = /^(urn:uuid:)?[\da-f-]*$/i.test(value);
+    return choice.beside && !isId ? yardstickRuns(catalogue, value, choice) : catalogue.resolve(value, "Run");
   });
-  return runs.map(({ node }) => node);
 }

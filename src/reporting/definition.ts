@@ -6,12 +6,13 @@ import { InputError, messageOf } from "../errors.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { packageFile } from "../package.js";
 import { readQuery } from "./query.js";
+import type { SuiteViews } from "./suite-views.js";
 import { FORMATS, type Format } from "./table.js";
 
 const parameterSchema = z.strictObject({
-  /** `runs` and `node` take ids, which may be shortened. */
-  type: z.enum(["runs", "node", "text", "integer", "number", "boolean"]),
-  /** For `runs`, a word that choose-runs.ts knows. Without a default, a parameter that is not given matches all. */
+  /** `runs`, `node` and `experiment` take ids, which may be shortened. */
+  type: z.enum(["runs", "node", "experiment", "text", "integer", "number", "boolean"]),
+  /** For `runs`, a word that `chooseRuns` knows. Without a default, a parameter that is not given matches all. */
   default: z.coerce.string().optional(),
   required: z.boolean().default(false),
   description: z.string().optional(),
@@ -54,6 +55,8 @@ export interface ReportDefinition extends z.infer<typeof headerSchema> {
   readonly file?: { readonly path: string; readonly text: string };
   /** Why a user's file cannot be run. One broken report does not keep the others from running. */
   readonly problem?: InputError;
+  /** Where it finds the views, charts and words for runs that not every suite has. */
+  readonly suites: readonly SuiteViews[];
 }
 
 /** Leading comment lines are the header only if they begin with one of its keys. Others are just a comment. */
@@ -70,7 +73,7 @@ export function parseReport(name: string, text: string, source: string): ReportD
   }
   if (!header.success)
     throw new InputError(`${source}: ${z.prettifyError(header.error)}`, "see docs/reference/reports.md");
-  return { ...header.data, name, title: header.data.title ?? name, query: query.trim() };
+  return { ...header.data, name, title: header.data.title ?? name, query: query.trim(), suites: [] };
 }
 
 function reportFiles(folder: string): string[] {
@@ -86,15 +89,15 @@ function nameOf(path: string): string {
 let builtIn: readonly ReportDefinition[] | undefined;
 
 /** The reports that come with the package, by name. */
-export function builtInReports(): Map<string, ReportDefinition> {
+export function builtInReports(suites: readonly SuiteViews[] = []): Map<string, ReportDefinition> {
   builtIn ??= reportFiles(packageFile("reports")).map((path) =>
     parseReport(nameOf(path), readFileSync(path, "utf8"), path),
   );
-  return new Map(builtIn.map((report) => [report.name, report]));
+  return new Map(builtIn.map((report) => [report.name, { ...report, suites }]));
 }
 
 /** A user's own report. The usual prefixes are predeclared. */
-export function readReport(path: string): ReportDefinition {
+export function readReport(path: string, suites: readonly SuiteViews[] = []): ReportDefinition {
   const name = nameOf(path);
   try {
     const text = new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n");
@@ -115,7 +118,7 @@ export function readReport(path: string): ReportDefinition {
         `add VALUES ?${missing} { UNDEF } to it`,
       );
     }
-    return { ...report, query: readQuery(report.query, path).text, file: { path, text } };
+    return { ...report, query: readQuery(report.query, path).text, file: { path, text }, suites };
   } catch (error) {
     const problem =
       error instanceof InputError
@@ -126,12 +129,12 @@ export function readReport(path: string): ReportDefinition {
 }
 
 /** The built-in reports and the user's own, which are the .rq files in the ledger's `reports` folder. */
-export function allReports(ledger: Ledger): Map<string, ReportDefinition> {
-  const reports = builtInReports();
+export function allReports(ledger: Ledger, suites: readonly SuiteViews[]): Map<string, ReportDefinition> {
+  const reports = builtInReports(suites);
   for (const path of reportFiles(ledger.path("reports"))) {
     // The pages and commands rely on the built-in reports, so a user's file never replaces one.
     const name = reports.has(nameOf(path)) ? `my-${nameOf(path)}` : nameOf(path);
-    reports.set(name, { ...readReport(path), name });
+    reports.set(name, { ...readReport(path, suites), name });
   }
   return reports;
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../errors.js";
-import type { Catalogue } from "../evidence/catalogue.js";
+import { type Catalogue, timeOf } from "../evidence/catalogue.js";
+import { experimentsOf, findExperiment, type StoredExperiment } from "../evidence/experiments.js";
 import { boolean, double } from "../evidence/vocabulary.js";
 import { integer, iri, type Term, text } from "../terms.js";
 import { chooseRuns } from "./choose-runs.js";
@@ -27,11 +28,37 @@ function literalOf(name: string, { type }: Parameter, value: string): Term {
   throw new InputError(`the parameter ${name} is "${value}"`, `give ${type === "integer" ? "a whole" : "a"} number`);
 }
 
-/** Puts the arguments into the query as RDF terms, so that nothing a user types can change its structure. */
-export function bindReport(definition: ReportDefinition, given: Arguments, catalogue: Catalogue): BoundReport {
+/** The experiments that some ids stand for, where `latest` is the one that was at work last. */
+export function chooseExperiments(catalogue: Catalogue, ids: readonly string[] = []): StoredExperiment[] {
+  return ids.flatMap((id) => (id === "latest" ? experimentsOf(catalogue).slice(-1) : findExperiment(catalogue, id)));
+}
+
+/**
+ * Puts the arguments into the query as RDF terms, so that nothing a user types can change its structure.
+ * @param within experiments whose runs are the report's `run`
+ */
+export function bindReport(
+  definition: ReportDefinition,
+  given: Arguments,
+  catalogue: Catalogue,
+  within?: readonly StoredExperiment[],
+): BoundReport {
   const terms = new Map<string, Term[]>();
   const nodes: string[] = [];
+  const own = within?.flatMap(({ runs }) => runs);
+  const until = own?.reduce((last, run) => Math.max(last, timeOf(run)), -Infinity);
+  const choose = (name: string, found: readonly { readonly node: string }[]): void => {
+    nodes.push(...found.map(({ node }) => node));
+    terms.set(
+      name,
+      found.map(({ node }) => iri(node)),
+    );
+  };
   for (const [name, parameter] of Object.entries(definition.parameters)) {
+    if (name === "run" && own) {
+      choose(name, own);
+      continue;
+    }
     const values = given[name]?.length ? given[name] : [parameter.default ?? []].flat();
     if (values.length === 0 && parameter.required) {
       const what = parameter.description ? `, ${parameter.description}` : "";
@@ -41,13 +68,18 @@ export function bindReport(definition: ReportDefinition, given: Arguments, catal
       );
     }
     if (values.length === 0) continue;
-    if (parameter.type === "runs" || parameter.type === "node") {
-      const found =
-        parameter.type === "runs"
-          ? chooseRuns(catalogue, values, nodes, given.system)
-          : values.map((id) => catalogue.resolve(id).node);
-      nodes.push(...found);
-      terms.set(name, found.map(iri));
+    if (parameter.type === "runs") {
+      const beside = name === "run" ? undefined : nodes;
+      choose(name, chooseRuns(catalogue, values, { suites: definition.suites, beside, products: given.system, until }));
+    } else if (parameter.type === "node") {
+      choose(
+        name,
+        values.map((id) => catalogue.resolve(id)),
+      );
+    } else if (parameter.type === "experiment") {
+      const experiments = chooseExperiments(catalogue, values);
+      choose(name, experiments);
+      nodes.push(...experiments.flatMap(({ members }) => members));
     } else {
       const literals = values.map((value) => literalOf(name, parameter, value));
       terms.set(name, literals);
@@ -57,7 +89,8 @@ export function bindReport(definition: ReportDefinition, given: Arguments, catal
     const values = terms.get(name);
     return values ? `VALUES ?${name} { ${[...new Set(values)].join(" ")} }` : unbound;
   });
-  if (terms.has("run")) return { definition, query, scope: [...nodes, ...catalogue.namesakes(nodes)] };
+  const ofExperiments = terms.has("experiment") && definition.parameters.experiment?.type === "experiment";
+  if (terms.has("run") || ofExperiments) return { definition, query, scope: [...nodes, ...catalogue.namesakes(nodes)] };
   return {
     definition,
     query,

@@ -3,8 +3,9 @@ import type { Catalogue } from "../evidence/catalogue.js";
 import { type Gap, gapsOf, gapText } from "../evidence/gaps.js";
 import type { Select, SelectResults } from "../evidence/results.js";
 import { findReport, type ReportDefinition } from "./definition.js";
-import { type Arguments, type BoundReport, bindReport } from "./parameters.js";
+import { type Arguments, type BoundReport, bindReport, chooseExperiments } from "./parameters.js";
 import { explaining } from "./query.js";
+import { givenAs } from "./suite-views.js";
 import type { Table } from "./table.js";
 import { VIEWS } from "./views/registry.js";
 
@@ -26,7 +27,13 @@ export interface ReportPlan {
   readonly gaps?: readonly Gap[];
 }
 
-/** @param alone leaves out the sections that follow the report */
+/** The report that gives an experiment's verdict. */
+export const VERDICT = "experiment";
+
+/**
+ * Any report on runs also takes the argument `experiment`. It is then of that one's runs, and its verdict comes first.
+ * @param alone leaves out the verdict, and the sections that follow the report
+ */
 export function planReport(
   definitions: ReadonlyMap<string, ReportDefinition>,
   name: string,
@@ -37,6 +44,9 @@ export function planReport(
   const first = findReport(definitions, name);
   const all = [first, ...first.sections.map((section) => findReport(definitions, section))];
   const known = [...new Set(all.flatMap(({ parameters }) => Object.keys(parameters)))];
+  const ofExperiment = Boolean(given.experiment?.length && first.parameters.run && !known.includes("experiment"));
+  if (ofExperiment && given.run?.length) throw new InputError("both runs and an experiment are chosen", "choose one");
+  if (ofExperiment) known.push("experiment");
   const unknown = Object.keys(given).find((key) => given[key]?.length && !known.includes(key));
   if (unknown) {
     const fix = known.length > 0 ? `its parameters are ${known.join(", ")}` : "it takes none";
@@ -44,7 +54,9 @@ export function planReport(
   }
   // Sections speak of the same runs as their report, whatever they would choose by themselves.
   const run = given.run?.length ? given.run : [first.parameters.run?.default ?? []].flat();
-  const reports = (alone ? [first] : all).map((definition) => bindReport(definition, { ...given, run }, catalogue));
+  const within = ofExperiment ? chooseExperiments(catalogue, given.experiment) : undefined;
+  const shown = alone ? [first] : [...(within ? [findReport(definitions, VERDICT)] : []), ...all];
+  const reports = shown.map((definition) => bindReport(definition, { ...given, run }, catalogue, within));
   const scoped = reports.every(({ scope }) => scope);
   const scope = scoped ? reports.flatMap((report) => report.scope ?? []) : undefined;
   if (alone) return { reports, given, scope };
@@ -65,11 +77,12 @@ function gapTable(gaps: readonly Gap[]): Table {
 export async function runReport({ reports, given, gaps = [] }: ReportPlan, select: Select): Promise<Section[]> {
   const sections: Section[] = [];
   for (const { definition, query } of reports) {
-    const view = VIEWS.get(definition.view);
+    const handed = definition.suites.map(({ views = {} }) => views);
+    const view = VIEWS.get(definition.view) ?? givenAs(definition.view, handed);
     if (!view) {
       throw new InputError(
         `the report ${definition.name} names the view "${definition.view}"`,
-        `choose one of ${[...VIEWS.keys()].join(", ")}`,
+        `choose one of ${[...VIEWS.keys(), ...handed.flatMap(Object.keys)].join(", ")}`,
       );
     }
     const { file } = definition;

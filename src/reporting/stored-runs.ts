@@ -13,6 +13,8 @@ import { groupBy, numberOf, textOf } from "./views/view.js";
 /** A run in the ledger, as `assay runs --json` prints it. The fields have the meanings that `assay run` gives them. */
 export interface StoredRun {
   readonly id: string;
+  /** The id of its experiment. */
+  readonly experiment: string;
   readonly suite: string;
   readonly system: string;
   readonly version: string;
@@ -67,6 +69,7 @@ export async function storedRuns(catalogue: Catalogue, nodes?: readonly string[]
   const [detailed] = nodes ? await localReport(catalogue, "operations", { run: nodes }) : [];
   return groupBy(listed?.results.results.bindings ?? [], "run").map(([run]) => ({
     id: idOf(textOf(run, "run")),
+    experiment: idOf(textOf(run, "experiment")),
     suite: textOf(run, "suite"),
     system: textOf(run, "system"),
     version: textOf(run, "version"),

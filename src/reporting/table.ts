@@ -74,6 +74,26 @@ function stepCell(value: string): Cell {
   return value === "harness_error" ? { text: "harness error", tone: "muted" } : { text: value, tone: "failure" };
 }
 
+const VERDICT_TONES: Readonly<Record<string, Cell["tone"]>> = {
+  fail: "failure",
+  interrupted: "muted",
+  regression: "failure",
+  improvement: "best",
+  inconclusive: "muted",
+  "newly-wrong": "failure",
+  "wrong-in-both": "failure",
+  fixed: "best",
+};
+
+/** A verdict, or how a gate's answers stand, as JSON names it, from its IRI. */
+function verdictCell(value: string): Cell {
+  const text = value
+    .slice(value.lastIndexOf("#") + 1)
+    .replace(/\B[A-Z]/g, "-$&")
+    .toLowerCase();
+  return { text, tone: VERDICT_TONES[text] };
+}
+
 function numeric(format: (value: number) => string): (value: string) => Cell {
   return (value) => ({ text: format(Number(value)), value: Number(value) });
 }
@@ -89,6 +109,7 @@ export const FORMATS = {
   outcome: outcomeCell,
   pass: (value) => (value === "true" ? { text: "pass" } : { text: "fail", tone: "failure" }),
   step: stepCell,
+  verdict: verdictCell,
   seconds: numeric(seconds),
   bytes: numeric(bytes),
   ratio: numeric(ratio),

@@ -4,12 +4,11 @@ import { expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import type { Ledger } from "../../src/evidence/ledger.js";
 import { verifyPath } from "../../src/evidence/verify/verify.js";
-import { htmlReport } from "../../src/reporting/html/report.js";
-import { localReport } from "../../src/reporting/local.js";
 import { csvRows } from "../../src/reporting/render/csv.js";
 import { markdownTables } from "../../src/reporting/render/markdown.js";
 import { runAssay } from "../support/cli.js";
 import { ledgerWith } from "../support/evidence.js";
+import { htmlReport, localReport } from "../support/reports.js";
 
 const times = { fine: 0.001, "a b/c": "wrong" } as const;
 

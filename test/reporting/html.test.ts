@@ -8,8 +8,8 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { dotChart } from "../../src/reporting/html/dot-chart.js";
 import { jsonLdOf } from "../../src/reporting/html/json-ld.js";
 import { html } from "../../src/reporting/html/markup.js";
-import { htmlReport } from "../../src/reporting/html/report.js";
 import { AWKWARD, pagesLedger } from "../server/pages-ledger.js";
+import { htmlReport } from "../support/reports.js";
 
 let ids: Awaited<ReturnType<typeof pagesLedger>>["ids"];
 let catalogue: Catalogue;

@@ -9,9 +9,6 @@ import { newUuid } from "../../src/evidence/record.js";
 import { INVA_OPERATIONS } from "../../src/operations/inva/model.js";
 import type { InvaAnswer, InvaRequest } from "../../src/operations/inva/requests.js";
 import { SystemFailure } from "../../src/operations/reply.js";
-import { scaleReportFor } from "../../src/reporting/default-report.js";
-import { builtInReports } from "../../src/reporting/definition.js";
-import { INVA_CHARTS } from "../../src/reporting/html/inva-charts.js";
 import { html } from "../../src/reporting/html/markup.js";
 import { indexOf } from "../../src/reporting/local.js";
 import type { Arguments } from "../../src/reporting/parameters.js";
@@ -22,9 +19,11 @@ import { readMatrix } from "../../src/suites/inva/matrix.js";
 import { entrantOf } from "../../src/suites/inva/offers.js";
 import { recordWorkload } from "../../src/suites/inva/stored-workload.js";
 import { invaData, runInvaTrial } from "../../src/suites/inva/trial.js";
+import { INVA_CHARTS } from "../../src/suites/inva/views/charts.js";
 import { REFERENCE_DISCLOSURE } from "../../src/systems/reference/disclosure.js";
 import { exploringEngine, REFERENCE_OFFER } from "../../src/systems/reference/inva/engine.js";
 import type { Connection, System } from "../../src/systems/system.js";
+import { REPORTS, usualReport } from "../support/reports.js";
 
 const folder = mkdtempSync(join(tmpdir(), "assay-inva-"));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -83,10 +82,10 @@ const catalogue = await Catalogue.open(ledger);
 const index = indexOf(catalogue);
 
 /** The table's rows by the labels of its columns, and the chart. */
-async function report(name: string, parameters: Arguments = {}) {
-  const [section] = await runReport(planReport(builtInReports(), name, parameters, catalogue, true), index.select);
-  const { columns = [], rows = [] } = section?.tables[0] ?? {};
-  const chart = html`${INVA_CHARTS.get(name)?.(section?.results.results.bindings ?? [], "")}`;
+async function report(name: string, parameters: Arguments = {}, table = 0) {
+  const [section] = await runReport(planReport(REPORTS, name, parameters, catalogue, true), index.select);
+  const { columns = [], rows = [] } = section?.tables[table] ?? {};
+  const chart = html`${INVA_CHARTS[name]?.(section?.results.results.bindings ?? [], "")}`;
   return {
     rows: rows.map((row) => Object.fromEntries(row.map(({ text }, at) => [columns[at]?.label, text]))),
     page: parseHTML(`<html><body>${chart.source}</body></html>`).document.body,
@@ -95,11 +94,33 @@ async function report(name: string, parameters: Arguments = {}) {
 
 test("the runs are the default report, and a timeout keeps a system from its limit", async () => {
   expect(Math.min(counts - 1, named("clustering").length)).toBeGreaterThan(0);
-  expect(scaleReportFor(catalogue)).toBe("inva");
+  expect(usualReport(catalogue)).toBe("inva");
+  const all = steps.length;
+  const decided = all - named("clustering").length;
   expect((await report("inva")).rows).toMatchObject([
-    { system: "right", failed: "0", "within 1 s": `${steps.length - counts}`, scalability: "largest completed" },
-    { system: "<b>wrong", measured: REFERENCE_DISCLOSURE.title, failed: "1", scalability: "largest completed" },
+    {
+      system: "right",
+      load: "500 ms",
+      correct: `${decided} of ${decided}`,
+      failed: "0",
+      "within 1 s": `${all - counts} of ${all}`,
+      scalability: "largest completed",
+    },
+    {
+      system: "<b>wrong",
+      measured: REFERENCE_DISCLOSURE.title,
+      completion: "",
+      correct: `${decided - 1} of ${decided}`,
+      failed: "1",
+      scalability: "largest completed",
+    },
     { system: "late", failed: `${counts}`, scalability: "not completed" },
+  ]);
+  const limit = `at least ${Math.log10(given.network.nodes.length + given.network.sources.length).toFixed(3)}`;
+  expect((await report("inva", {}, 1)).rows).toMatchObject([
+    { system: "right", "scalability limit": limit, coverage: "100%", ease: "4 of 5" },
+    { system: "<b>wrong", "scalability limit": limit, ease: "not rated" },
+    { system: "late", "scalability limit": "none", coverage: "97.1%" },
   ]);
 });
 
@@ -152,6 +173,6 @@ test("a timeline has the steps in order, and is cut at a failure", async () => {
   const { rows, page } = await report("inva-timeline", { workload: [workload.node.slice(-64, -54)] });
   const first = named("count")[0]?.name;
   expect(rows.map(({ step }) => step)).toEqual(steps.map(({ name }) => name));
-  expect(rows.find(({ step }) => step === first)).toMatchObject({ right: "2.00 s", "<b>wrong": "wrong" });
+  expect(rows.find(({ step }) => step === first)).toMatchObject({ right: "2.00 s (over 1 s)", "<b>wrong": "wrong" });
   expect(page.textContent).toContain(`late: cut at ${first} (timeout)`);
 });

@@ -3,12 +3,11 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { qualifiersOf } from "../../src/evidence/checking.js";
 import type { OperationResult } from "../../src/evidence/run.js";
 import type { Sample } from "../../src/evidence/samples.js";
-import { htmlReport } from "../../src/reporting/html/report.js";
-import { localReport } from "../../src/reporting/local.js";
 import { markdownTables } from "../../src/reporting/render/markdown.js";
 import { terminalTables } from "../../src/reporting/render/terminal.js";
 import { storedRuns } from "../../src/reporting/stored-runs.js";
 import { ledgerWith, type MadeUpRun } from "../support/evidence.js";
+import { htmlReport, localReport } from "../support/reports.js";
 
 const HINT = "the data has no triple with the predicate <urn:p>";
 const BLAME = "the reference agrees with the system, so the oracle was wrong";

@@ -4,8 +4,8 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import type { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid, sha256 } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
-import { allReports, builtInReports } from "../../src/reporting/definition.js";
-import { indexOf, localReport } from "../../src/reporting/local.js";
+import { allReports } from "../../src/reporting/definition.js";
+import { indexOf } from "../../src/reporting/local.js";
 import type { Arguments } from "../../src/reporting/parameters.js";
 import { csvRows } from "../../src/reporting/render/csv.js";
 import { markdownTables } from "../../src/reporting/render/markdown.js";
@@ -13,6 +13,7 @@ import { terminalTables } from "../../src/reporting/render/terminal.js";
 import { planReport, runReport } from "../../src/reporting/report.js";
 import { bytes, seconds } from "../../src/reporting/table.js";
 import { ledgerWith } from "../support/evidence.js";
+import { localReport, REPORTS } from "../support/reports.js";
 
 async function rows(ledger: Ledger, name: string, given: Arguments = {}) {
   const [section] = await localReport(await Catalogue.open(ledger), name, given);
@@ -90,9 +91,9 @@ describe("reports", () => {
     const { ledger } = await ledgerWith({ ...alpha, system: "oxigraph", batch: newUuid() }, alpha, beta);
     const catalogue = await Catalogue.open(ledger);
     const whole = indexOf(catalogue);
-    for (const { name, parameters } of builtInReports().values()) {
+    for (const { name, parameters } of REPORTS.values()) {
       if (!parameters.run?.default) continue;
-      const plan = planReport(builtInReports(), name, {}, catalogue);
+      const plan = planReport(REPORTS, name, {}, catalogue);
       expect(await localReport(catalogue, name), name).toEqual(await runReport(plan, whole.select));
     }
   });
@@ -145,7 +146,7 @@ describe("reports", () => {
     const catalogue = await Catalogue.open(ledger);
     const texts = async (name: string, given = {}) => {
       const [section] = await runReport(
-        planReport(allReports(ledger), name, given, catalogue),
+        planReport(allReports(ledger, []), name, given, catalogue),
         indexOf(catalogue).select,
       );
       return section?.tables[0]?.rows.flat().map(({ text }) => text);

@@ -4,11 +4,10 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import type { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
-import { scaleReportFor } from "../../src/reporting/default-report.js";
-import { localReport } from "../../src/reporting/local.js";
 import type { Arguments } from "../../src/reporting/parameters.js";
 import { madeUpRun } from "../support/evidence.js";
 import { addLadders, CONTRACT_EXAMPLE, ledgerWithLadders, SAMPLE_LADDERS, SAMPLE_MATRIX } from "../support/ladders.js";
+import { localReport, usualReport } from "../support/reports.js";
 
 async function tables(ledger: Ledger, name: string, given: Arguments = {}) {
   const [section] = await localReport(await Catalogue.open(ledger), name, given);
@@ -112,7 +111,7 @@ it("shows the measured GSI of each derived cell beside its target, in no words o
     ["D90-D100", "0.95", "GU-01-XS-D27† green", "timeout", "", ""],
   ]);
   expect(JSON.stringify(matrix)).not.toMatch(/\b(toy|mini|small|medium|large|huge|ranking|submission|official)\b/i);
-  expect(scaleReportFor(await Catalogue.open(ledger))).toBe("density-matrix");
+  expect(usualReport(await Catalogue.open(ledger))).toBe("density-matrix");
 });
 
 it("gives TEPS only to steps that passed, and calls comparable only what the harness saw to be", async () => {
@@ -132,7 +131,7 @@ it("gives TEPS only to steps that passed, and calls comparable only what the har
     ["12", "incorrect_validation", "", "", "", "", "", "no"],
     ["22", "pass", "1.00 G/s", "", "", "", "", "unverified: imported"],
   ]);
-  expect(scaleReportFor(await Catalogue.open(ledger))).toBe("teps");
+  expect(usualReport(await Catalogue.open(ledger))).toBe("teps");
 });
 
 describe("the other reports", () => {
@@ -151,7 +150,7 @@ describe("the other reports", () => {
     await addLadders(ledger, { steps: [{ scale: 6 }] });
     await ledger.append(await madeUpRun({ times: { a: 0.001 }, result: { started: new Date("2030-01-01") } }));
     const catalogue = await Catalogue.open(ledger);
-    expect(scaleReportFor(catalogue)).toBeUndefined();
+    expect(usualReport(catalogue)).toBe("summary");
     expect((await localReport(catalogue, "summary")).map(({ name }) => name)).not.toContain("ladder");
     expect(await tables(ledger, "ladder")).toHaveLength(1);
   });

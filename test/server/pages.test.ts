@@ -6,10 +6,11 @@ import { type RunningService, startService } from "../../server/app.js";
 import { EXAMPLES } from "../../server/pages/editor.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { blobsOf, recordOf, sha256 } from "../../src/evidence/record.js";
+import { blobsOf, idOf, recordOf, sha256 } from "../../src/evidence/record.js";
 import { localReport } from "../../src/reporting/local.js";
 import { scratch } from "../support/cli.js";
 import { madeUpRun } from "../support/evidence.js";
+import { addExperiment } from "../support/experiments.js";
 import { AWKWARD, awkwardPaths, pagesLedger, SCRIPT_IRI } from "./pages-ledger.js";
 
 let made: Awaited<ReturnType<typeof pagesLedger>>;
@@ -68,6 +69,27 @@ describe("the comparison", () => {
     expect(texts(".notice").join()).toContain("their data differs");
     expect(all(".bars")).toEqual([]);
   });
+});
+
+it("has a page for an experiment of any suite, linked from its runs and the overview", async () => {
+  const ledger = new Ledger(scratch());
+  const { node, runs } = await addExperiment(ledger, [{ system: "<b>toy", times: { a: "wrong" } }], "fail");
+  const running = await addExperiment(ledger, [], undefined, { started: new Date() });
+  const own = await serve(ledger);
+  onTestFinished(() => own.close());
+  const path = `/experiments/${idOf(node)}`;
+  const { all, texts } = await open(path, 200, own);
+  expect(texts("h2")[0]).toBe(`Experiment ${idOf(node).slice(0, 8)}: fail`);
+  expect(texts("h2")).toEqual(expect.arrayContaining(["Systems", "Failures", "Runs", "Recipe"]));
+  expect(all("main b")).toEqual([]);
+  for (const link of all(".source a:last-child").slice(0, 3)) {
+    expect(await (await get(link.getAttribute("href") ?? "", "*/*", own)).text()).toContain("<b>toy");
+  }
+  expect((await open(`/runs/${idOf(runs[0])}`, 200, own)).all(`.lead a[href="${path}"]`)).toHaveLength(1);
+  const overview = await open("/", 200, own);
+  expect(overview.texts("h2")[0]).toBe(`Experiment ${idOf(running.node).slice(0, 8)}: interrupted`);
+  expect(overview.all(`a[href="${path}"]`)).toHaveLength(1);
+  expect((await open("/experiments/zz", 404, own)).main).not.toContain(ledger.directory);
 });
 
 it("shows a run's distributions without the samples of an operation that failed", async () => {

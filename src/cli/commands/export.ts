@@ -35,7 +35,9 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
   const { Catalogue } = await import("../../evidence/catalogue.js");
   const { Ledger } = await import("../../evidence/ledger.js");
   const { idOf } = await import("../../evidence/record.js");
-  const { htmlReport } = await import("../../reporting/html/report.js");
+  const { builtInReports } = await import("../../reporting/definition.js");
+  const { bundleReport } = await import("../../reporting/html/report.js");
+  const { SUITE_VIEWS } = await import("../../suites/views.js");
 
   const { out, title, creator: creators } = options;
   const licence = options.license === undefined ? undefined : licenceOf(options.license);
@@ -45,7 +47,7 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
   const catalogue = await Catalogue.open(new Ledger(options.ledger));
   await unlessRefused(options, "the evidence is damaged, and nothing was exported", async () => {
     const selection = await selectEvidence(catalogue, ids);
-    const report = await htmlReport(catalogue, "summary", { run: selection.runs });
+    const report = await bundleReport(catalogue, selection, builtInReports(SUITE_VIEWS));
     const exported = await exportBundle(selection, { ...details, out, report, signal: interruptSignal() });
     const { runs } = selection;
     if (options.json) return emitJson({ path: out, runs: runs.map(idOf), ...exported });

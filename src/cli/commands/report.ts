@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../errors.js";
 import type { Select } from "../../evidence/results.js";
 import type { Section } from "../../reporting/report.js";
-import { each, type GlobalOptions, oneOf, storeOption } from "../options.js";
+import type { Subject } from "../../reporting/subject.js";
+import { each, type GlobalOptions, oneOf, someText, storeOption } from "../options.js";
 import { emit, emitJson, emitTables, say, textTable } from "../output.js";
 
 const FORMATS = ["table", "markdown", "csv", "html"] as const;
@@ -10,6 +11,7 @@ const FORMATS = ["table", "markdown", "csv", "html"] as const;
 interface Options extends GlobalOptions {
   readonly format: (typeof FORMATS)[number];
   readonly out?: string;
+  readonly experiment?: string;
   readonly run?: string[];
   readonly param?: Record<string, string[]>;
   readonly relativeTo?: string;
@@ -27,9 +29,10 @@ function parameter(assignment: string, earlier: Record<string, string[]> = {}): 
 export function report(parent: Command): void {
   const command = parent
     .command("report")
-    .description("print a named report; by default, the summary, ladder or matrix of the latest runs")
+    .description("print a named report; by default, the verdict and report of the latest experiment")
     .argument("[name]", "a name from --list, or a .rq file of your own")
-    .option("--run <id...>", "report on these runs (default: those of the latest command)", each(String))
+    .option("--experiment <id>", "report on this experiment alone, or on that of this run", someText)
+    .option("--run <id...>", "report on these runs", each(String))
     .option("--param <name=value>", "set a parameter of the report; it can be repeated", parameter)
     .option("--relative-to <system>", "the system that ratios are taken to (default: the first)")
     .option("--format <format>", FORMATS.join(", "), oneOf(...FORMATS), "table")
@@ -43,8 +46,9 @@ export function report(parent: Command): void {
 async function print(chosen: string | undefined, options: Options): Promise<void> {
   const { allReports, readReport } = await import("../../reporting/definition.js");
   const { Ledger } = await import("../../evidence/ledger.js");
-  const reports = allReports(new Ledger(options.ledger));
-  if (chosen !== undefined && /\.rq$/i.test(chosen)) reports.set(chosen, readReport(chosen));
+  const { SUITE_VIEWS } = await import("../../suites/views.js");
+  const reports = allReports(new Ledger(options.ledger), SUITE_VIEWS);
+  if (chosen !== undefined && /\.rq$/i.test(chosen)) reports.set(chosen, readReport(chosen, SUITE_VIEWS));
   if (options.list) {
     const listed = [...reports.values()].map(({ name, description = "", parameters }) => ({
       name,
@@ -64,25 +68,30 @@ async function print(chosen: string | undefined, options: Options): Promise<void
   const { indexOf } = await import("../../reporting/local.js");
   const { planReport, runReport } = await import("../../reporting/report.js");
   const { reading } = await import("../reading.js");
-  const { scaleReportFor } = await import("../../reporting/default-report.js");
-  // A CSV file holds one table, and the summary's main one is this.
-  const usual = options.format === "csv" ? "side-by-side" : "summary";
-  const given = {
+  const { subjectOf } = await import("../../reporting/subject.js");
+  const { SUMMARY } = await import("../../reporting/default-report.js");
+  const typed = {
     ...options.param,
+    ...(options.experiment && { experiment: [options.experiment] }),
     ...(options.run && { run: options.run }),
     ...(options.relativeTo && { baseline: [options.relativeTo] }),
   };
   await reading(options, async (catalogue) => {
-    const name = chosen ?? scaleReportFor(catalogue, given.run) ?? usual;
-    const plan = planReport(reports, name, given, catalogue);
+    const { name: usual, given, experiment } = subjectOf(catalogue, chosen, typed, SUITE_VIEWS);
+    // A CSV file holds one table, and the summary's main one is this.
+    const name = chosen === undefined && usual === SUMMARY && options.format === "csv" ? "side-by-side" : usual;
+    const single = options.showQuery || (options.format === "csv" && !options.json);
+    const plan = planReport(reports, name, given, catalogue, single);
     if (options.showQuery) return emit(`${plan.reports[0]?.query}\n`, options.out);
-    if (!catalogue.entries.some(({ kind }) => kind === "Run") && plan.scope) {
+    if (single && experiment?.verdict === "interrupted")
+      say("warning: the experiment was interrupted, or is still running");
+    if (!experiment && !catalogue.entries.some(({ kind }) => kind === "Run") && plan.scope) {
       const fix = "make one with `assay run remark --system oxigraph --quick`, or name another ledger with --ledger";
       throw new InputError(`${catalogue.ledger.directory} holds no run to report on`, fix);
     }
     const show = async (selectFor: (scope?: readonly string[]) => Select): Promise<void> => {
       if (options.format !== "html" || options.json)
-        return write(await runReport(plan, selectFor(plan.scope)), options);
+        return write(await runReport(plan, selectFor(plan.scope)), options, { name, given, experiment });
       const { htmlReport } = await import("../../reporting/html/report.js");
       return emit(await htmlReport(catalogue, name, given, reports, selectFor), options.out);
     };
@@ -93,8 +102,19 @@ async function print(chosen: string | undefined, options: Options): Promise<void
   });
 }
 
-async function write(sections: readonly Section[], { json, format, out }: Options): Promise<void> {
-  if (json) return emitJson({ sections }, out);
+async function write(
+  sections: readonly Section[],
+  { json, format, out }: Options,
+  { name: chosen, experiment: of }: Subject,
+): Promise<void> {
+  if (json) {
+    const { idOf } = await import("../../evidence/record.js");
+    const experiment = of && { id: idOf(of.node), method: of.method, verdict: of.verdict };
+    // A program finds the report that it asked for first, with or without a verdict.
+    const [first, ...others] = sections;
+    const asked = chosen === first?.name;
+    return emitJson({ experiment, sections: of && !asked ? [...others, first] : sections }, out);
+  }
   if (format === "csv" && sections[0]) {
     return emit((await import("../../reporting/render/csv.js")).csvRows(sections[0].results), out);
   }

@@ -70,7 +70,12 @@ async function again(id: string, options: Options): Promise<void> {
   if (options.json) return emitJson({ ...found, reproduced: changed.length === 0, operations, runs: [run.json] });
 
   const given = { run: retracted ? [run.node] : [original, run.node] };
-  const sections = await localReport(await Catalogue.open(ledger), retracted ? "summary" : "compare", given);
+  const sections = await localReport(
+    await Catalogue.open(ledger),
+    retracted ? "summary" : "compare",
+    given,
+    (await import("../../suites/views.js")).SUITE_VIEWS,
+  );
   await emitTables(sections.flatMap(({ tables }) => tables));
   for (const each of changed) say(`${each.name} was ${each.original?.outcome}, and is now ${each.again.outcome}`);
   say(`${operations.length - changed.length} of ${operations.length} operations have the same outcome as before`);

@@ -1,20 +1,23 @@
 import { readFileSync } from "node:fs";
 import { Parser } from "n3";
 import { InputError } from "../../errors.js";
+import type { Selection } from "../../evidence/bundle/select.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
+import { LedgerIndex } from "../../evidence/ledger-index.js";
 import type { Select } from "../../evidence/results.js";
 import { packageFile, packageVersion } from "../../package.js";
-import { allReports, findReport, type ReportDefinition } from "../definition.js";
+import { SUMMARY } from "../default-report.js";
+import { findReport, type ReportDefinition } from "../definition.js";
 import { indexOf } from "../local.js";
 import type { Arguments } from "../parameters.js";
-import { planReport, runReport, type Section } from "../report.js";
+import { planReport, runReport, type Section, VERDICT } from "../report.js";
 import { groupBy, runColumns, textOf } from "../views/view.js";
 import { comparisonSummary, comparisonTable, fairness } from "./comparison.js";
 import { disclosurePanels } from "./disclosure.js";
 import { jsonLdOf } from "./json-ld.js";
 import { type Content, html, Markup } from "./markup.js";
 import type { Medium } from "./medium.js";
-import { sectionCharts } from "./section-charts.js";
+import { sectionCharts, sectionsWithCharts } from "./section-charts.js";
 import { notice, sectionPanels } from "./tables.js";
 
 type Reports = ReadonlyMap<string, ReportDefinition>;
@@ -48,7 +51,9 @@ async function results(ask: Ask, reports: Reports, run: readonly string[]): Prom
   }
 }
 
-/** The ReMark disclosure: results first, then all that is needed to read and repeat them. */
+const AFTER_RESULTS = ["failures", "audit", "caveats", "footprint", "scale-up", "relative"];
+
+/** The full disclosure: results first, then all that is needed to read and repeat them. */
 async function disclosure(
   ask: Ask,
   reports: Reports,
@@ -56,36 +61,25 @@ async function disclosure(
   given: Arguments,
 ): Promise<Content> {
   const named = (name: string): Section | undefined => sections.find((section) => section.name === name);
-  const columns = runColumns(named("summary")?.results.results.bindings ?? []);
+  const columns = runColumns(named(SUMMARY)?.results.results.bindings ?? []);
   const run = columns.map(({ node }) => node);
-  const parts: Content[] = [sectionPanels(FILE, named("summary"))];
+  const parts: Content[] = [VERDICT, SUMMARY].map((name) => sectionPanels(FILE, named(name)));
   if (run.length === 0) return [notice("There is no run to report on.", "Retracted runs are left out."), parts];
-  for (const name of [
-    "ladder",
-    "largest-green",
-    "growth",
-    "density-matrix",
-    "teps",
-    "ldbc",
-    "graphalytics",
-    "orderings",
-    "isolated-vertices",
-    "cost",
-    "kernels",
-    "preparation",
-    "load",
-  ]) {
-    parts.push(sectionPanels(FILE, named(name)), sectionCharts(FILE, reports, named(name)));
-  }
+  const elsewhere = [VERDICT, SUMMARY, "side-by-side", "comparability", ...AFTER_RESULTS];
+  parts.push(
+    await sectionsWithCharts(
+      FILE,
+      reports,
+      sections.filter(({ name }) => !elsewhere.includes(name)),
+    ),
+  );
   const chosen = (label: string): number => Number(`${label} `.startsWith(`${given.baseline?.[0]} `));
   for (const rows of groupBy(named("side-by-side")?.results.results.bindings ?? [], "data", "workload")) {
     const alike = runColumns(rows).sort((a, b) => chosen(b.label) - chosen(a.label));
     const nodes = alike.map(({ node }) => node);
     parts.push(await results(ask, reports, nodes));
   }
-  for (const name of ["failures", "audit", "caveats", "footprint", "scale-up", "relative"]) {
-    parts.push(sectionPanels(FILE, named(name)));
-  }
+  for (const name of AFTER_RESULTS) parts.push(sectionPanels(FILE, named(name)));
   for (const name of ["steps", "cold-and-warm", "operations"])
     parts.push(sectionPanels(FILE, await ask(name, { run })));
   const names = new Map(columns.map(({ node, label }) => [node, label]));
@@ -101,35 +95,38 @@ async function embeddedRecords(
 ): Promise<Markup> {
   const rows = sections.flatMap((section) => section.results.results.bindings);
   const nodes = rows.flatMap((row) => [textOf(row, "run"), textOf(row, "data"), textOf(row, "yardstick")]);
-  const records = catalogue.closure([...scope.filter((node) => catalogue.entry(node)?.kind === "Run"), ...nodes]);
+  const records = catalogue.closure([
+    ...scope.filter((node) => ["Run", "Recipe"].includes(catalogue.entry(node)?.kind ?? "")),
+    ...nodes,
+  ]);
   const quads = records.flatMap(({ text }) => new Parser({ format: "N-Triples" }).parse(text));
   return new Markup((await jsonLdOf(quads)).replaceAll("<", "\\u003c"));
 }
 
-/** A report as one HTML file that needs nothing else. `summary` gives the full ReMark disclosure. */
+/**
+ * A report as one HTML file that needs nothing else. `summary` gives the full disclosure.
+ * @param preface sections to show before it
+ */
 export async function htmlReport(
   catalogue: Catalogue,
   name: string,
   given: Arguments,
-  reports: Reports = allReports(catalogue.ledger),
+  reports: Reports,
   selectFor = (scope?: readonly string[]): Select => indexOf(catalogue, scope).select,
+  preface: readonly Section[] = [],
 ): Promise<string> {
   const plan = planReport(reports, name, given, catalogue);
   const select = selectFor(plan.scope);
   const ask: Ask = async (other, own) => (await runReport(planReport(reports, other, own, catalogue, true), select))[0];
-  const sections = await runReport(plan, select);
+  const sections = [...preface, ...(await runReport(plan, select))];
   const { title, description } =
-    name === "summary"
-      ? { title: "Benchmark report", description: "Checked times, with the full disclosure that ReMark asks for." }
+    name === SUMMARY
+      ? { title: "Benchmark report", description: "Checked times, with all that is needed to read and repeat them." }
       : findReport(reports, name);
   const body =
-    name === "summary"
+    name === SUMMARY
       ? await disclosure(ask, reports, sections, given)
-      : sections.map((section) => [
-          section.tables.length === 0 && [notice("The report has no rows."), FILE.source(section)],
-          sectionPanels(FILE, section),
-          sectionCharts(FILE, reports, section),
-        ]);
+      : await sectionsWithCharts(FILE, reports, sections);
   // Only a report on chosen runs embeds them: one over the whole ledger would hold a copy of it.
   const embedded = plan.scope && (await embeddedRecords(catalogue, sections, plan.scope));
   const damaged = catalogue.damaged.length;
@@ -145,4 +142,16 @@ export async function htmlReport(
     ${embedded && "The records behind these figures are embedded in this file as JSON-LD."}</footer>
     ${embedded && html`<script type="application/ld+json">${embedded}</script>`}
     </body></html>\n`.source;
+}
+
+/** The summary of a bundle's runs, after the verdicts of their experiments as the bundle alone shows them. */
+export async function bundleReport(
+  catalogue: Catalogue,
+  { records, runs }: Selection,
+  reports: Reports,
+): Promise<string> {
+  const { select } = LedgerIndex.of(records);
+  const definition = findReport(reports, VERDICT);
+  const verdicts = await runReport({ reports: [{ definition, query: definition.query }], given: {} }, select);
+  return htmlReport(catalogue, SUMMARY, { run: runs }, reports, undefined, verdicts);
 }

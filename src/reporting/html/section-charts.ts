@@ -1,16 +1,15 @@
 import type { Solution } from "../../evidence/results.js";
 import type { ReportDefinition } from "../definition.js";
 import type { Section } from "../report.js";
+import { givenAs } from "../suite-views.js";
 import { FORMATS, outcomeName, shortId } from "../table.js";
 import { groupBy, numberOf, textOf } from "../views/view.js";
 import { degreeChart } from "./degree-chart.js";
 import { dotChart, type Point } from "./dot-chart.js";
-import { growthCharts } from "./growth-chart.js";
-import { INVA_CHARTS } from "./inva-charts.js";
 import { loadCharts } from "./load-chart.js";
 import type { Content } from "./markup.js";
 import type { Medium } from "./medium.js";
-import { panel } from "./tables.js";
+import { notice, panel, sectionPanels } from "./tables.js";
 
 type Hint = NonNullable<ReportDefinition["chart"]>;
 
@@ -52,10 +51,6 @@ export function sectionCharts(
   if (section && report?.view === "load") return loadCharts(section.results.results.bindings, medium.source(section));
   if (section?.name === "degree-distribution")
     return degreeChart(section.results.results.bindings, medium.source(section));
-  if (section && report?.view === "growth")
-    return growthCharts(section.results.results.bindings, medium.source(section));
-  const inva = INVA_CHARTS.get(section?.name ?? "");
-  if (section && inva) return inva(section.results.results.bindings, medium.source(section));
   const hint = report?.chart;
   if (!section || !hint) return undefined;
   const settings = hint.label === "dataset" ? [] : ["data", "workload", "scale"].filter((key) => key !== hint.label);
@@ -66,4 +61,23 @@ export function sectionCharts(
     const title = `Chart of ${subject} by ${hint.label}${data && settings.includes("scale") ? `: ${data}` : ""}`;
     return panel(title, dotChart(title, pointsOf(rows, hint), hint.format), medium.source(section));
   });
+}
+
+/** The tables of some sections, each with its charts, be they a suite's own. */
+export async function sectionsWithCharts(
+  medium: Medium,
+  reports: ReadonlyMap<string, ReportDefinition>,
+  sections: readonly Section[],
+): Promise<Content> {
+  const shown = sections.map(async (section) => {
+    const { suites = [], view = "" } = reports.get(section.name) ?? {};
+    const handed = await Promise.all(suites.map((suite) => suite.charts?.()));
+    const own = givenAs(section.name, handed) ?? givenAs(view, handed);
+    return [
+      section.tables.length === 0 && [notice("The report has no rows."), medium.source(section)],
+      sectionPanels(medium, section),
+      own ? own(section.results.results.bindings, medium.source(section)) : sectionCharts(medium, reports, section),
+    ];
+  });
+  return Promise.all(shown);
 }

@@ -1,23 +1,6 @@
 import { ANSWERS, answersInWords } from "../../evidence/gate.js";
-import { type Cell, type Column, cellOf, FORMATS } from "../table.js";
+import { type Column, cellOf, FORMATS } from "../table.js";
 import { emptyNotes, flagged, groupBy, textOf, type View } from "./view.js";
-
-const TONES: Readonly<Record<string, Cell["tone"]>> = {
-  regression: "failure",
-  improvement: "best",
-  inconclusive: "muted",
-  "newly-wrong": "failure",
-  "wrong-in-both": "failure",
-  fixed: "best",
-};
-
-/** A verdict, or how the answers stand, as JSON names it, from its IRI. */
-function verdictName(value: string): string {
-  return value
-    .slice(value.lastIndexOf("#") + 1)
-    .replace(/\B[A-Z]/g, "-$&")
-    .toLowerCase();
-}
 
 /** A table for each gate, headed by its verdict. */
 export const gate: View = ({ results }) =>
@@ -25,13 +8,13 @@ export const gate: View = ({ results }) =>
     const about = (variable: string): string => textOf(rows[0], variable);
     const percent = (variable: string): string => FORMATS.percent(about(variable)).text;
     const explained = rows.some((row) => row.message);
-    const answers = rows.map((row) => verdictName(textOf(row, "answers")));
+    const answers = rows.map((row) => cellOf(row.answers, "verdict"));
     const tallies = ANSWERS.flatMap((kind) => {
-      const count = answers.filter((one) => one === kind).length;
+      const count = answers.filter(({ text }) => text === kind).length;
       return count > 0 ? `${answersInWords(kind)}: ${count}` : [];
     });
     return {
-      title: `Gate: ${[verdictName(about("overall")), ...tallies].join("; ")} (${about("candidate")} against ${about("baseline")})`,
+      title: `Gate: ${[FORMATS.verdict(about("overall")).text, ...tallies].join("; ")} (${about("candidate")} against ${about("baseline")})`,
       columns: [
         { label: "operation", kind: "text" },
         ...["baseline", "candidate", "ratio", "low", "high", "rounds"].map(
@@ -42,15 +25,14 @@ export const gate: View = ({ results }) =>
         ...(explained ? [{ label: "why", kind: "text" } as const] : []),
       ],
       rows: rows.map((row, index) => {
-        const kind = answers[index] ?? "";
-        const verdict = verdictName(textOf(row, "verdict"));
+        const { text: kind = "", tone } = answers[index] ?? {};
         return [
           cellOf(row.name),
           ...[row.baselineMedian, row.candidateMedian].map((median) => flagged(cellOf(median, "seconds"), row)),
           ...[row.ratio, row.low, row.high].map((ratio) => cellOf(ratio, "ratio")),
           cellOf(row.ratio && row.rounds, "count"),
-          { text: verdict, tone: TONES[verdict] },
-          ...(tallies.length > 0 ? [{ text: answersInWords(kind), tone: TONES[kind] }] : []),
+          cellOf(row.verdict, "verdict"),
+          ...(tallies.length > 0 ? [{ text: answersInWords(kind), tone }] : []),
           ...(explained ? [cellOf(row.message)] : []),
         ];
       }),

@@ -34,7 +34,10 @@ function baselineOf<Run extends { readonly node: string }>(
   return runs.find(({ node }) => node === textOf(own, "run"));
 }
 
-/** The geometric mean of each run's ratios to a chosen run and to Oxigraph, always beside its failures. */
+/**
+ * The geometric mean of each run's ratios to a chosen run and to a ?yardstick, always beside its failures.
+ * The one column that the report describes holds the yardstick's times.
+ */
 export const relative: View = ({ results }, report, given) =>
   groupBy(results.bindings, "data", "workload").flatMap((rows) => {
     const runs = runColumns(rows);
@@ -48,25 +51,26 @@ export const relative: View = ({ results }, report, given) =>
       times.find((row) => textOf(row, "run") === node);
     const ratios = (node: string, divisor: (times: readonly Solution[]) => number | undefined): number[] =>
       common.map((times) => (soundMedian(of(times, node)) ?? Number.NaN) / (divisor(times) ?? Number.NaN));
-    const toOxigraph = (node: string): Cell => {
-      const values = ratios(node, (times) => numberOf(of(times, node), "oxigraphMedian"));
+    const [variable = "", [heading = "to the yardstick"] = []] = Object.entries(report.columns ?? {})[0] ?? [];
+    const toYardstick = (node: string): Cell => {
+      const values = ratios(node, (times) => numberOf(of(times, node), variable));
       return values.some(Number.isNaN) ? UNKNOWN : meanRatio(values);
     };
 
-    const withOxigraph = rows.some((row) => row.yardstick && row.yardstick.value !== baseline.node);
-    if (runs.length < 2 && !withOxigraph) return [];
+    const withYardstick = rows.some((row) => row.yardstick && row.yardstick.value !== baseline.node);
+    if (runs.length < 2 && !withYardstick) return [];
     return {
       title: `${report.title}: ${textOf(rows[0], "dataset")}`,
       columns: [
         { label: "system", kind: "text" },
         { label: `to ${baseline.label}`, kind: "number" },
-        ...(withOxigraph ? [{ label: "to embedded Oxigraph", kind: "number" } as const] : []),
+        ...(withYardstick ? [{ label: heading, kind: "number" } as const] : []),
         { label: "failed operations", kind: "number" },
       ],
       rows: runs.map(({ label, node }) => [
         { text: label, node },
         meanRatio(ratios(node, (times) => soundMedian(of(times, baseline.node)))),
-        ...(withOxigraph ? [toOxigraph(node)] : []),
+        ...(withYardstick ? [toYardstick(node)] : []),
         failures(rows.filter((row) => textOf(row, "run") === node)),
       ]),
       notes: [`Over the ${common.length} operations that every system answered correctly.`, ...report.notes],

@@ -11,10 +11,10 @@ import { readEvidence } from "../../../src/evidence/bundle/read.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
-import { htmlReport } from "../../../src/reporting/html/report.js";
 import { storedRuns } from "../../../src/reporting/stored-runs.js";
 import { scratch } from "../../support/cli.js";
 import { ledgerWith } from "../../support/evidence.js";
+import { htmlReport } from "../../support/reports.js";
 import { bundleOf, copyOf, EXAMPLE, filesUnder, rewrite } from "./fixtures.js";
 
 const ZIP = "application/zip";

@@ -4,8 +4,8 @@ import { importPath } from "../../../src/evidence/bundle/import.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import type { Stated } from "../../../src/evidence/peers/peer-run.js";
-import { localReport } from "../../../src/reporting/local.js";
 import { scratch } from "../../support/cli.js";
+import { localReport } from "../../support/reports.js";
 
 /** Imports a file into a new ledger, which verifies it, and gives the plain values of reports on its runs. */
 export async function imported(name: string, content: string, stated?: Stated) {

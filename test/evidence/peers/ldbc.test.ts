@@ -6,9 +6,9 @@ import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { readLdbcRun } from "../../../src/evidence/peers/ldbc.js";
 import { storedSteps } from "../../../src/evidence/scale/stored.js";
-import { localReport } from "../../../src/reporting/local.js";
 import { scratch } from "../../support/cli.js";
 import { CONTRACT_EXAMPLE } from "../../support/ladders.js";
+import { localReport } from "../../support/reports.js";
 import { imported } from "./imported.js";
 
 const START = 1_700_000_000_000;

@@ -12,14 +12,13 @@ import { Statements } from "../../../src/evidence/verify/statements.js";
 import { inventoryOf, verifyInventory, verifyPath } from "../../../src/evidence/verify/verify.js";
 import type { RecordedRun, Trial } from "../../../src/experiments/record.js";
 import { mixedOperations, runLoadTrial } from "../../../src/methods/load/method.js";
-import { htmlReport } from "../../../src/reporting/html/report.js";
-import { localReport } from "../../../src/reporting/local.js";
 import { remarkTrial } from "../../../src/suites/remark/conduct.js";
 import { resolveSystem } from "../../../src/systems/registry.js";
 import { copyOf, rewrite } from "../../evidence/bundle/fixtures.js";
 import { scratch } from "../../support/cli.js";
 import { startEndpoint, type TestEndpoint } from "../../support/endpoint.js";
 import { acknowledge, when } from "../../support/endpoint-faults.js";
+import { htmlReport, localReport } from "../../support/reports.js";
 
 const ledger = new Ledger(scratch());
 const mixed = { durationSeconds: 0.5, writeShare: 0.25 };

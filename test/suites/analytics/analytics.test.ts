@@ -6,7 +6,6 @@ import { selectEvidence } from "../../../src/evidence/bundle/select.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { degreeOf } from "../../../src/reference/csr.js";
 import { auditLedger } from "../../../src/reporting/audit.js";
-import { localReport } from "../../../src/reporting/local.js";
 import type { Section } from "../../../src/reporting/report.js";
 import {
   type AnalyticsOptions,
@@ -16,6 +15,7 @@ import {
 } from "../../../src/suites/analytics/conduct.js";
 import type { KernelRun } from "../../../src/suites/kernels/trial.js";
 import { command, kernelSystem } from "../../support/kernel-systems.js";
+import { localReport } from "../../support/reports.js";
 
 vi.mock("../../../src/runner/machine.js", async (original) => ({
   ...(await original<object>()),

@@ -4,9 +4,9 @@ import { afterAll, expect, it, vi } from "vitest";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { SystemFailure } from "../../../src/operations/reply.js";
 import { auditLedger } from "../../../src/reporting/audit.js";
-import { localReport } from "../../../src/reporting/local.js";
 import { planGraphalytics, runGraphalytics } from "../../../src/suites/graphalytics/conduct.js";
 import { command, kernelSystem } from "../../support/kernel-systems.js";
+import { localReport } from "../../support/reports.js";
 
 vi.mock("../../../src/runner/machine.js", async (original) => ({
   ...(await original<object>()),

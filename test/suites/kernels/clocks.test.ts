@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openGraph } from "../../../src/curation/graph-data.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
-import { localReport } from "../../../src/reporting/local.js";
 import { planAnalytics, runAnalytics } from "../../../src/suites/analytics/conduct.js";
 import type { KernelRunJson, Supervise } from "../../../src/suites/kernels/trial.js";
 import type { System } from "../../../src/systems/system.js";
 import { runAssay } from "../../support/cli.js";
 import { command, kernelSystem } from "../../support/kernel-systems.js";
+import { localReport } from "../../support/reports.js";
 
 const given = command();
 afterAll(() => rmSync(given.folder, { recursive: true }));

@@ -5,10 +5,10 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type RunningService, startService } from "../../../server/app.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
-import { htmlReport } from "../../../src/reporting/html/report.js";
 import { findProgram } from "../../../src/systems/process/program.js";
 import { AWKWARD, awkwardPaths, pagesLedger, SCRIPT_IRI } from "../../server/pages-ledger.js";
 import { scratch } from "../../support/cli.js";
+import { htmlReport } from "../../support/reports.js";
 
 const executablePath = findProgram("chromium", ".") ?? findProgram("chromium-browser", ".");
 

@@ -1,7 +1,7 @@
-import type { Solution } from "../../evidence/results.js";
-import { type Cell, FORMATS } from "../table.js";
+import type { Solution } from "../../../evidence/results.js";
+import { type Cell, FORMATS } from "../../../reporting/table.js";
+import { groupBy, textOf, type View } from "../../../reporting/views/view.js";
 import { buildOf, envelopeOf, type Field, figure, LESSER_GREEN, SETTING, settingOf, tableOf } from "./step.js";
-import { groupBy, textOf, type View } from "./view.js";
 
 function greenCell(row: Solution): Cell {
   if (!row.gsi) return { text: "none", tone: "muted" };

@@ -1,7 +1,16 @@
-import type { Solution } from "../../evidence/results.js";
-import { type Cell, type Column, cellOf, FORMATS, type Format, shortId, type Table, tickText } from "../table.js";
-import { isSet } from "./load.js";
-import { groupBy, textOf } from "./view.js";
+import type { Solution } from "../../../evidence/results.js";
+import {
+  type Cell,
+  type Column,
+  cellOf,
+  FORMATS,
+  type Format,
+  shortId,
+  type Table,
+  tickText,
+} from "../../../reporting/table.js";
+import { isSet } from "../../../reporting/views/load.js";
+import { groupBy, textOf } from "../../../reporting/views/view.js";
 
 const ENVELOPE = [
   ["maxRss", "bytes", "of memory"],

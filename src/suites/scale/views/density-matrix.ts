@@ -1,8 +1,8 @@
-import type { Solution } from "../../evidence/results.js";
-import { type Cell, cellOf, EMPTY, type Table } from "../table.js";
-import { isSet } from "./load.js";
+import type { Solution } from "../../../evidence/results.js";
+import { type Cell, cellOf, EMPTY, type Table } from "../../../reporting/table.js";
+import { isSet } from "../../../reporting/views/load.js";
+import { groupBy, numberOf, textOf, type View } from "../../../reporting/views/view.js";
 import { buildOf, causeOf, LESSER_GREEN, resultCell, settingOf, settingsOf, wasTried } from "./step.js";
-import { groupBy, numberOf, textOf, type View } from "./view.js";
 
 /** Whether the measured density code lies outside the tier that the cell aimed at. */
 function missed(row: Solution): boolean {

@@ -1,7 +1,7 @@
-import type { Solution } from "../../evidence/results.js";
-import { cellOf, EMPTY, shortId, type Table } from "../table.js";
+import type { Solution } from "../../../evidence/results.js";
+import { cellOf, EMPTY, shortId, type Table } from "../../../reporting/table.js";
+import { groupBy, numberOf, textOf, type View } from "../../../reporting/views/view.js";
 import { LESSER_GREEN, SETTING, settingOf } from "./step.js";
-import { groupBy, numberOf, textOf, type View } from "./view.js";
 
 /** One measure of some ladders that share an envelope, a generator and a machine. */
 export interface Growth {

@@ -1,6 +1,7 @@
 import type { Solution } from "../../evidence/results.js";
-import { type Cell, type Column, cellOf } from "../table.js";
-import { groupBy, numberOf, textOf, type View } from "./view.js";
+import type { SuiteViews } from "../../reporting/suite-views.js";
+import { type Cell, type Column, cellOf } from "../../reporting/table.js";
+import { groupBy, numberOf, textOf, type View } from "../../reporting/views/view.js";
 
 const column = (label: string): Column => ({ label, kind: "text" });
 
@@ -17,7 +18,7 @@ function answers(row: Solution | undefined): Cell {
 }
 
 /** Each system's latest run of each workload and size: first as a matrix, and then with what it lacks. */
-export const ldbc: View = ({ results }, report) => {
+const ldbc: View = ({ results }, report) => {
   const rows = results.bindings.map((row) => {
     const name = `${textOf(row, "system")} ${textOf(row, "version").replace(/^unknown$/, "")}`.trim();
     return { ...row, build: { type: "literal" as const, value: row.imported ? `${name} (imported)` : name } };
@@ -54,4 +55,9 @@ export const ldbc: View = ({ results }, report) => {
       notes: [],
     },
   ];
+};
+
+export const ldbcViews: SuiteViews = {
+  views: { ldbc },
+  runs: { ldbc: (catalogue) => catalogue.runs().filter(({ track }) => track === "ldbc") },
 };

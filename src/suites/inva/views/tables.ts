@@ -1,9 +1,9 @@
 import { mean, median } from "simple-statistics";
-import type { Solution } from "../../evidence/results.js";
-import { INTERACTIVE_SECONDS } from "../../operations/inva/step.js";
-import { type Cell, type Column, cellOf, FORMATS, outcomeName, shortId } from "../table.js";
-import { list } from "./list.js";
-import { groupBy, numberOf, textOf, timeCell, type View } from "./view.js";
+import type { Solution } from "../../../evidence/results.js";
+import { INTERACTIVE_SECONDS } from "../../../operations/inva/step.js";
+import { type Cell, type Column, cellOf, FORMATS, outcomeName, shortId, UNKNOWN } from "../../../reporting/table.js";
+import { list } from "../../../reporting/views/list.js";
+import { groupBy, numberOf, textOf, timeCell, type View } from "../../../reporting/views/view.js";
 
 const NOT_RUN: Cell = { text: "not run", tone: "muted" };
 
@@ -101,6 +101,14 @@ export function timelineTitle(row: Solution | undefined): string {
   return `workload ${shortId(textOf(row, "workload"))} on ${textOf(row, "dataset")}`;
 }
 
+function stepCell(row: Solution | undefined): Cell {
+  const outcome = row && outcomeOf(row);
+  if (outcome === "not judged") return { text: outcome, tone: "muted" };
+  const accuracy = numberOf(row, "accuracy");
+  if (outcome === "wrong" && accuracy) return { text: `wrong (ρ ${accuracy.toFixed(2)})`, tone: "failure" };
+  return timeCell(row, (numberOf(row, "median") ?? 0) > INTERACTIVE_SECONDS ? " (over 1 s)" : "");
+}
+
 /** A table for each workload, with its steps down and systems across. */
 export const invaTimeline: View = ({ results }, { title, notes }) =>
   groupBy(distinguished(results.bindings), "workload").map((all) => {
@@ -110,23 +118,54 @@ export const invaTimeline: View = ({ results }, { title, notes }) =>
       cellOf(step[0]?.focus),
       cellOf(step[0]?.nodes, "count"),
       cellOf(step[0]?.links, "count"),
-      ...systems.map((system) => timeCell(ofSystem(step, system)[0])),
+      ...systems.map((system) => stepCell(ofSystem(step, system)[0])),
     ]);
     const columns = columnsOf(["step", "focus"], ["nodes in scope", "links in scope", ...systems]);
     return { title: `${title} of ${timelineTitle(all[0])}`, columns, rows, notes };
   });
 
-/** The runs, with each system's scalability limit marked in each command. */
+const scaleOf = (row: Solution): number => numberOf(row, "scale") ?? 0;
+const failed = (row: Solution): boolean => textOf(row, "completed") !== "true";
+
+/** Of one system's runs, smallest first: that on the largest dataset which it completed, along with all smaller ones. */
+function limitOf(runs: readonly Solution[]): Solution | undefined {
+  const failedAt = Math.min(...runs.filter(failed).map(scaleOf));
+  return runs.findLast((row) => scaleOf(row) < failedAt);
+}
+
+function systemRow(runs: readonly Solution[]): Cell[] {
+  const limit = limitOf(runs);
+  const bound = runs.some(failed) ? "" : "at least ";
+  const { system, coverage, lines, ease } = runs.find((row) => row.coverage) ?? runs[0] ?? {};
+  return [
+    cellOf(system),
+    limit ? { text: `${bound}${scaleOf(limit).toFixed(3)}` } : { text: "none", tone: "muted" },
+    coverage ? cellOf(coverage, "percent") : UNKNOWN,
+    lines ? cellOf(lines, "count") : UNKNOWN,
+    ease ? { text: `${ease.value} of 5` } : { text: "not rated", tone: "muted" },
+  ];
+}
+
+/** The runs with their totals, and then the systems of each experiment with their scalability limits. */
 export const inva: View = ({ head, results }, report) => {
-  const scaleOf = (row: Solution): number => numberOf(row, "scale") ?? 0;
-  const failed = (row: Solution): boolean => textOf(row, "completed") !== "true";
-  const limits = groupBy(results.bindings, "batch", "system").map((runs) => {
-    const failedAt = Math.min(...runs.filter(failed).map(scaleOf));
-    return runs.findLast((row) => scaleOf(row) < failedAt);
-  });
+  const systems = groupBy(results.bindings, "batch", "system");
+  const limits = systems.map(limitOf);
   const bindings = results.bindings.map((row): Solution => {
     const completed = limits.includes(row) ? "largest completed" : "completed";
-    return { ...row, limit: { type: "literal", value: failed(row) ? "not completed" : completed } };
+    const said = (value: string): Solution[string] => ({ type: "literal", value });
+    const share = (part: string, whole: string): Solution[string] =>
+      said(`${textOf(row, part)} of ${textOf(row, whole)}`);
+    return {
+      ...row,
+      limit: said(failed(row) ? "not completed" : completed),
+      correct: share("correct", "decided"),
+      interactive: share("interactive", "offered"),
+    };
   });
-  return list({ head, results: { bindings } }, report);
+  const columns = columnsOf(["system"], ["scalability limit", "coverage", "adapter lines", "ease"]);
+  const notes = ["The limit is the scale of the largest dataset that was completed, along with all smaller ones."];
+  return [
+    ...list({ head, results: { bindings } }, report),
+    { title: "Systems", columns, rows: systems.map(systemRow), notes },
+  ];
 };

@@ -1,17 +1,16 @@
 import * as Plot from "#bundled/@observablehq/plot";
-import type { Solution } from "../../evidence/results.js";
-import { FOCI } from "../../operations/inva/model.js";
-import { INTERACTIVE_SECONDS } from "../../operations/inva/step.js";
-import { outcomeName, seconds, tickText } from "../table.js";
-import { accuracyOf, distinguished, ofSystem, shortfallOf, systemsOf, timelineTitle } from "../views/inva.js";
-import { groupBy, numberOf, soundMedian, textOf } from "../views/view.js";
-import { COLOURS, SHAPES } from "./dot-chart.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { LAYOUTS, legend, logTicks, svg } from "./plot.js";
-import { type Share, shareChart } from "./share-chart.js";
-import { notes, panel } from "./tables.js";
-
-type Charts = (rows: readonly Solution[], source: Content) => Content;
+import type { Solution } from "../../../evidence/results.js";
+import { FOCI } from "../../../operations/inva/model.js";
+import { INTERACTIVE_SECONDS } from "../../../operations/inva/step.js";
+import { COLOURS, SHAPES } from "../../../reporting/html/dot-chart.js";
+import { html, type Markup } from "../../../reporting/html/markup.js";
+import { LAYOUTS, legend, logTicks, svg } from "../../../reporting/html/plot.js";
+import { type Share, shareChart } from "../../../reporting/html/share-chart.js";
+import { notes, panel } from "../../../reporting/html/tables.js";
+import type { Charts } from "../../../reporting/suite-views.js";
+import { outcomeName, seconds, tickText } from "../../../reporting/table.js";
+import { groupBy, numberOf, soundMedian, textOf } from "../../../reporting/views/view.js";
+import { accuracyOf, distinguished, ofSystem, shortfallOf, systemsOf, timelineTitle } from "./tables.js";
 
 const PLACES = ["scope", ...FOCI];
 const LANE_HEIGHT = 48;
@@ -178,9 +177,9 @@ const timeline: Charts = (given, source) =>
   });
 
 /** By the name of the report whose rows they draw. */
-export const INVA_CHARTS: ReadonlyMap<string, Charts> = new Map([
-  ["inva-response", response],
-  ["inva-accuracy", accuracy],
-  ["inva-coverage", coverage],
-  ["inva-timeline", timeline],
-]);
+export const INVA_CHARTS: Readonly<Record<string, Charts>> = {
+  "inva-response": response,
+  "inva-accuracy": accuracy,
+  "inva-coverage": coverage,
+  "inva-timeline": timeline,
+};

@@ -1,6 +1,6 @@
-import type { Solution } from "../../evidence/results.js";
-import { type Cell, type Column, EMPTY, ratio } from "../table.js";
-import { numberOf, soundMedian, textOf } from "./view.js";
+import type { Solution } from "../../../evidence/results.js";
+import { type Cell, type Column, EMPTY, ratio } from "../../../reporting/table.js";
+import { numberOf, soundMedian, textOf } from "../../../reporting/views/view.js";
 
 /** Whether the 95% intervals of two medians are known not to overlap. */
 export function areApart(one: Solution | undefined, other: Solution | undefined): boolean {

@@ -1,6 +1,7 @@
-import type { Solution } from "../../evidence/results.js";
-import { EMPTY, type Table } from "../table.js";
-import { isSet } from "./load.js";
+import type { Solution } from "../../../evidence/results.js";
+import { EMPTY, type Table } from "../../../reporting/table.js";
+import { isSet } from "../../../reporting/views/load.js";
+import { groupBy, textOf, type View } from "../../../reporting/views/view.js";
 import {
   buildOf,
   causeOf,
@@ -14,7 +15,6 @@ import {
   tableOf,
   wasTried,
 } from "./step.js";
-import { groupBy, textOf, type View } from "./view.js";
 
 const FIELDS: readonly Field[] = [
   ["SCALE", "number", (row) => ({ text: textOf(row, "scale"), node: textOf(row, "run") })],

@@ -1,12 +1,12 @@
 import * as Plot from "#bundled/@observablehq/plot";
-import type { Solution } from "../../evidence/results.js";
-import { FORMATS, tickText } from "../table.js";
-import { type Growth, growthsOf, scalesOf } from "../views/growth.js";
-import { numberOf } from "../views/view.js";
-import { COLOURS, SHAPES } from "./dot-chart.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { LAYOUTS, legend, logTicks, svg } from "./plot.js";
-import { notes, panel } from "./tables.js";
+import type { Solution } from "../../../evidence/results.js";
+import { COLOURS, SHAPES } from "../../../reporting/html/dot-chart.js";
+import { type Content, html, type Markup } from "../../../reporting/html/markup.js";
+import { LAYOUTS, legend, logTicks, svg } from "../../../reporting/html/plot.js";
+import { notes, panel } from "../../../reporting/html/tables.js";
+import { FORMATS, tickText } from "../../../reporting/table.js";
+import { numberOf } from "../../../reporting/views/view.js";
+import { type Growth, growthsOf, scalesOf } from "./growth.js";
 
 interface Point {
   readonly series: string;

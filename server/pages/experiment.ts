@@ -1,0 +1,30 @@
+import type { StoredExperiment } from "../../src/evidence/experiments.js";
+import { reportOfExperiment } from "../../src/reporting/default-report.js";
+import { html } from "../../src/reporting/html/markup.js";
+import { sectionsWithCharts } from "../../src/reporting/html/section-charts.js";
+import { sectionPanels } from "../../src/reporting/html/tables.js";
+import { shortId } from "../../src/reporting/table.js";
+import { SUITE_VIEWS } from "../../src/suites/views.js";
+import { layout } from "./layout.js";
+import { downloads } from "./report-page.js";
+import { reportUrl, type Visit } from "./visit.js";
+
+/** An experiment of any suite: its verdict, the report that its recipe names, its runs and its recipe. */
+export async function experimentPage(visit: Visit, experiment: StoredExperiment): Promise<string> {
+  const name = reportOfExperiment(experiment, SUITE_VIEWS);
+  const given = { experiment: [experiment.node] };
+  const [sections, runs, recipe] = await Promise.all([
+    visit.sections(name, given),
+    visit.section("runs", given),
+    experiment.recipe && visit.section("recipe", given),
+  ]);
+  return layout({
+    title: `Experiment ${shortId(experiment.node)}: ${experiment.suite}`,
+    lead: html`This address shows it whatever is run later. <a href="${reportUrl("experiments")}">All experiments</a>`,
+    body: [
+      await sectionsWithCharts(visit, visit.reports, sections),
+      [runs, recipe].map((section) => sectionPanels(visit, section)),
+      downloads(name, given),
+    ],
+  });
+}

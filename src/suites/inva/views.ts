@@ -1,0 +1,16 @@
+import type { Catalogue, Entry } from "../../evidence/catalogue.js";
+import type { SuiteViews } from "../../reporting/suite-views.js";
+import { inva, invaAccuracy, invaResponse, invaTimeline } from "./views/tables.js";
+
+/** The runs of the latest experiment of this suite. */
+function latestRuns(catalogue: Catalogue): Entry[] {
+  const runs = catalogue.runs().filter(({ suite }) => suite === "inva");
+  return runs.filter(({ batch }) => batch === runs.at(-1)?.batch);
+}
+
+export const invaViews: SuiteViews = {
+  views: { inva, "inva-response": invaResponse, "inva-accuracy": invaAccuracy, "inva-timeline": invaTimeline },
+  charts: async () => (await import("./views/charts.js")).INVA_CHARTS,
+  runs: { inva: latestRuns },
+  reportOf: ({ suite }) => (suite === "inva" ? "inva" : undefined),
+};
