@@ -41,6 +41,8 @@ async function checked(url: string, leftovers: string): Promise<number> {
     levels: [{ clients: CLIENTS, durationSeconds: SECONDS, writeShare: 0 }],
     operations: [plan],
     seed: "1",
+    prepare: async () => {},
+    recheck: async () => {},
     leftovers,
     preloaded: true,
     timeoutSeconds: 10,

@@ -3,17 +3,17 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { mean, median } from "simple-statistics";
-import { loadModel } from "../src/datasets/remark/model.js";
-import { remarkData } from "../src/datasets/remark/remark-data.js";
 import type { GateResult } from "../src/evidence/gate.js";
 import { Ledger } from "../src/evidence/ledger.js";
-import type { Trial } from "../src/experiments/record.js";
-import { GATE_SCALE, gateTrial } from "../src/methods/gate/method.js";
+import { conductExperiment } from "../src/experiments/experiment.js";
+import { gateRecipe } from "../src/experiments/recipe.js";
+import type { RecordedGate } from "../src/methods/method.js";
 import type { Request } from "../src/operations/operation.js";
 import type { OperationPlan } from "../src/operations/workload.js";
 import { packageFile } from "../src/package.js";
 import { loadAverage } from "../src/runner/machine.js";
-import { remarkTrial } from "../src/suites/remark/conduct.js";
+import type { QueryTrial } from "../src/runner/query-trial.js";
+import { findSuite } from "../src/suites/registry.js";
 import { oxigraph } from "../src/systems/oxigraph/system.js";
 import type { Connection, System } from "../src/systems/system.js";
 import type { Benchmark, Figure } from "./benchmark.js";
@@ -63,32 +63,33 @@ interface Played {
 
 /** Gates of embedded Oxigraph against itself at the default budget, each with a seed of its own. */
 async function batch(scratch: string, slowOne: boolean): Promise<Played[]> {
-  const model = await loadModel();
   const played: Played[] = [];
   for (let gate = 0; gate < GATES; gate++) {
     const ledger = new Ledger(join(scratch, "ledger"));
-    const usual = await remarkTrial(
-      ledger,
-      model,
-      remarkData(model, { scale: GATE_SCALE, seed: String(gate + 1) }),
-      {},
-    );
-    const runnable = usual.choice.operations.filter(({ needs }) => !needs.includes("rdfs-entailment"));
-    // Nine has no factor in common with the 26 operations, so each gate slows another, across all the groups.
-    const slow = slowOne ? runnable[(gate * 9) % runnable.length] : undefined;
-    const candidate = slowed(oxigraph("candidate"));
-    const trial: Trial = {
-      ...usual,
-      operationsFor: (system) =>
-        usual.choice.operations.map((plan) => (system === candidate && plan === slow ? marking(plan) : plan)),
+    const [baseline, candidate] = [oxigraph("baseline"), slowed(oxigraph("candidate"))];
+    let slow: OperationPlan | undefined;
+    const slowing = (usual: QueryTrial): QueryTrial => {
+      const { operations } = usual.choice;
+      const runnable = operations.filter(({ needs }) => !needs.includes("rdfs-entailment"));
+      // Nine has no factor in common with the 26 operations, so each gate slows another, across all the groups.
+      slow = slowOne ? runnable[(gate * 9) % runnable.length] : undefined;
+      const marked = operations.map((plan) => (plan === slow ? marking(plan) : plan));
+      return { ...usual, plansFor: ({ name }) => (name === candidate.name ? marked : operations) };
     };
-    const { result } = await gateTrial(trial, [oxigraph("baseline"), candidate], {
-      ledger,
-      builds: [{}, {}],
-      threshold: 0.05,
-      timeoutSeconds: 30,
-      signal: new AbortController().signal,
-    });
+    const suite = await findSuite("remark");
+    const { conduct } = await suite.load();
+    const altered: typeof conduct = (options, context, measure) =>
+      conduct(options, context, (trial) => measure(slowing(trial as QueryTrial)));
+    const { gates } = await conductExperiment(
+      await gateRecipe({ baseline: baseline.name, candidate: candidate.name, seed: gate + 1 }),
+      {
+        ledger,
+        signal: new AbortController().signal,
+        resolve: async (name) => (name === baseline.name ? baseline : candidate),
+      },
+      { ...suite, load: async () => ({ conduct: altered }) },
+    );
+    const { result } = gates[0] as RecordedGate;
     played.push({ result, slow: slow?.name, load: loadAverage() ?? 0 });
     const own = result.operations.find(({ name }) => name === slow?.name);
     const about = own

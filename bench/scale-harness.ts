@@ -1,13 +1,10 @@
 import { join } from "node:path";
-import { Ledger } from "../src/evidence/ledger.js";
-import { climb } from "../src/suites/scale/climb.js";
-import { planScale } from "../src/suites/scale/plan.js";
-import { resolveSystem } from "../src/systems/registry.js";
+import { run } from "../src/index.js";
+import type { StepJson } from "../src/suites/scale/record.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 
 const SCALE = 18;
 const MAX_SECONDS = 10;
-const ENVELOPE = { memoryBytes: 2 ** 32, diskBytes: 2 ** 32, seconds: 600 };
 
 /** One that loads Parquet, and one that loads N-Triples, which are the most work to write. */
 const SYSTEMS = ["duckdb", "oxigraph"];
@@ -16,15 +13,15 @@ const SYSTEMS = ["duckdb", "oxigraph"];
 export const scaleHarness: Benchmark = async (scratch) => {
   const figures: Figure[] = [];
   for (const name of SYSTEMS) {
-    const system = await resolveSystem(name, { systems: new Map() });
-    const plan = planScale([system], { track: "official", scales: [SCALE], envelope: ENVELOPE });
     const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
-    const { steps } = await climb(plan, {
-      ledger: new Ledger(join(scratch, name)),
-      signal: new AbortController().signal,
+    const { runs } = await run("scale", {
+      ledger: join(scratch, name),
+      system: name,
+      track: "official",
+      scales: SCALE,
     });
     const [wall, cpu] = [(performance.now() - started) / 1e3, process.cpuUsage(cpuBefore)];
-    const json = steps[0]?.json;
+    const json = runs[0] as StepJson | undefined;
     if (!json?.pass) throw new Error(`${name} did not pass SCALE ${SCALE}: ${json?.failure?.message}`);
     const { phases = [], systemSeconds = 0, harnessSeconds = 0 } = json;
     const ours = wall - systemSeconds;

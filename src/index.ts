@@ -1,24 +1,25 @@
+import { recordRemarkData } from "./curation/remark-data.js";
 import { loadModel } from "./datasets/remark/model.js";
 import { remarkData } from "./datasets/remark/remark-data.js";
 import { InputError } from "./errors.js";
 import { Catalogue } from "./evidence/catalogue.js";
 import type { DatasetJson, RunJson } from "./evidence/json.js";
 import { Ledger } from "./evidence/ledger.js";
-import { newUuid } from "./evidence/record.js";
 import type { SelectResults } from "./evidence/results.js";
-import { runTrial } from "./experiments/record.js";
+import { run } from "./experiments/library.js";
 import { indexOf } from "./reporting/local.js";
 import { explaining, readQuery } from "./reporting/query.js";
-import { defaultScale, recordRemarkData, remarkTrial } from "./suites/remark/conduct.js";
-import { loadConfig } from "./systems/config.js";
-import { resolveSystem } from "./systems/registry.js";
 
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
 export { idOfVertex } from "./datasets/graph/graph.js";
 export type { DatasetJson, OperationJson, RunJson } from "./evidence/json.js";
 export type { Binding, SelectResults } from "./evidence/results.js";
+export type { ProgressEvent } from "./experiments/events.js";
+export type { ExperimentJson, GateJson } from "./experiments/json.js";
+export * from "./experiments/library.js";
 export * from "./graph-library.js";
 export type { Outcome } from "./operations/operation.js";
+export type { SuiteName } from "./suites/registry.js";
 export { InputError };
 
 export interface DataOptions {
@@ -60,14 +61,9 @@ export async function generateRemark(options: GenerateOptions): Promise<DatasetJ
 
 /** As `assay run remark` on one system. A system that fails gives a run that did not pass, not an exception. */
 export async function runRemark(options: RunOptions): Promise<RunJson> {
-  const { seed = "1", timeoutSeconds = 30, signal = new AbortController().signal, label, commit } = options;
-  const ledger = new Ledger(options.ledger);
-  const system = await resolveSystem(options.system, await loadConfig(options.config));
-  const model = await loadModel(options.model);
-  const data = remarkData(model, { scale: options.scale ?? defaultScale(options.quick), seed });
-  const trial = await remarkTrial(ledger, model, data, options);
-  const build = { label, commit };
-  return (await runTrial(trial, system, { ledger, batch: newUuid(), build, timeoutSeconds, signal })).json;
+  const { ledger, config, signal, system, scale, seed, model, quick, samples, only, label, commit } = options;
+  const given = { system, scale, seed, model, quick, samples, only, label, commit, timeout: options.timeoutSeconds };
+  return (await run("remark", { ledger, config, signal, ...given })).runs[0] as RunJson;
 }
 
 /** Answers a SELECT query over a ledger, with the usual prefixes predeclared. */

@@ -15,7 +15,7 @@ it("shows only commands and options that the program takes", async () => {
   const examples = pages.flatMap(commands);
   expect(examples.length).toBeGreaterThan(30);
   for (const args of examples) {
-    const program = assayProgram().hook("preAction", () => Promise.reject(new Error("accepted")));
+    const program = (await assayProgram(args)).hook("preAction", () => Promise.reject(new Error("accepted")));
     await expect(program.parseAsync(args, { from: "user" }), args.join(" ")).rejects.toThrow("accepted");
   }
 });

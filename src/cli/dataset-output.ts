@@ -1,4 +1,5 @@
 import { basename, dirname, relative } from "node:path";
+import { watching } from "../curation/graph-cache.js";
 import type { DatasetFile } from "../datasets/dataset.js";
 import type { Work } from "../datasets/graph/graph.js";
 import type { DatasetJson } from "../evidence/json.js";
@@ -9,14 +10,12 @@ import { emitJson, emitTables, say, textTable } from "./output.js";
 import { Progress } from "./progress.js";
 
 /** Shows a bar while some work goes on, and lets Ctrl-C stop it. */
-export function watching<Result>(
+export function watched<Result>(
   subject: string,
   work: (watch: Omit<Work, "scratch">) => Promise<Result>,
 ): Promise<Result> {
   const signal = interruptSignal();
-  return Progress.during(subject, (bar) =>
-    work({ signal, onProgress: (doing, done, total) => bar.step(done, Math.max(total, 1), doing) }),
-  );
+  return Progress.during(subject, (bar) => work(watching(bar, signal)));
 }
 
 const FILES_SHOWN = 12;

@@ -1,38 +1,18 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { GraphReading } from "../curation/graph-options.js";
+import { graphReading } from "../curation/graph-options.js";
 import type { ProfilePart } from "../datasets/graph/profile.js";
-import { GRAPH_FILE_FORMATS, type GraphFileFormat } from "../datasets/graph/read/formats.js";
 import type { OutputFormat } from "../datasets/graph-output.js";
 import { InputError } from "../errors.js";
-import { commaSeparated, each, oneOf, someText } from "./options.js";
+import { commaSeparated, oneOf, someText } from "../options/values.js";
+import { addFields } from "./fields.js";
+import { each } from "./options.js";
 
-/** The options of a command that reads a graph file. */
-export interface DirectionFlags {
-  readonly directed?: boolean;
-  readonly undirected?: boolean;
-}
+export type DirectionFlags = Pick<GraphReading, "directed" | "undirected">;
 
 export function withDirectionOptions(command: Command): Command {
-  return command
-    .addOption(new Option("--directed", "a graph file's edges have directions").conflicts("undirected"))
-    .option("--undirected", "they have none (default: as the file says)");
-}
-
-export function directedOf({ directed, undirected }: DirectionFlags): boolean | undefined {
-  return undirected ? false : directed;
-}
-
-export interface ReadFlags extends DirectionFlags {
-  readonly format?: GraphFileFormat;
-  readonly nodes?: string;
-  readonly columns?: string[];
-}
-
-export function withReadOptions(command: Command): Command {
-  const formats = `a graph file's format: ${GRAPH_FILE_FORMATS.join(", ")} (default: by its name and first lines)`;
-  return withDirectionOptions(command)
-    .option("--format <format>", formats, oneOf(...GRAPH_FILE_FORMATS))
-    .option("--nodes <file>", "a table of the vertices and their attributes")
-    .option("--columns <source,target>", "the names of the two columns that hold an edge's ends", commaSeparated);
+  const { directed, undirected } = graphReading;
+  return addFields(command, { shape: { directed, undirected } });
 }
 
 export interface ProfileFlags {

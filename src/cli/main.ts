@@ -50,7 +50,7 @@ process.on("exit", (code) => {
 });
 process.on("uncaughtException", (error) => process.exit(report(error)));
 
-const program = assayProgram();
+const program = await assayProgram(process.argv.slice(2));
 try {
   await program.parseAsync();
 } catch (error) {

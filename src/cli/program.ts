@@ -3,8 +3,8 @@ import { packageVersion } from "../package.js";
 import { COMMANDS } from "./commands/registry.js";
 import { print } from "./output.js";
 
-/** The command line, with every command. It throws where it would exit. */
-export function assayProgram(): Command {
+/** The command line, with every command that some arguments could reach. It throws where it would exit. */
+export async function assayProgram(argv: readonly string[]): Promise<Command> {
   const program = new Command("assay")
     .description("Benchmark RDF stores, check every answer, and keep the evidence as RDF.")
     .version(packageVersion)
@@ -16,6 +16,6 @@ export function assayProgram(): Command {
     .configureOutput({ writeOut: print })
     .showHelpAfterError("  fix: add --help to see what the command takes")
     .exitOverride();
-  for (const register of COMMANDS) register(program);
+  for (const register of COMMANDS) await register(program, argv);
   return program;
 }

@@ -1,6 +1,8 @@
 import cliProgress from "cli-progress";
+import type { OnProgress } from "../experiments/events.js";
 import { printable } from "../printable.js";
 import type { Observer } from "../runner/session.js";
+import { say } from "./output.js";
 
 /** A progress bar on standard error. Where that is no terminal, it shows nothing. */
 export class Progress implements Observer {
@@ -22,13 +24,32 @@ export class Progress implements Observer {
     this.bar.update(Math.min(done, total), { text: printable(text) });
   }
 
+  stop(): void {
+    this.bar.stop();
+  }
+
   /** Shows a bar while some work goes on, and takes it away however the work ends. */
   static async during<Result>(subject: string, work: (progress: Progress) => Promise<Result>): Promise<Result> {
     const progress = new Progress(subject);
     try {
       return await work(progress);
     } finally {
-      progress.bar.stop();
+      progress.stop();
     }
   }
+}
+
+/** Shows what an experiment tells. */
+export function showProgress(): OnProgress {
+  let bar: Progress | undefined;
+  /** What is said while a bar has the line waits for its end. */
+  const held: string[] = [];
+  return (event) => {
+    if (event.type === "begin") bar = new Progress(event.subject);
+    else if (event.type === "status") bar?.status(event.text);
+    else if (event.type === "step") bar?.step(event.done, event.total, event.text);
+    else if ("text" in event) held.push(event.type === "warning" ? `warning: ${event.text}` : event.text);
+    else bar = void bar?.stop();
+    if (!bar) for (const text of held.splice(0)) say(text);
+  };
 }

@@ -9,9 +9,14 @@ import { withScratch } from "../datasets/staging.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { sha256 } from "../evidence/record.js";
 import { packageVersion } from "../package.js";
+import type { Observer } from "../runner/session.js";
 
 /** How a caller follows and stops long work. */
 export type Watch = Omit<Work, "scratch">;
+
+export function watching(observer: Observer, signal: AbortSignal): Watch {
+  return { signal, onProgress: (doing, done, total) => observer.step(done, Math.max(total, 1), doing) };
+}
 
 export function scratchFolder(ledger: Ledger): string {
   return ledger.path("cache", "scratch");

@@ -38,6 +38,8 @@ export interface GateResult {
   /** That all the intervals hold together. */
   readonly confidence: number;
   readonly rounds: number;
+  /** Each round took both systems through a whole sequence, step by step. */
+  readonly inLockstep?: boolean;
   readonly operations: readonly Judgement[];
   /** Load time and memory, where they can be seen, and any start, load or count that failed. */
   readonly figures: readonly Judgement[];

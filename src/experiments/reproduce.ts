@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { RemarkData } from "../datasets/remark/data.js";
 import { GENERATOR_VERSION } from "../datasets/remark/generate.js";
 import { loadModel, parseModel, type RemarkModel } from "../datasets/remark/model.js";
 import { remarkData } from "../datasets/remark/remark-data.js";
@@ -12,7 +11,8 @@ import { workloadRecords } from "../evidence/records/things.js";
 import { warmMeasurements } from "../evidence/verify/recompute.js";
 import { Statements } from "../evidence/verify/statements.js";
 import type { Outcome } from "../operations/operation.js";
-import { type RemarkOptions, samplingOf } from "../suites/remark/conduct.js";
+import type { Given } from "../options/schema.js";
+import { samplingOf } from "../suites/remark/conduct.js";
 import { remarkWorkload } from "../suites/remark/workload.js";
 import type { Config } from "../systems/config.js";
 import { listSystems, resolveSystem } from "../systems/registry.js";
@@ -26,10 +26,8 @@ export interface Ending {
 
 /** All that is needed to repeat a run. It is data: nothing in it is executed or contacted. */
 export interface Reproduction {
-  readonly model: RemarkModel;
-  readonly data: RemarkData;
   readonly contentHash: string;
-  readonly options: RemarkOptions;
+  readonly options: Given;
   readonly systemName: string;
   readonly timeoutSeconds: number;
   /** Of the original run, by operation. */
@@ -101,6 +99,8 @@ export async function planReproduction(catalogue: Catalogue, run: string): Promi
   }
   demand("generator's version", value(origin, "assay:generatorVersion"), GENERATOR_VERSION);
   const model = await modelOf(catalogue, statements, run, origin);
+  const kept = hashOfNiUri(value(origin, "assay:model") ?? "");
+  const path = kept && model.sha256 !== (await loadModel()).sha256 ? catalogue.ledger.blobPath(kept) : undefined;
   const scale = Number(parameter(statements, origin, "scale"));
   const data = remarkData(model, { scale, seed: value(origin, "assay:seed") ?? "" });
   const workload = remarkWorkload(data);
@@ -122,10 +122,15 @@ export async function planReproduction(catalogue: Catalogue, run: string): Promi
     throw cannot(run, "`assay run remark` in this release would differ in operations, queries or sampling", release);
   }
   return {
-    model,
-    data,
     contentHash: value(dataset, "assay:contentHash") ?? "",
-    options: { ...sampling, only: [...endings.keys()], preloaded: value(run, "assay:preloaded") === "true" },
+    options: {
+      ...sampling,
+      scale,
+      seed: data.seed,
+      model: path,
+      only: [...endings.keys()],
+      preloaded: value(run, "assay:preloaded") === "true",
+    },
     systemName: value(run, "assay:systemName") ?? "",
     timeoutSeconds: timeoutSchema.parse(value(run, "assay:timeoutSeconds")),
     endings,

@@ -1,6 +1,5 @@
 import type { Table } from "../datasets/tables/schema.js";
 import type { Term } from "../terms.js";
-import type { Capability, Check } from "./operation.js";
 import type { OperationLabel, OperationPlan } from "./workload.js";
 
 /** A dataset's named graphs, as canonical N-Quads. A blank node has the same label here as in the default graph's file. */
@@ -70,31 +69,3 @@ export interface Step<Plan extends OperationLabel = OperationPlan> {
   /** Timed samples that are taken one after another share a group. */
   readonly group: number;
 }
-
-/**
- * A system as a suite sees it. The runner times, checks and records whatever is asked, and deals with failures, so no
- * method throws because of the system. Once an operation has failed, its further steps are passed over.
- */
-export interface Session {
-  /** How often the system has lost its warmth by being restarted or reloaded. */
-  readonly restarts: number;
-  /** How many of those restarts followed a failure. */
-  readonly recoveries: number;
-  readonly persists: boolean;
-  supports(capability: Capability): boolean;
-  /** Says how many steps will follow, for the progress bar. */
-  announce(steps: number): void;
-  load(file: RdfFile): Promise<void>;
-  /** Counts the store's triples, outside any clock. A wrong count fails the run and taints its times. */
-  count(name: "count-after-load" | "count-after-updates", check: Check): Promise<void>;
-  /** After the count, compares every triple with a file that has each instance's together. A difference acts as a wrong count. */
-  checkState(file: RdfFile): Promise<void>;
-  execute(step: Step): Promise<void>;
-  unsupported(plan: OperationPlan, reason: string): void;
-  /** Restarts a system that persists, on the same data. */
-  reopen(): Promise<void>;
-  /** Times the cheapest round trip on the system's transport. */
-  measureNoop(samples: number): Promise<void>;
-}
-
-export type Suite = (session: Session) => Promise<void>;

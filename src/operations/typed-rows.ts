@@ -1,7 +1,7 @@
 import { integer, type Term, text, typed, XSD } from "../terms.js";
 import { type Cell, type Cells, type CellTypes, cellsOf, showCell, textOfTerm } from "./cell.js";
 import { shortDiff } from "./difference.js";
-import type { Rows } from "./graph-session.js";
+import type { Rows } from "./exchange.js";
 import type { Row } from "./operation.js";
 import type { Verdict } from "./reply.js";
 

@@ -1,3 +1,4 @@
+import { InputError } from "../errors.js";
 import type { Capability, Operation } from "./operation.js";
 
 /** A named operation, with all the parameters that the data offers for it. */
@@ -70,4 +71,19 @@ export function schedule(plan: OperationPlan, sampling: Sampling): Schedule {
     timed: Array.from({ length: samples }, (_, index) => (fresh > 0 ? untimed + (index % fresh) : 0)),
     repeatShare: Math.max(samples - fresh, 0) / samples,
   };
+}
+
+/** The operations that `--only` names, in the suite's order. A group's name stands for its operations. */
+export function chooseOperations<Plan extends OperationLabel>(
+  workload: Workload<Plan>,
+  only: readonly string[] = [],
+): readonly Plan[] {
+  const matches = (plan: Plan, name: string): boolean =>
+    [plan.name, plan.group, plan.group.replaceAll(" ", "-")].some((own) => own.toLowerCase() === name.toLowerCase());
+  const unknown = only.find((name) => !workload.operations.some((plan) => matches(plan, name)));
+  if (unknown !== undefined) {
+    const names = workload.operations.map(({ name }) => name).join(", ");
+    throw new InputError(`--only: there is no operation "${unknown}"`, `choose among ${names}`);
+  }
+  return workload.operations.filter((plan) => only.length === 0 || only.some((name) => matches(plan, name)));
 }

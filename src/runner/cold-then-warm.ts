@@ -1,20 +1,15 @@
-import type { Check } from "../operations/operation.js";
-import type { Phase, RdfFile, Session, Suite } from "../operations/session.js";
+import type { Phase, RdfFile } from "../operations/session.js";
 import { type OperationPlan, type Sampling, type Schedule, schedule } from "../operations/workload.js";
-import { integer } from "../terms.js";
+import type { Held } from "./rdf-checks.js";
+import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
+import type { Session } from "./session.js";
 
-/** The ReMark proposal's example for aggregating small operations. */
+/** The timed samples of one operation that are taken in a row, as in the ReMark proposal's example. */
 export const GROUP_SIZE = 50;
 
-export interface Method {
+export interface Agenda extends Held {
   readonly operations: readonly OperationPlan[];
   readonly sampling: Sampling;
-  /** Absent for data that is in the store already, and was never seen. */
-  readonly data?: RdfFile;
-  /** The user has loaded `data`. It is counted and read, and nothing is written. */
-  readonly preloaded: boolean;
-  /** `data` has each instance's triples together, so the store can be compared with it piece by piece. */
-  readonly byInstance?: boolean;
 }
 
 interface Scheduled extends Schedule {
@@ -22,44 +17,27 @@ interface Scheduled extends Schedule {
 }
 
 /** Load, cold executions, a restart and cold executions again, warm-up, timed groups, and a final check. */
-export function coldThenWarm(method: Method): Suite {
-  return async (session) => {
-    const admitted = method.operations
-      .filter((plan) => admit(session, plan, method.preloaded))
-      .map((plan) => ({ plan, ...schedule(plan, method.sampling) }));
-    const operations = admitted.filter(({ plan }) => !plan.restore);
-    const lasting = admitted.filter(({ plan }) => plan.restore);
-    const colds = method.preloaded ? 0 : session.persists ? 2 : 1;
-    const steps = operations.reduce((sum, { warmUp, timed }) => sum + colds + warmUp.length + timed.length, 0);
-    session.announce(lasting.reduce((sum, { timed }) => sum + timed.length, steps));
-
-    const count = method.data && tripleCount(method.data.triples);
-    if (method.preloaded || !method.data || !count) {
-      if (count) await session.count("count-after-load", count);
-      return measureWarm(session, operations, method.sampling);
-    }
-    await session.load(method.data);
-    await measureCold(session, operations, count);
-    await measureWarm(session, operations, method.sampling);
-    // Updates without an inverse come last, since a reload would take the warmth that the reads are measured in.
-    for (const { plan, timed } of lasting) await executeAll(session, plan, "timed", timed);
-    await checkAfterUpdates(
-      session,
-      method,
-      operations.map(({ plan }) => plan),
-    );
-  };
-}
-
-/** Counts the data that the harness loaded and, if some of the plans that ran were updates, compares all of it. */
-export async function checkAfterUpdates(
-  session: Session,
-  { data, preloaded, byInstance }: Pick<Method, "data" | "preloaded" | "byInstance">,
-  plans: readonly OperationPlan[],
-): Promise<void> {
-  if (!data || preloaded) return;
-  await session.count("count-after-updates", tripleCount(data.triples));
-  if (byInstance && plans.some(({ kind }) => kind === "write")) await session.checkState(data);
+export async function coldThenWarm(session: Session, agenda: Agenda): Promise<void> {
+  const { file, preloaded, sampling } = agenda;
+  const admitted = agenda.operations
+    .filter((plan) => admit(session, plan, preloaded))
+    .map((plan) => ({ plan, ...schedule(plan, sampling) }));
+  const operations = admitted.filter(({ plan }) => !plan.restore);
+  const lasting = admitted.filter(({ plan }) => plan.restore);
+  const colds = preloaded ? 0 : session.persists ? 2 : 1;
+  const steps = operations.reduce((sum, { warmUp, timed }) => sum + colds + warmUp.length + timed.length, 0);
+  session.announce(lasting.reduce((sum, { timed }) => sum + timed.length, steps));
+  if (preloaded || !file) {
+    if (file) await checkCount(session, "count-after-load", file);
+    return measureWarm(session, operations, sampling);
+  }
+  await session.load(file);
+  await measureCold(session, operations, file);
+  await measureWarm(session, operations, sampling);
+  // Updates without an inverse come last, since a reload would take the warmth that the reads are measured in.
+  for (const { plan, timed } of lasting) await executeAll(session, plan, "timed", timed);
+  const plans = operations.map(({ plan }) => plan);
+  await checkAfterUpdates(session, agenda, plans);
 }
 
 /** Whether an operation can run on a session. If not, the session is told why. */
@@ -77,13 +55,6 @@ function obstacle(session: Session, plan: OperationPlan, preloaded: boolean): st
   return plan.choices === 0 ? (plan.unavailable ?? "the data offers no parameters for it") : undefined;
 }
 
-export function tripleCount(triples: number): Check {
-  return {
-    request: { dialect: "sparql", form: "select", text: "SELECT (COUNT(*) AS ?triples) WHERE { ?s ?p ?o }" },
-    expected: { rule: "multiset", variables: ["triples"], rows: [[integer(triples)]] },
-  };
-}
-
 async function executeAll(
   session: Session,
   plan: OperationPlan,
@@ -94,7 +65,7 @@ async function executeAll(
   for (const choice of choices) await session.execute({ plan, choice, phase, group });
 }
 
-async function measureCold(session: Session, operations: readonly Scheduled[], count: Check): Promise<void> {
+async function measureCold(session: Session, operations: readonly Scheduled[], file: RdfFile): Promise<void> {
   const afterLoad = async (kind: OperationPlan["kind"]): Promise<void> => {
     for (const { plan, coldAfterLoad } of operations) {
       if (plan.kind === kind) await executeAll(session, plan, "cold-after-load", [coldAfterLoad]);
@@ -102,7 +73,7 @@ async function measureCold(session: Session, operations: readonly Scheduled[], c
   };
   // Counting scans the store and would warm it, so it waits for the cold reads. It must come before any write.
   await afterLoad("read");
-  await session.count("count-after-load", count);
+  await checkCount(session, "count-after-load", file);
   await afterLoad("write");
   if (!session.persists) return;
   await session.reopen();

@@ -4,8 +4,8 @@ import type { Reply } from "../operations/reply.js";
 import type { RdfFile } from "../operations/session.js";
 import { lexicalOf } from "../reference/sparql/literals.js";
 import type { Connection } from "../systems/system.js";
+import { integer } from "../terms.js";
 import { ask, type Failure, failed } from "./attempt.js";
-import { tripleCount } from "./cold-then-warm.js";
 
 export interface Count {
   /** In all the graphs that were counted. */
@@ -16,6 +16,13 @@ export interface Count {
 }
 
 const IN_NAMED_GRAPHS = "SELECT (COUNT(*) AS ?triples) WHERE { GRAPH ?g { ?s ?p ?o } }";
+
+export function tripleCount(triples: number): Check {
+  return {
+    request: { dialect: "sparql", form: "select", text: "SELECT (COUNT(*) AS ?triples) WHERE { ?s ?p ?o }" },
+    expected: { rule: "multiset", variables: ["triples"], rows: [[integer(triples)]] },
+  };
+}
 
 /** Counts the default graph with `check`, and then the named graphs, if the data has any. */
 export async function countData(

@@ -1,74 +1,307 @@
-import { type Check, isFailure } from "../operations/operation.js";
-import type { RdfFile, Session, Step } from "../operations/session.js";
-import { execute, failed } from "./attempt.js";
-import { BaseSession } from "./base-session.js";
-import { countData } from "./count.js";
-import { compareState } from "./state.js";
+import { median } from "simple-statistics";
+import type { RunFigures } from "../evidence/run.js";
+import type { Exchange } from "../operations/exchange.js";
+import { type Capability, DIALECTS, type Dialect, type Operation, type Request } from "../operations/operation.js";
+import type { GraphFiles, GraphFormat, RdfFile, Step } from "../operations/session.js";
+import type { GraphTask, Timing } from "../operations/task.js";
+import type { OperationLabel, OperationPlan } from "../operations/workload.js";
+import type { Kernel } from "../reference/task.js";
+import type { Connection } from "../systems/system.js";
+import { type Attempt, type Execution, execute, type Failure, failed, failureOf } from "./attempt.js";
+import type { PhaseClock } from "./envelope/phases.js";
+import { carryOut } from "./exchange.js";
+import { Gauges } from "./gauges.js";
+import { giveUpIfHung } from "./hung.js";
+import { Tally } from "./tally.js";
+import { runTask } from "./task.js";
 
-export { bulkSeconds, type Observer, type SessionOptions } from "./base-session.js";
+/** What the runner tells whoever shows its progress. */
+export interface Observer {
+  /** A stretch of work with no steps, such as loading. */
+  status(text: string): void;
+  step(done: number, total: number, text: string): void;
+}
 
-const LOAD_FIGURES = ["loadSeconds", "loadCpuSeconds", "restingMemoryBytes", "diskBytes"] as const;
+export interface SessionOptions {
+  readonly timeoutSeconds: number;
+  readonly signal: AbortSignal;
+  readonly observer?: Observer;
+  /**
+   * What becomes of a system that died or timed out. It is restarted and, by default, given its data again. With
+   * `replay` the suite finds it `empty`, and brings its state back.
+   */
+  readonly restore?: "reload" | "replay" | "give-up";
+}
 
-/** A started store, wrapped so that whatever a suite asks is timed, checked and noted, and failures are survived. */
-export class MeasuredSession extends BaseSession<RdfFile> implements Session {
-  /** The peak memory as it was before the state was checked, and as that left it. */
-  private peaks?: readonly [before: number | undefined, after: number | undefined];
+/** An operation of a suite's own kind, which sends and checks itself. */
+export interface OwnOperation {
+  attempt(timeoutSeconds: number): Promise<Attempt>;
+}
 
-  async load(file: RdfFile): Promise<void> {
-    await this.loadFirst(file);
+export type Askable = Operation | GraphTask | Exchange | OwnOperation;
+
+/** What a system is to hold. */
+export interface Contents {
+  /** Its triples, or its vertices and edges. */
+  readonly items: number;
+  readonly file?: RdfFile | GraphFiles;
+  /** Loads into the empty system, and resolves to the seconds that it took. */
+  load(timeoutSeconds: number): Promise<number>;
+}
+
+/** Loading, counting and clearing touch every triple. They get the timeout, ten times over, plus this per triple or edge. */
+const BULK_SECONDS_PER_ITEM = 1e-3;
+
+/** How the operations end that could not be run, or not to their end, because the system was lost. */
+export function lostAt(doing: string, failure: Failure): Failure {
+  const outcome = failure.outcome === "timeout" ? "timeout" : "error";
+  return { ...failure, outcome, explanation: { message: `not completed, because ${doing} failed` } };
+}
+
+/**
+ * A started system as a suite sees it. It times, checks and notes whatever is asked, and survives failures, so no method
+ * throws because of the system. Once an operation has failed, its further steps are passed over.
+ */
+export class Session {
+  readonly tally = new Tally();
+  readonly gauges: Gauges;
+  /** How often the system has lost its warmth by being restarted or reloaded, and how often after a failure. */
+  restarts = 0;
+  recoveries = 0;
+  /** Set once the system is lost for good. Every later step ends with it. */
+  lost?: Failure;
+  contents?: Contents;
+  /** Whether it has yet to be given its contents, or has lost them. */
+  empty = true;
+  /** Lets a method hold each step back until it is this system's turn. */
+  pace?: <Result>(step: Step<OperationLabel>, take: () => Promise<Result>) => Promise<Result>;
+  /** Whether a write has stayed, so that the contents no longer are its state. */
+  private written = false;
+  private position = 0;
+  private steps = { done: 0, total: 0 };
+
+  constructor(
+    readonly connection: Connection,
+    readonly clock: PhaseClock,
+    readonly options: SessionOptions,
+  ) {
+    this.gauges = new Gauges(connection);
   }
 
-  async count(name: "count-after-load" | "count-after-updates", check: Check): Promise<void> {
-    if (this.lost) return;
-    this.options.observer?.status("counting");
-    const { counted, failure, partial } = await countData(this.connection, check, this.data, this.bulkSeconds);
-    this.options.signal.throwIfAborted();
-    if (name === "count-after-load") this.figures.triplesCounted = counted;
-    // What a part of the data took says nothing about the whole.
-    if (partial) for (const figure of LOAD_FIGURES) delete this.figures[figure];
-    if (!failure) return this.tally.check(name);
-
-    this.tally.check(name, failure);
-    this.tally.taint("all", `${name} failed, so the store may not have held the dataset`);
-    if (failure.unsettled) await this.recover(name, true, true);
+  get figures(): RunFigures {
+    return this.gauges.figures;
   }
 
-  async checkState(file: RdfFile): Promise<void> {
-    const [name, { observer }] = ["state-after-updates", this.options];
-    if (this.lost || this.tally.checks.some(({ outcome }) => isFailure(outcome))) return;
-    await this.observe();
-    const { cpuSeconds, peakMemoryBytes } = this.figures;
-    const found = await compareState(this.connection, file.path, {
-      ...this.options,
-      bulkSeconds: this.bulkSeconds,
-      onProgress: (triples) => observer?.step(triples, file.triples, "checking the state"),
+  get alive(): boolean {
+    return !this.lost;
+  }
+
+  get persists(): boolean {
+    return this.connection.reopen !== undefined;
+  }
+
+  /** Absent if it has no query language. */
+  get dialect(): Dialect | undefined {
+    return DIALECTS.find((dialect) => this.supports(dialect));
+  }
+
+  get graphFormat(): GraphFormat {
+    return this.connection.graphFormat ?? "ntriples";
+  }
+
+  get kernels(): readonly Kernel[] {
+    return this.connection.kernels?.map(({ kernel }) => kernel) ?? [];
+  }
+
+  /** The time allowed for work that touches all of the contents. */
+  get bulkSeconds(): number {
+    return 10 * this.options.timeoutSeconds + (this.contents?.items ?? 0) * BULK_SECONDS_PER_ITEM;
+  }
+
+  supports(capability: Capability): boolean {
+    return this.connection.capabilities.includes(capability);
+  }
+
+  /** Says how many steps will follow, for the progress bar. */
+  announce(total: number): void {
+    this.steps = { done: 0, total };
+  }
+
+  unsupported(plan: OperationLabel, reason: string): void {
+    this.tally.end(plan, "unsupported", { message: reason });
+  }
+
+  /** @param setup what the loaded data needs before it is queried. It counts as loading. */
+  load(file: RdfFile | GraphFiles, setup: readonly Request[] = []): Promise<number | undefined> {
+    const { connection } = this;
+    const items = "triples" in file ? file.triples + (file.named?.quads ?? 0) : file.graph.vertices + file.graph.edges;
+    async function load(allowed: number): Promise<number> {
+      let seconds = await connection.load(file, allowed);
+      for (const request of setup) seconds += (await connection.prepare(request).send(allowed)).seconds;
+      return seconds;
+    }
+    return this.hold({ items, file, load });
+  }
+
+  /**
+   * Loads in place of anything earlier. The run's figures of loading are those of the first time.
+   * @returns the seconds that it took, or undefined if it failed
+   */
+  async hold(contents: Contents): Promise<number | undefined> {
+    const first = !this.contents;
+    let seconds: number | undefined;
+    this.contents = contents;
+    if (!this.empty) await this.observe();
+    await this.vital(first ? "load" : "reload", "loading", async () => {
+      if (first && contents.file) await this.connection.fitTo?.(contents.file);
+      seconds = await (first ? this.gauges.loading(() => this.fill(contents)) : this.fill(contents));
+      if (!first) this.restarted();
     });
-    this.options.signal.throwIfAborted();
-    // What the check costs the store is no part of its figures.
-    if (found?.outcome === "unchecked" || !found?.unsettled) await super.observe();
-    this.peaks = [peakMemoryBytes, this.figures.peakMemoryBytes];
-    Object.assign(this.figures, { cpuSeconds, peakMemoryBytes });
-
-    if (found?.outcome === "unchecked") return this.tally.unchecked(name, found.reason);
-    this.tally.check(name, found);
-    if (found) this.tally.taint("all", `${name} failed, so the store may not have held the dataset`);
-    if (found?.unsettled) await this.recover(name, true, true);
+    return seconds;
   }
 
-  override async observe(): Promise<void> {
-    await super.observe();
-    if (this.peaks && this.figures.peakMemoryBytes === this.peaks[1]) this.figures.peakMemoryBytes = this.peaks[0];
+  /** Takes one step, of an operation that its plan draws or that is given. Undefined if it failed, now or earlier. */
+  execute(step: Step): Promise<Timing | undefined>;
+  execute(step: Step<OperationLabel>, operation: Askable): Promise<Timing | undefined>;
+  execute(step: Step<OperationLabel>, given?: Askable): Promise<Timing | undefined> {
+    const { plan, phase, choice } = step;
+    const take = async (): Promise<Timing | undefined> => {
+      this.options.observer?.step(++this.steps.done, this.steps.total, `${phase} ${plan.name}`);
+      this.forfeit([plan]);
+      if (this.tally.hasEnded(plan)) return undefined;
+      const operation = given ?? (plan as OperationPlan).draw(choice);
+      const parameters = ("parameters" in operation && operation.parameters) || {};
+      const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, (attempt) =>
+        this.tally.add(step, ++this.position, parameters, attempt),
+      );
+      if (failed(tried)) return undefined;
+      return { roundTripSeconds: tried.reply.seconds, ownSeconds: tried.reply.ownSeconds, rows: tried.rows };
+    };
+    return this.pace ? this.pace(step, take) : take();
   }
 
-  async execute(step: Step): Promise<void> {
-    if (!this.admits(step)) return;
-    const operation = step.plan.draw(step.choice);
-    const { attempt, restored } = await execute(this.connection, operation, this.options.timeoutSeconds);
+  /** Checks or changes what the system holds, outside any clock. A failure fails the run and taints its times. */
+  async verify(name: string, operation: Askable): Promise<boolean> {
+    if (this.lost) return false;
+    this.options.observer?.status(`checking ${name}`);
+    const note = (attempt: Attempt): void => this.noteCheck(name, failed(attempt) ? attempt : undefined);
+    return !failed(await this.ask(name, operation, this.bulkSeconds, note));
+  }
+
+  /** Notes how a check of what the system holds has ended. */
+  noteCheck(name: string, failure?: Failure): void {
+    this.tally.check(name, failure);
+    if (failure) this.tally.taint("all", `${name} failed, so the system may not have held the dataset`);
+  }
+
+  /** Sends an operation, has its attempt noted, and then deals with what it did to the system. */
+  async ask(name: string, operation: Askable, seconds: number, note?: (attempt: Attempt) => void): Promise<Attempt> {
+    const { attempt, restored } = await this.send(operation, seconds);
     this.options.signal.throwIfAborted();
-    this.tally.add(step, ++this.position, operation.parameters, attempt);
-    const unsettled = failed(attempt) && attempt.unsettled;
-    if (unsettled || (failed(attempt) && !restored)) this.recoveries++;
-    if (!unsettled && !restored) await this.observe();
-    if (unsettled || !restored) await this.recover(step.plan.name, unsettled, restored);
+    note?.(attempt);
+    const writes = "writes" in operation && operation.writes === true;
+    this.written ||= writes;
+    const failure = failed(attempt) ? attempt : undefined;
+    const unsettled = failure?.unsettled ?? false;
+    // After a write that failed, nobody knows what the system holds.
+    if (failure && (writes || (unsettled && this.options.restore === "give-up"))) this.lose(name, failure);
+    if (this.lost || (restored && !unsettled)) return attempt;
+    if (failure) this.recoveries++;
+    if (!unsettled) await this.observe();
+    await this.recover(name, unsettled, restored);
+    if (failure && this.written && this.empty) this.lose(name, failure);
+    return attempt;
+  }
+
+  /** Restarts a system that persists, on the same data. */
+  async reopen(): Promise<void> {
+    await this.observe();
+    await this.vital("restart", "restarting", async () => this.connection.reopen?.());
+    this.restarted();
+  }
+
+  /** Times the cheapest round trip on the system's transport. */
+  async measureNoop(samples: number): Promise<void> {
+    if (this.lost) return;
+    const seconds: number[] = [];
+    try {
+      // The first half warms the path.
+      while (seconds.length < 2 * samples) seconds.push(await this.connection.noop(this.options.timeoutSeconds));
+      this.figures.noopSeconds = median(seconds.slice(samples));
+    } catch (error) {
+      this.options.signal.throwIfAborted();
+      const failure = failureOf(error);
+      this.tally.check("no-op", failure);
+      await this.recover("a no-op", failure.unsettled, true);
+      if (this.written && this.empty) this.lose("a no-op", failure);
+    }
+  }
+
+  /** Reads the peak memory and CPU time, which a restart would wipe out. */
+  async observe(): Promise<void> {
+    if (this.lost) return;
+    await this.gauges.read().catch((error) => {
+      this.options.signal.throwIfAborted();
+      this.tally.check("footprint", failureOf(error));
+    });
+  }
+
+  /** Brings the system back to idle and, where a reload can do that, to the state that it should have. */
+  recover(cause: string, unsettled: boolean, restored: boolean): Promise<void> {
+    const { timeoutSeconds, restore } = this.options;
+    return this.vital("recovery", `recovering after ${cause}`, async () => {
+      const recovery = unsettled ? await this.connection.recover(timeoutSeconds) : "intact";
+      if (recovery === "busy") this.tally.taint("later", `the system may have gone on working at ${cause}`);
+      this.empty ||= recovery === "emptied";
+      const reloads = restore !== "replay" && !this.written && (this.empty || !restored);
+      if (this.contents && reloads) await this.fill(this.contents);
+      this.restarted();
+      await giveUpIfHung(this.connection, this.tally.samples, timeoutSeconds);
+    });
+  }
+
+  /** Does work that nothing can follow if it fails, and notes it as a check. */
+  async vital(name: string, doing: string, work: () => Promise<void>): Promise<void> {
+    if (this.lost) return;
+    this.options.observer?.status(doing);
+    try {
+      await this.gauges.across(work);
+      this.tally.check(name);
+    } catch (error) {
+      this.options.signal.throwIfAborted();
+      const failure = failureOf(error);
+      this.tally.check(name, failure);
+      this.lose(doing, failure);
+    }
+    this.options.signal.throwIfAborted();
+  }
+
+  lose(doing: string, failure: Failure): void {
+    this.lost ??= lostAt(doing, failure);
+  }
+
+  /** If the system is lost, ends those of some operations that have not ended. They then keep no time. */
+  forfeit(plans: readonly OperationLabel[]): void {
+    const { lost, tally } = this;
+    for (const plan of plans) if (lost && !tally.hasEnded(plan)) tally.end(plan, lost.outcome, lost.explanation);
+  }
+
+  private async send(operation: Askable, seconds: number): Promise<Execution> {
+    const { connection } = this;
+    if ("kind" in operation) return execute(connection, operation, seconds);
+    if ("task" in operation) return { attempt: await runTask(connection, operation, seconds), restored: true };
+    const attempt = "run" in operation ? carryOut(connection, operation, seconds) : operation.attempt(seconds);
+    return { attempt: await attempt, restored: true };
+  }
+
+  private async fill(contents: Contents): Promise<number> {
+    if (!this.empty) await this.connection.clear(this.bulkSeconds);
+    this.empty = false;
+    return contents.load(this.bulkSeconds);
+  }
+
+  private restarted(): void {
+    this.restarts++;
+    this.position = 0;
   }
 }

@@ -7,7 +7,7 @@ import type { Expectation, Request } from "../operations/operation.js";
 import type { Reply } from "../operations/reply.js";
 import type { Connection } from "../systems/system.js";
 import { ask, type Failure, failed, failureOf, judge } from "./attempt.js";
-import { tripleCount } from "./cold-then-warm.js";
+import { tripleCount } from "./count.js";
 
 /** Half of Virtuoso's usual limit on an answer, and too few to show in a store's memory. */
 const PIECE_TRIPLES = 5000;

@@ -77,6 +77,19 @@ export class Tally {
     if (failed(attempt) && attempt.outcome !== "unsupported") this.firstFailure ??= { ...attempt, name: plan.name };
   }
 
+  /** Says what a later look at the data showed of a write that has been `unchecked` so far. */
+  settle(plan: OperationLabel, outcome: "correct" | "unchecked" | "wrong", finding: string): void {
+    const progress = this.operations.get(plan.name);
+    if (!progress || this.hasEnded(plan)) return;
+    if (outcome === "wrong") {
+      this.end(plan, outcome, { message: finding });
+    } else if (progress.outcome === "unchecked") {
+      progress.outcome = outcome;
+      progress.notes.add(outcome === "unchecked" ? `unchecked: ${finding}` : finding);
+      this.taken = this.taken.map((sample) => (sample.operation === plan.name ? { ...sample, outcome } : sample));
+    }
+  }
+
   /** Notes a check. One that is made twice keeps its first failure. */
   check(name: string, failure?: Failure): void {
     const outcome = failure?.outcome === "unsupported" ? "error" : (failure?.outcome ?? "correct");

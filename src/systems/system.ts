@@ -52,6 +52,8 @@ export interface Connection {
   readonly kernels?: readonly KernelOffer[];
   /** Of a system that takes part in INVA. */
   readonly explorer?: Explorer;
+  /** Of one within an envelope, which allows one request at a time: the same without that guard. */
+  readonly unguarded?: Connection;
   /** Of a system that holds nothing between tasks. `load` then only writes its input, and that time is ours. */
   readonly loadsInEachTask?: boolean;
   /** Hears of the data before its load is measured, and may start afresh with settings that suit its size. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { byteSize } from "../../src/cli/envelope-options.js";
+import { byteSize } from "../../src/options/values.js";
 import type { StepJson } from "../../src/suites/scale/record.js";
 import { runAssay, scratch } from "../support/cli.js";
 

@@ -4,8 +4,7 @@ import type { Vertices } from "../../src/datasets/graph/graph.js";
 import { compareKernel } from "../../src/operations/kernel-check.js";
 import type { Task } from "../../src/reference/task.js";
 import { readAnswer } from "../../src/suites/graphalytics/answers.js";
-import { planGraphalytics, runGraphalytics } from "../../src/suites/graphalytics/conduct.js";
-import { reference } from "../../src/systems/reference/system.js";
+import { experiment } from "../support/experiment.js";
 import { command } from "../support/kernel-systems.js";
 import { testData } from "./data.js";
 
@@ -17,8 +16,8 @@ const files = readdirSync(testData("graphalytics"));
 it("reproduces all 24 official answers through the suite", { timeout: 240_000 }, async () => {
   const matched: string[] = [];
   for (const file of files.filter((name) => name.endsWith(".properties"))) {
-    const plan = await planGraphalytics(given.ledger, testData("graphalytics", file), { samples: 1 });
-    const [run] = await runGraphalytics(plan, [reference("reference")], given);
+    const options = { data: testData("graphalytics", file), samples: 1 };
+    const [run] = (await experiment("graphalytics", options, ["reference"], { ledger: given.ledger })).runs;
     expect(run?.json.evidence?.pass, file).toBe(true);
     expect(run?.json.evidence?.notes, file).toMatch(file.startsWith("example") ? /^Complete/ : /^Partial/);
     matched.push(...(run?.json.operations.map(({ checking }) => checking?.[0]?.split(" ")[2] ?? "") ?? []));

@@ -16,13 +16,14 @@ import { planReport, runReport } from "../../src/reporting/report.js";
 import { attributed } from "../../src/suites/inva/attributed.js";
 import { LIMITS } from "../../src/suites/inva/draw-interaction.js";
 import { readMatrix } from "../../src/suites/inva/matrix.js";
-import { entrantOf } from "../../src/suites/inva/offers.js";
+import { offeringOf } from "../../src/suites/inva/offers.js";
 import { recordWorkload } from "../../src/suites/inva/stored-workload.js";
-import { invaData, runInvaTrial } from "../../src/suites/inva/trial.js";
+import { invaData } from "../../src/suites/inva/trial.js";
 import { INVA_CHARTS } from "../../src/suites/inva/views/charts.js";
 import { REFERENCE_DISCLOSURE } from "../../src/systems/reference/disclosure.js";
 import { exploringEngine, REFERENCE_OFFER } from "../../src/systems/reference/inva/engine.js";
 import type { Connection, System } from "../../src/systems/system.js";
+import { runInva } from "../support/inva.js";
 import { REPORTS, usualReport } from "../support/reports.js";
 
 const folder = mkdtempSync(join(tmpdir(), "assay-inva-"));
@@ -74,9 +75,9 @@ for (const system of [
     "update-node",
   ),
 ]) {
-  const entrant = { ...(await entrantOf(system, shared)), easeRating: system.name === "right" ? 4 : undefined };
+  const entrant = { ...(await offeringOf(system, shared)), easeRating: system.name === "right" ? 4 : undefined };
   const trial = { data, network: given.network, workload, scratch: mkdtempSync(join(folder, "files")) };
-  await runInvaTrial(trial, entrant, { ...shared, batch, build: {}, passes: 1 });
+  await runInva({ ...trial, passes: 1, timeoutSeconds: shared.timeoutSeconds }, entrant, { ledger, named: batch });
 }
 const catalogue = await Catalogue.open(ledger);
 const index = indexOf(catalogue);

@@ -5,11 +5,12 @@ import type { Request } from "../../src/operations/operation.js";
 import { SystemFailure } from "../../src/operations/reply.js";
 import type { OperationPlan } from "../../src/operations/workload.js";
 import { coldThenWarm } from "../../src/runner/cold-then-warm.js";
-import { runSuite } from "../../src/runner/run.js";
-import { MeasuredSession } from "../../src/runner/session.js";
+import { checkState } from "../../src/runner/rdf-checks.js";
+import { runOn } from "../../src/runner/run.js";
 import type { Connection, System } from "../../src/systems/system.js";
 import { scratch } from "../support/cli.js";
 import { plan } from "../support/evidence.js";
+import { sessionOn } from "../support/experiment.js";
 
 const disclosure = {
   name: "fake",
@@ -80,12 +81,13 @@ async function run(operations: OperationPlan[], own: Partial<Connection> = {}, a
     ...own,
   };
   const system: System = { name: "fake", disclosure, managed: true, knownFailures: [], start: async () => connection };
-  const suite = coldThenWarm({
-    operations,
-    sampling: { warmUp: { small: 2, large: 1 }, timed: { small: 60, large: 3 } },
-    data: { path: "data.nt", format: "ntriples", triples: 5 },
-    preloaded: false,
-  });
+  const suite = (session) =>
+    coldThenWarm(session, {
+      operations,
+      sampling: { warmUp: { small: 2, large: 1 }, timed: { small: 60, large: 3 } },
+      file: { path: "data.nt", format: "ntriples", triples: 5 },
+      preloaded: false,
+    });
   const options = {
     operations,
     leftovers: "",
@@ -93,7 +95,7 @@ async function run(operations: OperationPlan[], own: Partial<Connection> = {}, a
     timeoutSeconds: 1,
     signal: new AbortController().signal,
   };
-  const result = await runSuite(system, suite, options);
+  const { result } = await runOn(system, options, suite);
   return {
     ...result,
     log,
@@ -147,8 +149,8 @@ it("leaves what the check of the state costs out of the store's CPU time and pea
     cpuSeconds: () => used,
     footprint: async () => ({ peakResidentBytes: used }),
   };
-  const session = new MeasuredSession(connection, { timeoutSeconds: 1, signal: new AbortController().signal });
-  await session.checkState(file);
+  const session = sessionOn(connection, 1);
+  await checkState(session, file);
   await session.observe();
   expect([used, session.figures]).toEqual([11, { cpuSeconds: 1, peakMemoryBytes: 1 }]);
   used += 2;

@@ -3,10 +3,6 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { loadModel } from "../../src/datasets/remark/model.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { newUuid } from "../../src/evidence/record.js";
-import { runTrial } from "../../src/experiments/record.js";
-import { gateTrial } from "../../src/methods/gate/method.js";
-import { runLoadTrial } from "../../src/methods/load/method.js";
 import { instancesIn } from "../../src/operations/instance-pieces.js";
 import { localReport } from "../../src/reporting/local.js";
 import { remarkTrial } from "../../src/suites/remark/conduct.js";
@@ -15,13 +11,18 @@ import { dataOf, type Edit, extended, switchOff } from "../suites/remark/models.
 import { scratch } from "../support/cli.js";
 import { type Fault, plain, startEndpoint } from "../support/endpoint.js";
 import { when } from "../support/endpoint-faults.js";
+import { measured, quietly } from "../support/experiment.js";
 
 const ledger = new Ledger(scratch());
-const options = { ledger, build: {}, timeoutSeconds: 30, signal: new AbortController().signal };
 const [endpoint, honest] = [await startEndpoint(), await startEndpoint()];
 const systemAt = ({ url }: typeof endpoint) => resolveSystem(url, { systems: new Map() });
 const trialOf = async (edit?: Edit) =>
-  remarkTrial(ledger, await loadModel(), await dataOf(0.01, edit), { only: ["add-author"], samples: 2 });
+  remarkTrial(
+    await loadModel(),
+    await dataOf(0.01, edit),
+    { only: ["add-author"], samples: 2, timeout: 30 },
+    quietly(ledger),
+  );
 let trial: Awaited<ReturnType<typeof trialOf>>;
 beforeAll(async () => {
   trial = await trialOf();
@@ -31,7 +32,7 @@ afterAll(() => Promise.all([endpoint.close(), honest.close()]));
 const stateOf = ({ json }) => json.checks.find(({ name }) => name === "state-after-updates");
 async function run(fault?: Fault, chosen = trial) {
   endpoint.fault = fault;
-  return runTrial(chosen, await systemAt(endpoint), { ...options, batch: newUuid() });
+  return (await measured(chosen, [await systemAt(endpoint)], { ledger })).runs[0];
 }
 
 /** An update that adds an author also changes one triple of the data, and keeps the count. */
@@ -84,13 +85,13 @@ it.each([TITLE, "isBlank(?s) && STRENDS(STR(?p), 'city')"])(
 
 it("fails a level of load and a gate in the same way", async () => {
   endpoint.fault = swapping(TITLE);
-  const levels = [{ rate: 10, durationSeconds: 0.2, writeShare: 1 }];
-  const [level] = await runLoadTrial(trial, await systemAt(endpoint), { ...options, batch: newUuid(), levels });
+  const load = { rate: 10, duration: 0.2, writeShare: 1 };
+  const [level] = (await measured(trial, [await systemAt(endpoint)], { ledger }, load)).runs;
   expect(level.newFailures).toEqual(["state-after-updates"]);
 
   endpoint.fault = swapping(TITLE);
-  const job = { ...options, builds: [{}, {}], threshold: 0.05, samples: 2, budgetSeconds: 1 };
-  const { result } = await gateTrial(trial, [await systemAt(honest), await systemAt(endpoint)], job);
+  const systems = [await systemAt(honest), await systemAt(endpoint)];
+  const [{ result }] = (await measured(trial, systems, { ledger, method: "gate" }, { samples: 2, budget: 1 })).gates;
   expect(result.figures).toContainEqual(
     expect.objectContaining({ name: "state-after-updates", answers: "newly-wrong" }),
   );

@@ -2,15 +2,17 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { newUuid } from "../../src/evidence/record.js";
 import type { TaskReply } from "../../src/operations/reply.js";
 import { buildCsr } from "../../src/reference/build-csr.js";
 import type { Csr } from "../../src/reference/csr.js";
 import { runTask } from "../../src/reference/run-task.js";
 import { KERNELS, type Kernel, type Task, type TaskResult } from "../../src/reference/task.js";
-import type { Supervise } from "../../src/suites/kernels/trial.js";
+import { runLayouts } from "../../src/suites/analytics/conduct.js";
+import type { Analytics } from "../../src/suites/analytics/plan.js";
+import type { KernelRun } from "../../src/suites/kernels/trial.js";
 import { type PairFiles, readPairs } from "../../src/systems/line/pairs.js";
 import type { Connection, System } from "../../src/systems/system.js";
+import { experiment } from "./experiment.js";
 
 export interface Conduct {
   readonly kernels?: readonly Kernel[];
@@ -77,9 +79,18 @@ export function kernelSystem(
   return { name, disclosure, managed: true, knownFailures: [], start };
 }
 
-/** What a command gives a job, with a new ledger in `folder`. */
+/** A new ledger in `folder`. */
 export function command(folder = mkdtempSync(join(tmpdir(), "assay-kernels-"))) {
-  const shared = { ledger: new Ledger(join(folder, "ledger")), batch: newUuid(), signal: new AbortController().signal };
-  const supervise: Supervise = (_system, _about, job) => job({ ...shared, build: {}, timeoutSeconds: 60 });
-  return { ...shared, folder, supervise };
+  return { ledger: new Ledger(join(folder, "ledger")), folder };
+}
+
+/** Runs the layouts of a plan, with no baseline added. */
+export async function runAnalytics(
+  plan: Analytics,
+  systems: System[],
+  { ledger, threads }: { ledger: Ledger; threads?: number[] },
+) {
+  const conduct = (options, context, measure) => runLayouts(plan, options, context, measure);
+  return (await experiment("analytics", { data: "planned", threads }, systems, { ledger, conduct }))
+    .runs as KernelRun[];
 }

@@ -1,29 +1,19 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { RunJson } from "../../src/evidence/json.js";
-import { Ledger } from "../../src/evidence/ledger.js";
-import { newUuid } from "../../src/evidence/record.js";
-import type { LdbcChoices } from "../../src/suites/ldbc/plan.js";
-import { consultOracle, runLdbc, withLdbcPlan } from "../../src/suites/ldbc/trial.js";
+import type { Ledger } from "../../src/evidence/ledger.js";
+import { conductOf } from "../../src/suites/ldbc/conduct.js";
+import type { LdbcOptions } from "../../src/suites/ldbc/manifest.js";
 import type { LdbcWorkload } from "../../src/suites/ldbc/workload.js";
-import { resolveSystem } from "../../src/systems/registry.js";
 import { scratch } from "./cli.js";
+import { experiment } from "./experiment.js";
 
-const ENVELOPE = { memoryBytes: 2 ** 32, diskBytes: 2 ** 32, seconds: 1800 };
-
-export type Choices = Omit<LdbcChoices, "systems" | "oracle" | "signal"> & { oracle?: string; ledger?: Ledger };
+export type Choices = Partial<LdbcOptions> & { ledger?: Ledger };
 
 /** Runs a workload on one built-in system, as its command does. */
-export async function ranLdbc(workload: LdbcWorkload, name: string, choices: Choices): Promise<RunJson> {
-  const { ledger = new Ledger(scratch()) } = choices;
-  const resolve = (given: string) => resolveSystem(given, { systems: new Map() });
-  const [system, second] = [await resolve(name), choices.oracle ? await resolve(choices.oracle) : undefined];
-  const { signal } = new AbortController();
-  const shared = { ledger, signal, timeoutSeconds: 60 };
-  return withLdbcPlan(ledger, workload, { ...choices, systems: [system], oracle: second, signal }, async (plan) => {
-    const oracle = second && (await consultOracle(plan, second, shared));
-    return (await runLdbc(plan, system, { ...shared, batch: newUuid(), build: {}, envelope: ENVELOPE, oracle })).json;
-  });
+export async function ranLdbc(workload: LdbcWorkload, name: string, { ledger, ...choices }: Choices): Promise<RunJson> {
+  const staging = { ledger, conduct: conductOf(workload) };
+  return (await experiment("finbench", { timeout: 60, maxRss: 2 ** 32, ...choices }, [name], staging)).runs[0].json;
 }
 
 /** The operations that are not correct, with the reason. */

@@ -1,18 +1,17 @@
 import { afterEach, expect } from "vitest";
 import type { OperationJson } from "../../src/evidence/json.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { newUuid } from "../../src/evidence/record.js";
-import { runTrial } from "../../src/experiments/record.js";
 import { KEPT_ROWS } from "../../src/operations/expected.js";
 import { BUDGET } from "../../src/operations/reference/client.js";
 import { SPILL } from "../../src/operations/spill.js";
-import { type QueriesOptions, type QueriesTrial, queriesTrial } from "../../src/suites/queries/conduct.js";
+import { type Given as All, type QueriesTrial, queriesTrial } from "../../src/suites/queries/trial.js";
 import { loadConfig } from "../../src/systems/config.js";
 import { resolveSystem } from "../../src/systems/registry.js";
 import type { System } from "../../src/systems/system.js";
 import { folderOf } from "../suites/queries/files.js";
 import { scratch } from "./cli.js";
 import { type Fault, startEndpoint, type TestEndpoint } from "./endpoint.js";
+import { measured } from "./experiment.js";
 
 export const shared = { timeoutSeconds: 20, signal: new AbortController().signal };
 export const ledger = new Ledger(scratch());
@@ -35,10 +34,20 @@ export async function serve(fault?: Fault, turtle = ""): Promise<[System, TestEn
   return [await named(endpoint.url), endpoint];
 }
 
-type Given = Partial<QueriesOptions> & Pick<QueriesOptions, "systems">;
+type Given = Partial<All> & Pick<All, "systems"> & { timeoutSeconds?: number };
 
 export function trialOf(files: Record<string, string | Buffer>, options: Given): Promise<QueriesTrial> {
-  return queriesTrial(ledger, { ...shared, directory: folderOf(files), seed: "1", samples: 2, ...options });
+  const { data, timeoutSeconds: timeout = 20 } = options;
+  const paths = data === undefined ? undefined : [data].flat();
+  return queriesTrial(ledger, {
+    ...shared,
+    dir: folderOf(files),
+    seed: "1",
+    samples: 2,
+    timeout,
+    ...options,
+    data: paths,
+  });
 }
 
 /** Each system's operations, by name. */
@@ -49,7 +58,7 @@ export async function run(
   const trial = await trialOf(files, options);
   const runs = [];
   for (const system of options.systems) {
-    const { json } = await runTrial(trial, system, { ...shared, ledger, batch: newUuid(), build: {} });
+    const [{ json }] = (await measured(trial, [system], { ledger })).runs;
     expect(json.checks.filter(({ outcome }) => outcome !== "correct")).toEqual([]);
     runs.push(Object.fromEntries(json.operations.map((operation) => [operation.name, operation])));
   }

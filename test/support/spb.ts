@@ -2,13 +2,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { vi } from "vitest";
-import { Ledger } from "../../src/evidence/ledger.js";
-import { newUuid } from "../../src/evidence/record.js";
 import { packageFile } from "../../src/package.js";
 import type { Envelope } from "../../src/runner/envelope/guard.js";
-import { planSpb, runSpb, type SpbOptions } from "../../src/suites/spb/conduct.js";
+import type { SpbOptions } from "../../src/suites/spb/manifest.js";
 import type { System } from "../../src/systems/system.js";
 import { scratch } from "./cli.js";
+import { experiment } from "./experiment.js";
 
 /** What the stand-in does besides an honest run. */
 export interface Conduct {
@@ -79,19 +78,19 @@ export function standInDriver(conduct: Conduct = {}): string {
 export const SPB_CHOICES = { size: 1000, warmUp: 0, duration: 1, readers: 1, writers: 1, seed: 0 };
 
 export async function runStandIn(system: System, given: Conduct & Partial<SpbOptions> & Envelope = {}) {
-  const [ledger, logs] = [new Ledger(scratch()), scratch()];
-  const plan = planSpb([system], { ...SPB_CHOICES, driver: standInDriver(given), ...given });
-  const envelope = { memoryBytes: given.memoryBytes ?? 2 ** 33, diskBytes: 2 ** 33, seconds: given.seconds ?? 200 };
-  const { signal } = new AbortController();
-  const run = await runSpb(plan, system, {
-    ledger,
-    logs,
-    envelope,
-    signal,
-    batch: newUuid(),
-    build: {},
-    timeoutSeconds: 60,
-  });
+  const { crash, hang, surplus, validation, compares, memoryBytes = 2 ** 33, seconds = 200, ...own } = given;
+  const driver = standInDriver({ crash, hang, surplus, validation, compares });
+  const options = {
+    ...SPB_CHOICES,
+    driver,
+    logs: scratch(),
+    maxRss: memoryBytes,
+    maxTime: seconds,
+    timeout: 60,
+    ...own,
+  };
+  const { runs, ledger } = await experiment("spb", options, [system]);
+  const [run, logs] = [runs[0], join(options.logs, "1")];
   const operations = Object.fromEntries(run.json.operations.map((operation) => [operation.name, operation]));
   return { ...run, ledger, logs, operations, evidence: run.json.evidence };
 }

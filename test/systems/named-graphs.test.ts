@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { tripleCount } from "../../src/runner/cold-then-warm.js";
-import { MeasuredSession } from "../../src/runner/session.js";
+import { checkCount } from "../../src/runner/rdf-checks.js";
+import type { Session } from "../../src/runner/session.js";
 import { readQueries } from "../../src/suites/queries/folder.js";
 import { requestOf } from "../../src/suites/queries/instances.js";
 import { lineSystem } from "../../src/systems/line/system.js";
@@ -9,6 +9,7 @@ import { endpointSystem } from "../../src/systems/sparql/system.js";
 import type { Connection, RdfFile } from "../../src/systems/system.js";
 import { folderOf } from "../suites/queries/files.js";
 import { type EndpointOptions, startEndpoint } from "../support/endpoint.js";
+import { sessionOn } from "../support/experiment.js";
 import { FOREGROUND, systemOf } from "./commanded/entries.js";
 import { failureOf, Yard } from "./managed.js";
 import { expectDataset, NAMED, rowsOf, UNNAMED } from "./named-graphs-contract.js";
@@ -48,10 +49,10 @@ async function sendAwkward(connection: Connection): Promise<string> {
   return (await connection.prepare(requestOf(entry, {}, "confined")).send(60)).body.toString();
 }
 
-async function counted(connection: Connection, file: RdfFile): Promise<MeasuredSession> {
-  const session = new MeasuredSession(connection, { timeoutSeconds: 60, signal: new AbortController().signal });
+async function counted(connection: Connection, file: RdfFile): Promise<Session> {
+  const session = sessionOn(connection, 60);
   await session.load(file);
-  await session.count("count-after-load", tripleCount(file.triples));
+  await checkCount(session, "count-after-load", file);
   return session;
 }
 

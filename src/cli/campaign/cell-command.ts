@@ -17,7 +17,7 @@ function silenced(command: Command): Command {
 
 /** Parses a cell's command without running it. */
 export async function checkCommand({ args, place }: Cell): Promise<void> {
-  const program = silenced(assayProgram()).hook("preAction", () => Promise.reject(ACCEPTED));
+  const program = silenced(await assayProgram(args)).hook("preAction", () => Promise.reject(ACCEPTED));
   const suites = (program.commands.find((command) => command.name() === "run")?.commands ?? [])
     .map((command) => command.name())
     .filter((name) => name !== "campaign");

@@ -12,8 +12,8 @@ import { type Cell, planCampaign } from "../../experiments/campaign/plan.js";
 import { terminalTables } from "../../reporting/render/terminal.js";
 import { shortId, type Table } from "../../reporting/table.js";
 import { loadConfig } from "../../systems/config.js";
+import { resolveSystem } from "../../systems/registry.js";
 import { EXIT, interruptSignal } from "../exit.js";
-import { resolveSystems } from "../measuring.js";
 import type { GlobalOptions } from "../options.js";
 import { emitJson, emitTables, say, textTable } from "../output.js";
 import { checkCommand, runCommand } from "./cell-command.js";
@@ -74,7 +74,8 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
   if (options.plan) return show(before);
   const left = cells.filter((_, at) => before[at]?.state === "to-do");
   const systems = left.flatMap(({ args }) => args.flatMap((word) => /^--system=(.*)/s.exec(word)?.[1] ?? []));
-  await resolveSystems([...new Set(systems)], options);
+  const defined = await loadConfig(config);
+  for (const system of new Set(systems)) await resolveSystem(system, defined);
   if (left.length > 0)
     for (const line of terminalTables([tableOf(name, before, options)], false).split("\n")) say(line);
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
 import type { Remarks } from "../../evidence/bundle/annotate.js";
-import { domainOption, type GlobalOptions, sharedDoiOption, someText } from "../options.js";
+import { someText } from "../../options/values.js";
+import { domainOption, type GlobalOptions, sharedDoiOption } from "../options.js";
 import { emit, emitJson, say } from "../output.js";
 
 interface Options extends GlobalOptions {

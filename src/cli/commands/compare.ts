@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
-import { commaSeparated, each, type GlobalOptions, oneOf } from "../options.js";
+import { commaSeparated, oneOf } from "../../options/values.js";
+import { each, type GlobalOptions } from "../options.js";
 import { emit, emitJson, emitTables } from "../output.js";
 
 interface Options extends GlobalOptions {

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { Changes } from "../../curation/graph-derive.js";
+import { directedOf } from "../../curation/graph-options.js";
+import { oneOf, someText } from "../../options/values.js";
 import {
   type DirectionFlags,
-  directedOf,
   type OutputFlags,
   outputOf,
   type ProfileFlags,
@@ -10,7 +11,7 @@ import {
   withOutputOptions,
   withProfileOptions,
 } from "../graph-options.js";
-import { type GlobalOptions, oneOf, seedOption, someText } from "../options.js";
+import { type GlobalOptions, seedOption } from "../options.js";
 
 interface Options extends GlobalOptions, DirectionFlags, ProfileFlags, OutputFlags, Omit<Changes, "weights"> {
   readonly weights?: Changes["weights"] | true;
@@ -42,14 +43,14 @@ async function derive(fileOrId: string, options: Options): Promise<void> {
   const { Ledger } = await import("../../evidence/ledger.js");
   const { openGraph } = await import("../../curation/graph-data.js");
   const { derivationsOf, deriveGraph } = await import("../../curation/graph-derive.js");
-  const { emitDataset, watching } = await import("../dataset-output.js");
+  const { emitDataset, watched } = await import("../dataset-output.js");
   const { skipProfile, fullProfile, title } = options;
   const output = outputOf(options);
   const changes: Changes = { ...options, weights: options.weights === true ? "uniform" : options.weights };
   // Refuses a senseless request before a long import.
   derivationsOf(changes);
   const ledger = new Ledger(options.ledger);
-  const derived = await watching("deriving", async (watch) => {
+  const derived = await watched("deriving", async (watch) => {
     const from = await openGraph(ledger, fileOrId, { ...watch, skipProfile, directed: directedOf(options) });
     const made = await deriveGraph(ledger, from, changes, { ...watch, ...output, skipProfile, fullProfile, title });
     return { json: made.json, warnings: [...from.warnings, ...made.warnings] };

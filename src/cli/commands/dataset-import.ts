@@ -1,15 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander";
-import {
-  directedOf,
-  type ProfileFlags,
-  type ReadFlags,
-  withProfileOptions,
-  withReadOptions,
-} from "../graph-options.js";
-import { domainOption, type GlobalOptions, numberBetween, sharedDoiOption, someText } from "../options.js";
+import type { GraphReading } from "../../curation/graph-options.js";
+import { graphReading, importOptionsOf } from "../../curation/graph-options.js";
+import { numberBetween, someText } from "../../options/values.js";
+import { addFields } from "../fields.js";
+import { type ProfileFlags, withProfileOptions } from "../graph-options.js";
+import { domainOption, type GlobalOptions, sharedDoiOption } from "../options.js";
 import { say } from "../output.js";
 
-interface Options extends GlobalOptions, ReadFlags, ProfileFlags {
+interface Options extends GlobalOptions, GraphReading, ProfileFlags {
   readonly doi?: string;
   readonly sharedDoi?: boolean;
   readonly sha256?: string;
@@ -40,19 +38,19 @@ export function datasetImport(parent: Command): void {
     .addOption(domainOption())
     .option("--timeout <seconds>", "how long a server may be silent", numberBetween(0.001, 86_400), 30)
     .action((file: string) => record(file, command.optsWithGlobals()));
-  withProfileOptions(withReadOptions(command));
+  withProfileOptions(addFields(command, { shape: graphReading }));
 }
 
 async function record(address: string, options: Options): Promise<void> {
   const { normalised, sourceWarnings } = await import("../../evidence/bundle/identifiers.js");
-  const given = { ...normalised(options), directed: directedOf(options), timeoutSeconds: options.timeout };
+  const given = { ...normalised(options), ...importOptionsOf(options), timeoutSeconds: options.timeout };
   for (const warning of sourceWarnings(options.source)) say(`warning: ${warning}`);
   const { Ledger } = await import("../../evidence/ledger.js");
   const { importDataset } = await import("../../curation/dataset-import.js");
-  const { emitDataset, watching } = await import("../dataset-output.js");
+  const { emitDataset, watched } = await import("../dataset-output.js");
   const ledger = new Ledger(options.ledger);
   await emitDataset(
-    await watching("importing", (watch) => importDataset(ledger, address, { ...given, ...watch })),
+    await watched("importing", (watch) => importDataset(ledger, address, { ...given, ...watch })),
     options,
   );
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { counted } from "../../counted.js";
+import { someText } from "../../options/values.js";
 import { interruptSignal } from "../exit.js";
-import { each, type GlobalOptions, someText } from "../options.js";
+import { each, type GlobalOptions } from "../options.js";
 import { emit, emitJson, say } from "../output.js";
 import { unlessRefused } from "./verify.js";
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { someText } from "../../options/values.js";
 import type { Table } from "../../reporting/table.js";
 import { interruptSignal } from "../exit.js";
-import { each, type GlobalOptions, someText } from "../options.js";
+import { each, type GlobalOptions } from "../options.js";
 import { emitJson, emitTables, say } from "../output.js";
 
 interface Options extends GlobalOptions {

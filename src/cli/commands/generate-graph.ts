@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { GraphGenerator, Part } from "../../datasets/generator.js";
 import { NETWORK_PRESETS } from "../../datasets/network/presets.js";
 import { InputError } from "../../errors.js";
+import { integerBetween, numberBetween } from "../../options/values.js";
 import { interruptSignal } from "../exit.js";
 import {
   GRAPH_OUTPUTS,
@@ -12,7 +13,7 @@ import {
   withOutputOptions,
   withProfileOptions,
 } from "../graph-options.js";
-import { type GlobalOptions, integerBetween, modelOption, numberBetween, seedOption } from "../options.js";
+import { type GlobalOptions, seedOption } from "../options.js";
 import { emit, emitJson, emitTables, say } from "../output.js";
 
 interface Options extends GlobalOptions, OutputFlags, ProfileFlags {
@@ -83,7 +84,7 @@ export function generateNetwork(parent: Command): void {
     .command("network")
     .description("a network with attributes on its nodes and links, from a model")
     .option("--preset <name>", `${Object.keys(NETWORK_PRESETS).join(", ")} (default: d1)`)
-    .addOption(modelOption())
+    .option("--model <file>", "your own data model, in Turtle")
     .option("--scale <n>", "multiplies the model's nodes", numberBetween(1e-6, 1e6), 1)
     .addOption(seedOption("the seed of the data"))
     .option("--print-model", "print the model, to start your own from, and write nothing")
@@ -116,17 +117,15 @@ async function generate(generator: GraphGenerator, options: Options): Promise<vo
     throw new InputError("--partitions is for --spark", "use --part I/N without it");
   const { Ledger } = await import("../../evidence/ledger.js");
   const { generateGraph, generatePart } = await import("../../curation/graph-generate.js");
-  const { emitDataset, filesTable, watching } = await import("../dataset-output.js");
+  const { emitDataset, filesTable, watched } = await import("../dataset-output.js");
   const { part, threads, skipProfile, fullProfile } = options;
   const given = { ...outputOf(options), threads, skipProfile, fullProfile };
   const ledger = new Ledger(options.ledger);
   if (!part) {
-    const made = await watching("generating", (watch) => generateGraph(ledger, generator, { ...given, ...watch }));
+    const made = await watched("generating", (watch) => generateGraph(ledger, generator, { ...given, ...watch }));
     return emitDataset(made, options, made.json.files);
   }
-  const dataset = await watching("generating", (watch) =>
-    generatePart(ledger, generator, part, { ...given, ...watch }),
-  );
+  const dataset = await watched("generating", (watch) => generatePart(ledger, generator, part, { ...given, ...watch }));
   if (options.json) return emitJson({ dataset });
   const [some, all] = [dataset.part.tuples, dataset.part.tuplesInAll].map((count) => count.toLocaleString("en"));
   const notes = [

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import { remarkScale } from "../../datasets/remark/scale.js";
 import { InputError } from "../../errors.js";
+import { commaSeparated, oneOf } from "../../options/values.js";
 import { interruptSignal } from "../exit.js";
-import { commaSeparated, each, type GlobalOptions, modelOption, oneOf, remarkScale, seedOption } from "../options.js";
+import { each, type GlobalOptions, seedOption } from "../options.js";
 import { emit, emitJson, emitTables } from "../output.js";
 
 interface Options extends GlobalOptions {
@@ -21,7 +23,7 @@ export function generateRemark(parent: Command): void {
     .description("documents, authors and subjects, as N-Triples or as a property graph")
     .option("--scale <n>", "1 is about 200,000 triples", remarkScale, 1)
     .addOption(seedOption())
-    .addOption(modelOption())
+    .option("--model <file>", "your own data model, in Turtle")
     .option("--format <format...>", "ntriples or parquet (default: ntriples)", formats)
     .option("--gzip", "compress the N-Triples")
     .option("--out <dir>", "where to write (default: the ledger's cache)")
@@ -44,7 +46,7 @@ async function generate(options: Options): Promise<void> {
   const signal = interruptSignal();
   const { remarkData } = await import("../../datasets/remark/remark-data.js");
   const { Ledger } = await import("../../evidence/ledger.js");
-  const { recordRemarkData } = await import("../../suites/remark/conduct.js");
+  const { recordRemarkData } = await import("../../curation/remark-data.js");
   const { filesTable, identityOf } = await import("../dataset-output.js");
   const { Progress } = await import("../progress.js");
   const data = remarkData(model, options);

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Stated } from "../../evidence/peers/peer-run.js";
-import { type GlobalOptions, someText } from "../options.js";
+import { someText } from "../../options/values.js";
+import type { GlobalOptions } from "../options.js";
 import { emit, emitJson, say } from "../output.js";
 import { unlessRefused } from "./verify.js";
 

@@ -4,7 +4,8 @@ import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { InputError, messageOf } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
-import { each, type GlobalOptions, oneOf, storeOption } from "../options.js";
+import { oneOf } from "../../options/values.js";
+import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitTables, say } from "../output.js";
 
 const FORMATS = ["table", "json", "csv", "tsv", "turtle"] as const;

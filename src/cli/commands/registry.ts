@@ -3,72 +3,47 @@ import { annotate } from "./annotate.js";
 import { audit } from "./audit.js";
 import { cleanup } from "./cleanup.js";
 import { compare } from "./compare.js";
-import { datasetDerive } from "./dataset-derive.js";
-import { datasetImport } from "./dataset-import.js";
-import { datasetList } from "./dataset-list.js";
-import { datasetShow } from "./dataset-show.js";
-import { datasetWrite } from "./dataset-write.js";
 import { exportEvidence } from "./export.js";
 import { findings } from "./findings.js";
-import { gate } from "./gate.js";
-import { generateGraph500, generateNetwork, generateSmooth } from "./generate-graph.js";
-import { generateRemark } from "./generate-remark.js";
 import { importEvidence } from "./import.js";
 import { query } from "./query.js";
 import { report } from "./report.js";
 import { reproduce } from "./reproduce.js";
 import { retract } from "./retract.js";
-import { runAnalytics } from "./run-analytics.js";
-import { runCampaign } from "./run-campaign.js";
-import { runFinbench } from "./run-finbench.js";
-import { runGraph500 } from "./run-graph500.js";
-import { runGraphalytics } from "./run-graphalytics.js";
-import { runInva } from "./run-inva.js";
-import { runQueries } from "./run-queries.js";
-import { runRemark } from "./run-remark.js";
-import { runScale } from "./run-scale.js";
-import { runSnbBi } from "./run-snb-bi.js";
-import { runSnbInteractive } from "./run-snb-interactive.js";
-import { runSpb } from "./run-spb.js";
 import { runs } from "./runs.js";
 import { serve } from "./serve.js";
 import { systems } from "./systems.js";
 import { verify } from "./verify.js";
 
 /** Adds a command to its parent. Its action imports what it needs, so that `--help` loads nothing heavy. */
-type Register = (parent: Command) => void;
+type Register = (parent: Command, argv: readonly string[]) => void | Promise<void>;
 
-function group(name: string, description: string, members: readonly Register[]): Register {
-  return (parent) => {
+/** A command whose options come from schemas, which are loaded only if it is named. */
+function lazy(name: string, description: string, load: () => Promise<readonly Register[]>): Register {
+  return async (parent, argv) => {
     const command = parent.command(name).description(description);
-    for (const register of members) register(command);
+    if (argv.includes(name)) for (const register of await load()) await register(command, argv);
   };
 }
 
 /** In the order of `assay --help`. */
 export const COMMANDS: readonly Register[] = [
-  group("run", "run a suite on one or more systems", [
-    runRemark,
-    runQueries,
-    runScale,
-    runGraph500,
-    runAnalytics,
-    runGraphalytics,
-    runInva,
-    runSnbInteractive,
-    runSnbBi,
-    runFinbench,
-    runSpb,
-    runCampaign,
-  ]),
-  gate,
-  group("generate", "write a synthetic dataset", [generateRemark, generateGraph500, generateSmooth, generateNetwork]),
-  group("dataset", "import, list, show, derive or write datasets", [
-    datasetImport,
-    datasetList,
-    datasetShow,
-    datasetDerive,
-    datasetWrite,
+  lazy("run", "run a suite on one or more systems", async () => [(await import("./run.js")).run]),
+  lazy(
+    "gate",
+    "fail if a candidate is slower, larger or less correct than a baseline; --label and --commit are its",
+    async () => [(await import("./gate.js")).gate],
+  ),
+  lazy("generate", "write a synthetic dataset", async () => {
+    const { generateGraph500, generateSmooth, generateNetwork } = await import("./generate-graph.js");
+    return [(await import("./generate-remark.js")).generateRemark, generateGraph500, generateSmooth, generateNetwork];
+  }),
+  lazy("dataset", "import, list, show, derive or write datasets", async () => [
+    (await import("./dataset-import.js")).datasetImport,
+    (await import("./dataset-list.js")).datasetList,
+    (await import("./dataset-show.js")).datasetShow,
+    (await import("./dataset-derive.js")).datasetDerive,
+    (await import("./dataset-write.js")).datasetWrite,
   ]),
   report,
   runs,

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../errors.js";
 import type { Select } from "../../evidence/results.js";
+import { oneOf, someText } from "../../options/values.js";
 import type { Section } from "../../reporting/report.js";
 import type { Subject } from "../../reporting/subject.js";
-import { each, type GlobalOptions, oneOf, someText, storeOption } from "../options.js";
+import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitJson, emitTables, say, textTable } from "../output.js";
 
 const FORMATS = ["table", "markdown", "csv", "html"] as const;

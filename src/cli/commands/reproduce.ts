@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { EXIT, interruptSignal } from "../exit.js";
-import { type GlobalOptions, numberBetween, someText } from "../options.js";
+import { numberBetween, someText } from "../../options/values.js";
+import { EXIT } from "../exit.js";
+import type { GlobalOptions } from "../options.js";
 import { emitJson, emitTables, say } from "../output.js";
 
 interface Options extends GlobalOptions {
@@ -25,20 +26,20 @@ export function reproduce(parent: Command): void {
 }
 
 async function again(id: string, options: Options): Promise<void> {
-  const signal = interruptSignal();
   const { Catalogue } = await import("../../evidence/catalogue.js");
-  const { Ledger } = await import("../../evidence/ledger.js");
-  const { idOf, newUuid } = await import("../../evidence/record.js");
-  const { remarkTrial } = await import("../../suites/remark/conduct.js");
+  const { idOf } = await import("../../evidence/record.js");
+  const { conductExperiment } = await import("../../experiments/experiment.js");
+  const { runRecipe } = await import("../../experiments/recipe.js");
   const { planReproduction, recordedSystem, repeatedOperations } = await import("../../experiments/reproduce.js");
   const { localReport } = await import("../../reporting/local.js");
+  const { findSuite } = await import("../../suites/registry.js");
   const { loadConfig } = await import("../../systems/config.js");
   const { resolveSystem } = await import("../../systems/registry.js");
   const { iri } = await import("../../terms.js");
-  const { measure } = await import("../measuring.js");
-  const { Progress } = await import("../progress.js");
+  const { venueOf } = await import("../running.js");
 
-  const ledger = new Ledger(options.ledger);
+  const venue = venueOf(options);
+  const { ledger } = venue;
   const catalogue = await Catalogue.open(ledger);
   const original = catalogue.resolve(id, "Run").node;
   const retracted = !catalogue.runs().some(({ node }) => node === original);
@@ -50,20 +51,27 @@ async function again(id: string, options: Options): Promise<void> {
     : recordedSystem(plan.systemName, config));
 
   const preloaded = plan.options.preloaded && !system.managed;
-  const trial = await Progress.during("generating", (bar) =>
-    remarkTrial(ledger, plan.model, plan.data, { ...plan.options, preloaded, signal, onProgress: bar.step.bind(bar) }),
-  );
-  const [recorded, rebuilt] = [plan.contentHash, trial.written.contentHash];
-  const found = { original: idOf(original), data: { recorded, rebuilt, same: recorded === rebuilt } };
-  if (!found.data.same) {
+  const timeout = options.timeout ?? plan.timeoutSeconds;
+  const asked = { ...plan.options, preloaded, timeout, system: system.name, label: options.label };
+  const data = { recorded: plan.contentHash, rebuilt: "", same: false };
+  const found = { original: idOf(original), data };
+  const otherData = new Error("the recipe gives other data, so nothing was run");
+  const experiment = await conductExperiment(runRecipe(await findSuite("remark"), asked), {
+    ...venue,
+    also: { "assay:reproduces": iri(original) },
+    resolve: async () => system,
+    vet({ dataset: { contentHash, title } }) {
+      Object.assign(data, { rebuilt: contentHash, same: contentHash === data.recorded });
+      if (!data.same) throw otherData;
+      say(`${title}: rebuilt, with the recorded hash ${contentHash}`);
+    },
+  }).catch((error) => (error === otherData ? undefined : Promise.reject(error)));
+  const run = experiment?.runs[0];
+  if (!run) {
     process.exitCode = EXIT.found;
-    say(`error: the recipe gives other data, so nothing was run\n  recorded: ${recorded}\n  rebuilt:  ${rebuilt}`);
+    say(`error: ${otherData.message}\n  recorded: ${data.recorded}\n  rebuilt:  ${data.rebuilt}`);
     return options.json ? emitJson({ ...found, reproduced: false, operations: [], runs: [] }) : undefined;
   }
-  say(`${trial.written.title}: rebuilt, with the recorded hash ${rebuilt}`);
-
-  const batch = { ledger, batch: newUuid(), signal, also: { "assay:reproduces": iri(original) } };
-  const run = await measure(trial, system, batch, { ...options, timeout: options.timeout ?? plan.timeoutSeconds });
   const operations = repeatedOperations(plan, run.json);
   const changed = operations.filter(({ sameOutcome }) => !sameOutcome);
   if (run.newFailures.length > 0 || changed.length > 0) process.exitCode = EXIT.found;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type GlobalOptions, someText } from "../options.js";
+import { someText } from "../../options/values.js";
+import type { GlobalOptions } from "../options.js";
 import { recordAnnotation } from "./annotate.js";
 
 export function retract(parent: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { someText } from "../../options/values.js";
 import { partOf } from "../graph-options.js";
-import { someText } from "../options.js";
 
 export function runCampaign(parent: Command): void {
   const command = parent

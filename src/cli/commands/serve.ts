@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { DEFAULT_LIMITS as DEFAULTS } from "../../../server/limits.js";
+import { integerBetween, numberBetween, someText } from "../../options/values.js";
 import { interruptSignal } from "../exit.js";
-import { each, type GlobalOptions, integerBetween, numberBetween, someText, storeOption } from "../options.js";
+import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitJson, say } from "../output.js";
 
 interface Options extends GlobalOptions {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { integerBetween, numberBetween } from "../../options/values.js";
 import { EXIT, interruptSignal } from "../exit.js";
-import { type GlobalOptions, integerBetween, numberBetween } from "../options.js";
+import type { GlobalOptions } from "../options.js";
 import { emitJson, emitTables, textTable } from "../output.js";
 
 interface CheckOptions extends GlobalOptions {

@@ -2,7 +2,7 @@ import { integer, iri, text } from "../../terms.js";
 import type { Answers, GateResult, GateVerdict, Judgement } from "../gate.js";
 import type { Evidence } from "../ledger.js";
 import { activityRecord, type LedgerRecord, niUri, sha256 } from "../record.js";
-import { dateTime, double, type Name, named, optional, type Part } from "../vocabulary.js";
+import { boolean, dateTime, double, type Name, named, optional, type Part } from "../vocabulary.js";
 
 export const VERDICT_NAMES: Readonly<Record<GateVerdict, Name>> = {
   regression: "assay:Regression",
@@ -53,6 +53,7 @@ export function gateEvidence(
     "assay:threshold": double(result.threshold),
     "assay:confidence": double(result.confidence),
     "assay:rounds": integer(result.rounds),
+    "assay:inLockstep": result.inLockstep ? boolean(true) : undefined,
     "assay:logRatios": iri(niUri(sha256(logRatios))),
     "assay:judgement": [
       ...operations.map((judgement, index) => judgementPart("operation", judgement, index + 1)),

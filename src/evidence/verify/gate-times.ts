@@ -18,6 +18,7 @@ export interface GateFacts {
   /** How many operations and figures were surveyed. */
   readonly measures: number;
   readonly retestedFigures: number;
+  readonly inLockstep: boolean;
 }
 
 const namesIn = (round: Round, phase?: Sample["phase"]): string[][] =>
@@ -47,7 +48,7 @@ export class GateTimes {
         round[side]?.samples.push(sample);
       }
     }
-    const first = this.between(0, Number.POSITIVE_INFINITY).find(([, round]) => isRetest(round));
+    const first = this.between(0, Number.POSITIVE_INFINITY).find(([, round]) => !facts.inLockstep && isRetest(round));
     this.retestFrom = first?.[0] ?? Number.POSITIVE_INFINITY;
   }
 

@@ -127,7 +127,11 @@ function judgeAgain(
   const retested = (name: string): boolean => stated.some((one) => one.name === name && one.message === "retested");
   const [threshold, rounds] = [number("assay:threshold"), number("assay:rounds")];
   const measures = operations.length + figures.length;
-  const times = new GateTimes({ sides, threshold, rounds, measures, retestedFigures: figures.filter(retested).length });
+  const [retestedFigures, inLockstep] = [
+    figures.filter(retested).length,
+    statements.value(gate, "assay:inLockstep") === "true",
+  ];
+  const times = new GateTimes({ sides, threshold, rounds, measures, retestedFigures, inLockstep });
 
   // The options --unchecked and knownFailures are not on record, so a judgement may follow from either setting.
   const ofOperation = (name: string): Partial<Timed>[] =>

@@ -15,12 +15,14 @@ export interface Budget {
  * The survey measures everything. Half-way through the budget, the few measures that look most like regressions get a
  * retest. They are judged on its rounds alone, so having been picked for a high ratio does not count against them.
  */
-export type Stage = "survey" | "retest";
+export type GateStage = "survey" | "retest";
 
-export interface GateOptions extends Rules {
+export interface GateRules extends Rules {
   readonly budget: Budget;
+  /** A round takes every step, so that none can be retested alone. */
+  readonly inLockstep?: boolean;
   /** Runs one round of some of the operations. */
-  play(round: number, operations: readonly string[], stage: Stage): Promise<Pair<RunResult>>;
+  play(round: number, operations: readonly string[], stage: GateStage): Promise<Pair<RunResult>>;
   /** In seconds. */
   now(): number;
 }
@@ -48,7 +50,7 @@ class Sequence {
   /** A system that is lost, or may still be busy, would spoil every further round. */
   private spoilt = false;
 
-  constructor(private readonly options: GateOptions) {
+  constructor(private readonly options: GateRules) {
     this.standing = new Standing(options);
     this.origin = options.now();
   }
@@ -57,12 +59,12 @@ class Sequence {
   async survey(): Promise<string[]> {
     const { standing } = this;
     const { budget, threshold } = this.options;
-    let pastHalfWay = false;
+    let retestConsidered = this.options.inLockstep;
     for (;;) {
       const played = await this.play(standing.open, "survey");
       const enough = played >= Math.max(budget.leastRounds, LEAST_ROUNDS);
-      if (!pastHalfWay && enough && !this.spoilt && !this.fits(1, 1 / 2)) {
-        pastHalfWay = true;
+      if (!retestConsidered && enough && !this.spoilt && !this.fits(1, 1 / 2)) {
+        retestConsidered = true;
         const suspected = suspects(standing, threshold).length > 0;
         if (suspected && (budget.leastRounds >= LEAST_ROUNDS || this.fits(LEAST_ROUNDS))) {
           standing.look("survey, before a retest", standing.measures, 0);
@@ -97,7 +99,7 @@ class Sequence {
   }
 
   /** Returns the number of rounds so far. */
-  private async play(measures: readonly string[], stage: Stage): Promise<number> {
+  private async play(measures: readonly string[], stage: GateStage): Promise<number> {
     const { rounds } = this.standing;
     const before = this.options.now();
     const operations = this.options.operations.filter((name) => measures.includes(name));
@@ -118,7 +120,7 @@ class Sequence {
 }
 
 /** Plays rounds until there is a verdict or the budget ends. */
-export async function runGate(options: GateOptions): Promise<{ result: GateResult; runs: Pair<RunResult> }> {
+export async function runGate(options: GateRules): Promise<{ result: GateResult; runs: Pair<RunResult> }> {
   const started = new Date();
   const sequence = new Sequence(options);
   await sequence.retest(await sequence.survey());
@@ -130,6 +132,7 @@ export async function runGate(options: GateOptions): Promise<{ result: GateResul
     threshold: options.threshold,
     confidence: 1 - ERROR_RATE,
     rounds: rounds.length,
+    inLockstep: options.inLockstep,
     logRatios: Object.fromEntries(logRatios),
     started,
     ended: new Date(),

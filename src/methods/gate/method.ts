@@ -1,22 +1,24 @@
 import { InputError } from "../../errors.js";
-import type { GateResult, Pair } from "../../evidence/gate.js";
+import type { Pair } from "../../evidence/gate.js";
+import { passesGate } from "../../evidence/gate.js";
 import { failsFromTheStart } from "../../evidence/gate-outcomes.js";
 import { SURVEY_WARM_UP } from "../../evidence/gate-statistics.js";
 import { runJson } from "../../evidence/json.js";
-import type { Ledger } from "../../evidence/ledger.js";
-import { newUuid } from "../../evidence/record.js";
 import { gateEvidence } from "../../evidence/records/gate.js";
-import type { Build } from "../../evidence/records/things.js";
 import { Unsaved } from "../../evidence/unsaved.js";
-import { type RecordedRun, recordRun, type Trial } from "../../experiments/record.js";
-import type { SessionOptions } from "../../runner/session.js";
-import type { SamplingOptions } from "../../suites/remark/conduct.js";
-import type { System } from "../../systems/system.js";
-import { type Budget, runGate, type Stage } from "./gate.js";
-import { type Arm, type Effort, runRound } from "./round.js";
+import { isQueryTrial } from "../../runner/query-trial.js";
+import { runOn } from "../../runner/run.js";
+import type { Entrant, RecordedRun, Trial } from "../../runner/trial.js";
+import { knownFailuresOf, runOptionsOf } from "../../runner/trial.js";
+import type { Method, Stage } from "../method.js";
+import type { Budget, GateStage } from "./gate.js";
+import { runGate } from "./gate.js";
+import type { GateOptions } from "./options.js";
+import type { Effort } from "./pairs.js";
+import { runRound } from "./round.js";
 
 /** The survey spreads its time over all operations. A retest has few, and samples them closely. */
-const EFFORT: Readonly<Record<Stage, Effort>> = {
+const EFFORT: Readonly<Record<GateStage, Effort>> = {
   survey: {
     sampling: { warmUp: { small: SURVEY_WARM_UP, large: 1 }, timed: { small: 16, large: 16 } },
     secondsEach: 0.1,
@@ -27,7 +29,7 @@ const EFFORT: Readonly<Record<Stage, Effort>> = {
   },
 };
 
-function effortOf(stage: Stage, samples: number | undefined): Effort {
+function effortOf(stage: GateStage, samples: number | undefined): Effort {
   const { sampling } = EFFORT[stage];
   if (samples === undefined) return EFFORT[stage];
   return {
@@ -40,79 +42,59 @@ function effortOf(stage: Stage, samples: number | undefined): Effort {
 const USUAL_BUDGET: Budget = { seconds: 60, leastRounds: 5 };
 const QUICK_BUDGET: Budget = { seconds: 30, leastRounds: 1 };
 
-/** Small, so that a round takes seconds. */
-export const GATE_SCALE = 0.1;
-
-export interface GateJob extends SessionOptions, SamplingOptions {
-  readonly ledger: Ledger;
-  readonly builds: Pair<Build>;
-  readonly threshold: number;
-  readonly budgetSeconds?: number;
-  readonly unchecked?: boolean;
-  /** For the commands that replay wrong answers. */
-  readonly config?: string;
-  /** Called before each round, with the share of the budget that is spent. */
-  readonly onRound?: (round: number, spent: number) => void;
-}
-
-export interface RecordedGate {
-  readonly node: string;
-  readonly result: GateResult;
-  readonly runs: Pair<RecordedRun>;
-  /** The baseline could not be started, loaded or counted, so there was nothing to compare with. */
-  readonly baselineFailed: boolean;
-}
-
-/** Gates a candidate against a baseline on one trial, and records both runs and the verdict. */
-export async function gateTrial(trial: Trial, systems: Pair<System>, job: GateJob): Promise<RecordedGate> {
-  const { ledger, samples, signal, timeoutSeconds } = job;
+function playRounds(
+  trial: Trial,
+  systems: Pair<Entrant>,
+  options: GateOptions,
+  stage: Stage,
+): ReturnType<typeof runGate> {
+  const { operations, seed } = trial.choice;
   const used = new Map<string, number>();
-  const usual = job.quick ? QUICK_BUDGET : USUAL_BUDGET;
-  const budget = job.budgetSeconds === undefined ? usual : { seconds: job.budgetSeconds, leastRounds: 1 };
+  const usual = options.quick ? QUICK_BUDGET : USUAL_BUDGET;
+  const budget = options.budget === undefined ? usual : { seconds: options.budget, leastRounds: 1 };
   const now = (): number => performance.now() / 1e3;
   const origin = now();
-  const { file, byInstance, preloaded, choice } = trial;
+  return stage.during("gate", (observer) =>
+    runGate({
+      operations: operations.map(({ name }) => name),
+      threshold: options.threshold / 100,
+      budget,
+      knownFailures: knownFailuresOf(trial, systems[1]),
+      unchecked: options.unchecked ?? false,
+      inLockstep: isQueryTrial(trial) ? undefined : true,
+      now,
+      play(round, names, phase) {
+        observer.step((now() - origin) / budget.seconds, 1, `round ${round + 1}`);
+        return runRound(trial, systems, names, { ...effortOf(phase, options.samples), round, used, seed }, stage);
+      },
+    }),
+  );
+}
 
-  const { result, runs } = await runGate({
-    operations: choice.operations.map(({ name }) => name),
-    threshold: job.threshold,
-    budget,
-    knownFailures: systems[1].knownFailures,
-    unchecked: job.unchecked ?? false,
-    now,
-    play(round, names, stage) {
-      job.onRound?.(round, (now() - origin) / budget.seconds);
-      const arm = (system: System): Arm => {
-        const all = trial.operationsFor?.(system) ?? choice.operations;
-        return { system, operations: all.filter(({ name }) => names.includes(name)) };
-      };
-      const options = {
-        ...effortOf(stage, samples),
-        round,
-        used,
-        seed: choice.seed,
-        file,
-        byInstance,
-        preloaded,
-        signal,
-        timeoutSeconds,
-      };
-      return runRound([arm(systems[0]), arm(systems[1])], { ...options, leftovers: ledger.leftovers });
-    },
-  });
+/** Every round stops its systems, so one that is to be kept is started and loaded once more. */
+async function keep(trial: Trial, system: Entrant, stage: Stage): Promise<void> {
+  const course = trial.courseOf(system);
+  const options = { ...runOptionsOf(trial, course, stage), operations: [], onKept: stage.say };
+  await runOn(system, options, isQueryTrial(trial) ? trial.prepare : course.play);
+}
 
+/** Gates a candidate against a baseline on one trial, and records both runs and the verdict. A lone system is passed over. */
+export const measure: Method<GateOptions> = async (trial, [baseline, candidate], options, stage) => {
+  if (!baseline || !candidate) return new Map();
+  const { result, runs } = await playRounds(trial, [baseline, candidate], options, stage);
+  const { choice } = trial;
+  const { sampling } = isQueryTrial(trial) ? effortOf("survey", options.samples) : choice;
   // The method is part of the workload, so that these runs are never set beside ordinary ones as their equals.
-  const { sampling } = effortOf("survey", samples);
-  const gated = { ...trial, choice: { ...choice, sampling, parameters: { ...choice.parameters, method: "gate" } } };
-  const [batch, invocation] = [newUuid(), { config: job.config }];
-  const record = (side: 0 | 1): Promise<RecordedRun> =>
-    recordRun(gated, systems[side], runs[side], { ledger, batch, build: job.builds[side], invocation });
+  const gated = { choice: { ...choice, sampling, parameters: { ...choice.parameters, method: "gate" } } };
+  const recorded = new Map<Entrant, RecordedRun[]>();
   try {
-    const [baseline, candidate] = [await record(0), await record(1)];
-    const evidence = gateEvidence(result, { baseline: baseline.node, candidate: candidate.node });
-    await ledger.append(evidence);
-    const baselineFailed = failsFromTheStart(runs[0]);
-    return { node: evidence.gate.node, result, runs: [baseline, candidate], baselineFailed };
+    const before = await stage.record(trial, baseline, runs[0], gated);
+    const after = await stage.record(trial, candidate, runs[1], gated);
+    const evidence = gateEvidence(result, { baseline: before.node, candidate: after.node });
+    await stage.ledger.append(evidence);
+    const [pass, baselineFailed] = [passesGate(result, options.strict ?? false), failsFromTheStart(runs[0])];
+    stage.judged({ node: evidence.gate.node, result, pass, runs: [before, after], baselineFailed });
+    recorded.set(baseline, [before]).set(candidate, [after]);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { logRatios: _, ...judged } = result;
@@ -123,4 +105,6 @@ export async function gateTrial(trial: Trial, systems: Pair<System>, job: GateJo
       judged,
     );
   }
-}
+  for (const system of recorded.keys()) if (system.keep && !trial.passing) await keep(trial, system, stage);
+  return recorded;
+};

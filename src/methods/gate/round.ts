@@ -1,144 +1,66 @@
 import { permutation } from "../../datasets/random.js";
 import type { Pair } from "../../evidence/gate.js";
 import type { RunResult } from "../../evidence/run.js";
-import type { RdfFile, Session, Step } from "../../operations/session.js";
-import type { OperationPlan, Sampling } from "../../operations/workload.js";
-import { admit, checkAfterUpdates, tripleCount } from "../../runner/cold-then-warm.js";
-import { type RunOptions, runSuite } from "../../runner/run.js";
-import type { System } from "../../systems/system.js";
+import type { OperationLabel } from "../../operations/workload.js";
+import { isQueryTrial } from "../../runner/query-trial.js";
+import { Run } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import type { Course, Entrant, Setting, Trial } from "../../runner/trial.js";
+import { runOptionsOf } from "../../runner/trial.js";
+import { asRound, inLockstep } from "./lockstep.js";
+import { inPairs, type Pairing } from "./pairs.js";
 
-/** One side of a gate, with the operations that it is to run. */
-export interface Arm {
-  readonly system: System;
-  readonly operations: readonly OperationPlan[];
-}
-
-/** How much one round asks of each operation. */
-export interface Effort {
-  readonly sampling: Sampling;
-  /** After this much wall time, and two blocks, a slow operation gets no more samples in the round. */
-  readonly secondsEach: number;
-}
-
-export interface RoundOptions extends Omit<RunOptions, "operations" | "onKept">, Effort {
-  /** From 0. */
-  readonly round: number;
-  readonly seed: string;
-  readonly file?: RdfFile;
-  readonly byInstance?: boolean;
-  /** How many timed requests each operation has had in earlier rounds. */
-  readonly used: Map<string, number>;
-}
-
-const NOOPS = 10;
-
-interface Player {
-  readonly session: Session;
-  readonly plans: ReadonlyMap<string, OperationPlan>;
-}
-
-function shuffled<Item>(items: readonly Item[], seed: string, label: string): Item[] {
-  if (items.length === 0) return [];
-  const place = permutation(seed, label, items.length);
-  return items.map((_, index) => items[place(index)] as Item);
-}
-
-/** Sends one request to both systems, the one straight after the other. */
-async function sendPair(players: readonly Player[], name: string, step: Omit<Step, "plan">): Promise<void> {
-  for (const { session, plans } of players) {
-    const plan = plans.get(name);
-    if (plan) await session.execute({ ...step, plan });
-  }
-}
-
-/** The next timed request. None is sent twice while the data has others, since an endpoint keeps its caches. */
-function nextChoice(plan: OperationPlan, { used }: RoundOptions): number {
-  const count = used.get(plan.name) ?? 0;
-  used.set(plan.name, count + 1);
-  const untimed = warmUpChoices(plan);
-  return plan.choices > untimed ? untimed + (count % (plan.choices - untimed)) : 0;
-}
-
-function warmUpChoices(plan: OperationPlan): number {
-  return Math.min(Math.ceil(plan.choices / 10), 10);
+interface Arm {
+  readonly system: Entrant;
+  readonly course: Course;
 }
 
 /**
- * Times blocks of two requests, with each system first for one of them, so that the gain of going second cancels. The
- * operations take turns block by block, so that a disturbance of the machine spoils little of any one of them.
+ * Starts both systems afresh, takes them through a trial by turns, and stops them.
+ * @param names the operations to measure, of a trial whose operations do not depend on each other
  */
-async function timeBlocks(
-  players: readonly Player[],
-  plans: readonly OperationPlan[],
-  options: RoundOptions,
-): Promise<void> {
-  const { seed, round, sampling, secondsEach } = options;
-  const spent = new Map<OperationPlan, number>();
-  // A system that was restarted after a failure is colder than the other, so the rest of the round is not timed.
-  const fair = (): boolean => players.length === 2 && players.every(({ session }) => session.recoveries === 0);
-  for (let block = 0; ; block++) {
-    const due = plans.filter(
-      (plan) => 2 * block < sampling.timed[plan.size] && (block < 2 || (spent.get(plan) ?? 0) < secondsEach),
-    );
-    if (due.length === 0) return;
-    for (const plan of shuffled(due, seed, `operations ${round} ${block}`)) {
-      const started = performance.now();
-      const order = shuffled(players, seed, `systems ${round} ${block} ${plan.name}`);
-      for (const turn of [order, order.toReversed()]) {
-        if (!fair()) return;
-        await sendPair(turn, plan.name, { phase: "timed", group: round, choice: nextChoice(plan, options) });
-      }
-      spent.set(plan, (spent.get(plan) ?? 0) + (performance.now() - started) / 1e3);
-    }
-  }
-}
-
-async function play(started: readonly (Arm & { readonly session: Session })[], options: RoundOptions): Promise<void> {
-  const { file, preloaded } = options;
-  const players = started.map(({ session, operations }) => {
-    const admitted = operations.filter((plan) => admit(session, plan, preloaded));
-    return { session, plans: new Map(admitted.map((plan) => [plan.name, plan])) };
-  });
-  const plans = [...new Map(players.flatMap((player) => [...player.plans])).values()];
-  const count = file && tripleCount(file.triples);
-  if (file && !preloaded) for (const { session } of players) await session.load(file);
-  if (count) for (const { session } of players) await session.count("count-after-load", count);
-
-  // Reads come first, because undoing a user's update may mean loading the data again.
-  for (const kind of ["read", "write"] as const) {
-    const ofKind = plans.filter((plan) => plan.kind === kind);
-    for (const plan of ofKind) {
-      for (let index = 0; index < options.sampling.warmUp[plan.size]; index++) {
-        const step = { phase: "warm-up", group: options.round, choice: index % warmUpChoices(plan) } as const;
-        await sendPair(index % 2 ? players.toReversed() : players, plan.name, step);
-      }
-    }
-    await timeBlocks(players, ofKind, options);
-  }
-  for (const { session, plans: own } of players) {
-    await session.measureNoop(NOOPS);
-    await checkAfterUpdates(session, { ...options, data: file }, [...own.values()]);
-  }
-}
-
-/** Starts both systems afresh, loads them, interleaves the same requests on them, and stops them. */
-export async function runRound(arms: Pair<Arm>, options: RoundOptions): Promise<Pair<RunResult>> {
-  // Of every two rounds, each system is started and loaded first in one.
-  const swapped = permutation(options.seed, `start ${options.round >> 1}`, 2)(options.round % 2) === 1;
+export async function runRound(
+  trial: Trial,
+  systems: Pair<Entrant>,
+  names: readonly string[],
+  pairing: Pairing,
+  setting: Setting,
+): Promise<Pair<RunResult>> {
+  const { seed, round } = pairing;
+  const arms: Arm[] = systems.map((system) => ({ system, course: trial.courseOf(system) }));
+  const queries = isQueryTrial(trial) ? trial : undefined;
+  const chosen = <Plan extends OperationLabel>(plans: readonly Plan[]): Plan[] =>
+    plans.filter(({ name }) => !queries || names.includes(name));
   const results = new Map<Arm, RunResult>();
+  const fair = new Map<Arm, number | undefined>();
+
+  async function play(started: readonly (readonly [Arm, Session])[]): Promise<void> {
+    if (queries) {
+      const players = started.map(([{ system }, session]) => ({
+        session,
+        operations: chosen(queries.plansFor(system)),
+      }));
+      return inPairs(queries, players, pairing);
+    }
+    const walks = started.map(([{ course }, session]) => ({ session, play: course.play }));
+    const first = (name: string): number => permutation(seed, `systems ${round} ${name}`, 2)(0);
+    const counts = await inLockstep(walks, trial.choice.operations, first);
+    for (const [at, [arm]] of started.entries()) fair.set(arm, counts[at]);
+  }
 
   /** Each system stays up while the next is started. One that fails to start leaves the other to play alone. */
-  const start = async (waiting: readonly Arm[], started: readonly (Arm & { session: Session })[]): Promise<void> => {
-    const [arm, ...rest] = waiting;
-    if (!arm) return play(started, options);
-    let running = false;
-    const suite = (session: Session): Promise<void> => {
-      running = true;
-      return start(rest, [...started, { ...arm, session }]);
-    };
-    results.set(arm, await runSuite(arm.system, suite, { ...options, operations: arm.operations }));
-    if (!running) await start(rest, started);
-  };
+  async function start([arm, ...rest]: readonly Arm[], started: readonly (readonly [Arm, Session])[]): Promise<void> {
+    if (!arm) return play(started);
+    const options = runOptionsOf(trial, arm.course, setting);
+    const run = await Run.start(arm.system, { ...options, operations: chosen(options.operations) });
+    const { result } = await run.finish((session) => start(rest, [...started, [arm, session]]));
+    if (!run.session) await start(rest, started);
+    const settled = arm.course.settle?.(result) ?? result;
+    results.set(arm, queries ? settled : asRound(settled, round, fair.get(arm) ?? 0));
+  }
+
+  // Of every two rounds, each system is started and loaded first in one.
+  const swapped = permutation(seed, `start ${round >> 1}`, 2)(round % 2) === 1;
   await start(swapped ? arms.toReversed() : arms, []);
-  return [results.get(arms[0]) as RunResult, results.get(arms[1]) as RunResult];
+  return arms.map((arm) => results.get(arm)) as unknown as Pair<RunResult>;
 }

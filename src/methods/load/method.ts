@@ -1,17 +1,23 @@
 import { InputError } from "../../errors.js";
 import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
-import type { Level } from "../../evidence/run.js";
-import { type RecordedRun, recordRun, type Trial, type TrialOptions } from "../../experiments/record.js";
+import type { Level, LoadResult } from "../../evidence/run.js";
 import type { OperationPlan } from "../../operations/workload.js";
-import type { System } from "../../systems/system.js";
-import { WARM_UP_SHARE } from "./level.js";
+import type { QueryTrial } from "../../runner/query-trial.js";
+import { isQueryTrial } from "../../runner/query-trial.js";
+import type { RecordedRun } from "../../runner/trial.js";
+import { runOptionsOf } from "../../runner/trial.js";
+import { takeTurns } from "../in-turn.js";
+import type { Method } from "../method.js";
+import { levelName, WARM_UP_SHARE } from "./level.js";
+import type { LoadOptions } from "./options.js";
+import { levelsOf } from "./options.js";
 import { Mix } from "./pool.js";
 import { runLoad } from "./run.js";
 
 /** A level runs for a time, not for a number of samples. */
 const NO_SAMPLING = { warmUp: { small: 0, large: 0 }, timed: { small: 0, large: 0 } };
 
-function readsOf({ choice }: Trial): OperationPlan[] {
+function readsOf({ choice }: QueryTrial): OperationPlan[] {
   const reads = choice.operations.filter(({ kind }) => kind === "read");
   if (!reads.some(({ choices }) => choices > 0)) {
     throw new InputError(
@@ -24,7 +30,7 @@ function readsOf({ choice }: Trial): OperationPlan[] {
   return common.some(({ choices }) => choices > 0) ? common : reads;
 }
 
-function writesOf({ choice, preloaded, file }: Trial): OperationPlan[] {
+function writesOf({ choice, preloaded, file }: QueryTrial): OperationPlan[] {
   if (preloaded || !file) {
     throw new InputError(
       "--write-share: nothing is written to data that the harness did not load",
@@ -35,13 +41,9 @@ function writesOf({ choice, preloaded, file }: Trial): OperationPlan[] {
     (plan) => plan.kind === "write" && plan.isolated && plan.choices > 0,
   );
   if (writes.length > 0) return writes;
-  const cause =
-    choice.workload.suite === "remark"
-      ? "with this model, every update could change the answer to a query under way"
-      : "your own updates could change the answer to a query under way, which could then not be checked";
   throw new InputError(
-    `--write-share: ${cause}`,
-    "leave out --write-share; for a mix of reads and writes, use `assay run remark` with its default model",
+    "--write-share: every update could change the answer to a query under way, which could then not be checked",
+    "leave out --write-share",
   );
 }
 
@@ -60,7 +62,7 @@ function checkSize({ rate, durationSeconds }: Level, mix: Mix): void {
 }
 
 /** The operations in the mix, in the suite's order. It refuses levels that could not be run or checked. */
-export function mixedOperations(trial: Trial, levels: readonly Level[]): OperationPlan[] {
+export function mixedOperations(trial: QueryTrial, levels: readonly Level[]): OperationPlan[] {
   const writeShare = levels[0]?.writeShare ?? 0;
   const mixed = [...(writeShare < 1 ? readsOf(trial) : []), ...(writeShare > 0 ? writesOf(trial) : [])];
   const usable = mixed.filter(({ choices }) => choices > 0);
@@ -78,29 +80,37 @@ function parametersOf({ clients, rate, durationSeconds, writeShare }: Level): Re
   };
 }
 
-export interface LoadTrialOptions extends TrialOptions {
-  readonly levels: readonly Level[];
-}
-
-/** Runs a trial on one system at each level, on one loaded store, and records each level as a run when it has ended. */
-export async function runLoadTrial(trial: Trial, system: System, options: LoadTrialOptions): Promise<RecordedRun[]> {
-  const operations = mixedOperations(trial, options.levels);
-  const own = trial.operationsFor?.(system) ?? [];
-  const runs: RecordedRun[] = [];
-  await runLoad(system, {
-    ...options,
-    operations: operations.map((plan) => own.find(({ name }) => name === plan.name) ?? plan),
-    seed: trial.choice.seed,
-    data: trial.file,
-    byInstance: trial.byInstance,
-    preloaded: trial.preloaded,
-    leftovers: options.ledger.leftovers,
-    async onLevel(result) {
-      const parameters = { ...trial.choice.parameters, ...(result.load && parametersOf(result.load.level)) };
-      const choice = { ...trial.choice, operations, sampling: NO_SAMPLING, parameters };
-      options.observer?.status("recording");
-      runs.push(await recordRun({ ...trial, choice }, system, result, options));
-    },
+/** Runs a trial on each system at each level, on one loaded store, and records each level as a run when it has ended. */
+export const measure: Method<LoadOptions> = (trial, systems, options, stage) => {
+  if (!isQueryTrial(trial)) throw new Error("the suite's manifest says that its trials are of queries, and one is not");
+  const levels = levelsOf(options);
+  const operations = mixedOperations(trial, levels);
+  const { choice, prepare, recheck } = trial;
+  if (!options.writeShare && choice.operations.some(({ restore }) => restore)) {
+    stage.warn("your updates are left out under load, since they could change the answer to a query under way");
+  }
+  return takeTurns(trial, systems, stage, async (system, observer, onKept) => {
+    const own = trial.plansFor(system);
+    const runs: RecordedRun[] = [];
+    await runLoad(system, {
+      ...runOptionsOf(trial, trial.courseOf(system), stage),
+      operations: operations.map((plan) => own.find(({ name }) => name === plan.name) ?? plan),
+      seed: choice.seed,
+      levels,
+      prepare,
+      recheck,
+      observer,
+      onKept,
+      async onLevel(result) {
+        const { level } = result.load as LoadResult;
+        const parameters = { ...choice.parameters, ...parametersOf(level) };
+        observer.status("recording");
+        const run = await stage.record(trial, system, result, {
+          choice: { ...choice, operations, sampling: NO_SAMPLING, parameters },
+        });
+        runs.push({ ...run, subject: `${system.name} at ${levelName(level)}` });
+      },
+    });
+    return runs;
   });
-  return runs;
-}
+};

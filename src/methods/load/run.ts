@@ -1,23 +1,23 @@
 import type { Level, OperationResult, RunResult } from "../../evidence/run.js";
 import { isFailure, isTimed } from "../../operations/operation.js";
-import type { RdfFile } from "../../operations/session.js";
 import type { OperationPlan } from "../../operations/workload.js";
-import { admit, checkAfterUpdates, tripleCount } from "../../runner/cold-then-warm.js";
+import { admit } from "../../runner/cold-then-warm.js";
 import { loadAverage } from "../../runner/machine.js";
-import { type RunOptions, runSuite } from "../../runner/run.js";
-import type { MeasuredSession } from "../../runner/session.js";
-import type { Connection, System } from "../../systems/system.js";
+import type { QueryTrial } from "../../runner/query-trial.js";
+import type { RunOptions } from "../../runner/run.js";
+import { Run } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import type { System } from "../../systems/system.js";
 import { type Driven, driveLevel, levelName } from "./level.js";
 import { Mix, Pool } from "./pool.js";
 
 const NOOP_SAMPLES = 50;
 
-export interface LoadRunOptions extends RunOptions {
+export interface LoadRunOptions extends RunOptions, Pick<QueryTrial, "prepare" | "recheck"> {
+  readonly operations: readonly OperationPlan[];
   /** They share one write share. Every update among `operations` must be isolated. */
   readonly levels: readonly Level[];
   readonly seed: string;
-  readonly data?: RdfFile;
-  readonly byInstance?: boolean;
   /** Told of each level once it has ended. */
   onLevel(result: RunResult): Promise<void>;
 }
@@ -60,7 +60,7 @@ function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[
 }
 
 /** The operations that cannot be run. A mix with a part missing is another mix, so a system offers all of it or none. */
-function unsupported(session: MeasuredSession, { operations, preloaded }: LoadRunOptions): OperationResult[] {
+function unsupported(session: Session, { operations, preloaded }: LoadRunOptions): OperationResult[] {
   const refused = operations.filter((plan) => !admit(session, plan, preloaded));
   const lacking = refused.find(({ choices }) => choices > 0);
   const others = operations.filter((plan) => lacking && !refused.includes(plan));
@@ -71,17 +71,12 @@ function unsupported(session: MeasuredSession, { operations, preloaded }: LoadRu
 }
 
 /** Loads the store, and drives it at one level after another. */
-async function* levelsOn(
-  session: MeasuredSession,
-  connection: Connection,
-  options: LoadRunOptions,
-): AsyncGenerator<Ended> {
-  const { operations, levels, data, preloaded, seed, signal } = options;
-  const count = data && tripleCount(data.triples);
+async function* levelsOn(session: Session, options: LoadRunOptions): AsyncGenerator<Ended> {
+  const { operations, levels, seed, signal } = options;
+  const { connection } = session;
   const left = unsupported(session, options);
   const plans = operations.filter((plan) => !left.some(({ name }) => name === plan.name));
-  if (data && !preloaded) await session.load(data);
-  if (count) await session.count("count-after-load", count);
+  await options.prepare(session);
   await session.measureNoop(NOOP_SAMPLES);
   const mix = new Mix(plans, levels[0]?.writeShare ?? 0, seed);
   const rig = { connection, options, mix, pool: new Pool(connection, plans, signal) };
@@ -104,7 +99,7 @@ async function* levelsOn(
     if (driven.log.unsettled || !driven.restored) {
       await session.recover(`the level of ${levelName(level)}`, driven.log.unsettled, driven.restored);
     }
-    await checkAfterUpdates(session, options, plans);
+    await options.recheck(session, plans);
     await session.observe();
     yield { ...begun, ...driven, taints: [...session.tally.taints] };
   }
@@ -115,16 +110,13 @@ export async function runLoad(system: System, options: LoadRunOptions): Promise<
   const { operations, levels, onLevel } = options;
   // The last level waits for the store to be stopped, so that a failure to stop is on record.
   let last: Ended | undefined;
-  const store = await runSuite(
-    system,
-    async (session, connection, soFar) => {
-      for await (const ended of levelsOn(session, connection, options)) {
-        if (ended.level === levels.at(-1)) last = ended;
-        else await onLevel(resultOf(soFar(), ended, operations));
-      }
-    },
-    { ...options, operations: [] },
-  );
+  const run = await Run.start(system, { ...options, operations: [] });
+  const { result: store } = await run.finish(async (session) => {
+    for await (const ended of levelsOn(session, options)) {
+      if (ended.level === levels.at(-1)) last = ended;
+      else await onLevel(resultOf(run.result(), ended, operations));
+    }
+  });
   const neverStarted = (level: Level): Ended => ({ ...store, level, skipped: [] });
   for (const ended of last ? [last] : levels.map(neverStarted)) await onLevel(resultOf(store, ended, operations));
 }

@@ -10,9 +10,14 @@ function described({ verdict, answers, message, low, high, ...judgement }: Judge
 }
 
 /** A test case for each operation and figure. What is inconclusive is skipped or, if `strict`, fails. */
-export function junitOf(result: GateResult, strict: boolean): string {
+export function junitOf(results: readonly GateResult[], strict: boolean): string {
   // The package declares a default export, but is CommonJS and exports the builder itself.
   const builder = (junit as unknown as Builder).newBuilder();
+  for (const result of results) addSuite(builder, result, strict);
+  return `${builder.build()}\n`;
+}
+
+function addSuite(builder: Builder, result: GateResult, strict: boolean): void {
   const seconds = (result.ended.getTime() - result.started.getTime()) / 1e3;
   const suite = builder.testSuite().name("assay gate").time(seconds).timestamp(result.started);
   for (const judgement of [...result.operations, ...result.figures]) {
@@ -23,5 +28,4 @@ export function junitOf(result: GateResult, strict: boolean): string {
     } else if (open) test.skipped();
     test.standardOutput(described(judgement));
   }
-  return `${builder.build()}\n`;
 }

@@ -1,4 +1,4 @@
-import type { Phase } from "../../evidence/scale/step.js";
+import type { Phase, StepDetails } from "../../evidence/scale/step.js";
 import type { EnvelopeGuard } from "./guard.js";
 
 /** The harness's share of a phase in which the system works: reading its answers and judging them. */
@@ -6,20 +6,16 @@ const CHECK = "check";
 /** The system's share of a phase in which the harness works: telling its footprint. */
 const FOOTPRINT = "footprint";
 
-/** Shares out a step's wall time among its phases, and between the harness and the system. */
+export type Account = Required<Pick<StepDetails, "phases" | "harnessSeconds" | "systemSeconds">>;
+
+/** Shares out a run's wall time among its phases, and between the harness and the system. */
 export class PhaseClock {
   private readonly spent = new Map<string, Phase>();
-  private phase: Omit<Phase, "seconds">;
+  private phase: Omit<Phase, "seconds"> = { name: "start", spentBy: "system" };
   private since = performance.now();
   private waited = 0;
 
-  /** @param first a phase of the harness */
-  constructor(
-    private readonly guard: Pick<EnvelopeGuard, "seconds">,
-    first: string,
-  ) {
-    this.phase = { name: first, spentBy: "harness" };
-  }
+  constructor(readonly guard: EnvelopeGuard) {}
 
   get current(): string {
     return this.phase.name;
@@ -36,7 +32,7 @@ export class PhaseClock {
   }
 
   /** The time so far, in the order in which the phases began, with the checks last. */
-  account(): { phases: Phase[]; harnessSeconds: number; systemSeconds: number } {
+  account(): Account {
     this.turnTo(this.phase.name, this.phase.spentBy);
     const phases = [...this.spent.values()].sort((a, b) => Number(a.name === CHECK) - Number(b.name === CHECK));
     const total = (who: Phase["spentBy"]): number =>

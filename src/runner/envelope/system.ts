@@ -36,7 +36,9 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
   // The runner stops it again, and hears of a failure then.
   guard.signal.addEventListener("abort", () => void stop().catch(() => {}));
 
+  let sampled = Number.NEGATIVE_INFINITY;
   async function sample(): Promise<void> {
+    sampled = performance.now();
     try {
       const usage = await connection.usage?.();
       if (usage && watching) guard.note(usage);
@@ -54,10 +56,14 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
     }
   }
 
-  /** An answer counts only if the system was still inside the envelope when it gave it. */
-  async function within<Result>(work: () => Promise<Result>): Promise<Result> {
+  /**
+   * An answer counts only if the system was still inside the envelope when it gave it. A sample costs more than a `short`
+   * request, so not each of those gets one. Memory counts by its high-water mark, and a later sample still sees a peak.
+   */
+  async function within<Result>(work: () => Promise<Result>, short = false): Promise<Result> {
     const [settled] = await Promise.allSettled([guard.spend(work)]);
-    await sample();
+    const recent = performance.now() - sampled < PAUSE_MILLISECONDS.least;
+    if (!short || !recent || settled.status === "rejected") await sample();
     if (fault) throw fault;
     guard.signal.throwIfAborted();
     if (settled.status === "rejected") throw settled.reason;
@@ -70,6 +76,7 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
     get disclosure(): Connection["disclosure"] {
       return connection.disclosure;
     },
+    unguarded: connection,
     capabilities: connection.capabilities,
     graphFormat: connection.graphFormat,
     kernels: connection.kernels,
@@ -78,10 +85,10 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
     clear: (seconds) => within(() => connection.clear(seconds)),
     prepare(request): ReturnType<Connection["prepare"]> {
       const prepared = connection.prepare(request);
-      return { ...prepared, send: (seconds) => within(() => prepared.send(seconds)) };
+      return { ...prepared, send: (seconds) => within(() => prepared.send(seconds), true) };
     },
     runTask: runTask && ((task, seconds) => within(() => runTask.call(connection, task, seconds))),
-    noop: (seconds) => within(() => connection.noop(seconds)),
+    noop: (seconds) => within(() => connection.noop(seconds), true),
     footprint: () =>
       within(async () => {
         // Where there is no /proc, the adapter's own figures are all that we have.

@@ -1,106 +1,26 @@
 import { availableParallelism } from "node:os";
-import { working } from "../../curation/graph-cache.js";
-import { derivedGraph, type GraphData } from "../../curation/graph-data.js";
-import { toCsr } from "../../datasets/graph/to-csr.js";
-import type { WeightDistribution } from "../../datasets/graph/weights.js";
+import { watching, working } from "../../curation/graph-cache.js";
+import { openGraph } from "../../curation/graph-data.js";
+import { importOptionsOf } from "../../curation/graph-options.js";
 import { InputError } from "../../errors.js";
-import type { Ledger } from "../../evidence/ledger.js";
-import type { WorkloadChoice } from "../../evidence/records/things.js";
-import { chooseOperations } from "../../experiments/record.js";
 import { type Standards, standardsOf } from "../../operations/kernel-oracles.js";
-import type { KernelPlan, StartVertex } from "../../operations/kernel-plan.js";
-import type { System } from "../../systems/system.js";
-import { converter, type KernelRun, type KernelTrial, runKernelTrial, type Supervise } from "../kernels/trial.js";
-import { type GraphLayout, type LayoutOptions, layoutsOf } from "./layouts.js";
+import type { Entrant, Measure } from "../../runner/trial.js";
+import type { KernelRunJson, Kernels } from "../kernels/trial.js";
+import { BASELINE, converter, isBaseline, kernelTrial } from "../kernels/trial.js";
+import type { Conduct, Context } from "../suite.js";
+import type { GraphLayout } from "./layouts.js";
+import type { AnalyticsOptions } from "./manifest.js";
+import { TIMEOUT_SECONDS } from "./manifest.js";
+import type { Analytics } from "./plan.js";
+import { planAnalytics } from "./plan.js";
 import { carriesOver, renumberedOracle } from "./renumbered.js";
-import { chosenStarts, seededStarts } from "./starts.js";
-import {
-  analyticsWorkload,
-  BC_SOURCES,
-  type KernelOptions,
-  kernelsFor,
-  triangleDefinition,
-  WEIGHTS_FIX,
-} from "./workload.js";
-
-export interface AnalyticsOptions extends KernelOptions, LayoutOptions {
-  readonly symmetrise?: boolean;
-  readonly weights?: WeightDistribution;
-  /** The ids of the start vertices, in place of seeded ones. */
-  readonly start?: readonly string[];
-  readonly only?: readonly string[];
-  readonly samples?: number;
-}
-
-/** The same layouts, kernels and start vertices for every system. */
-export interface Analytics {
-  /** The user's graph, after any symmetrising and drawing of weights. */
-  readonly source: GraphData;
-  /** The first is the one on which threads are varied. */
-  readonly layouts: readonly (GraphLayout & { readonly choice: WorkloadChoice<KernelPlan> })[];
-  readonly starts: readonly StartVertex[];
-  readonly weighted: boolean;
-  readonly notices: readonly string[];
-}
-
-const SAMPLES = 10;
-
-/** The first shows whether the system reports its edges, and the second can then be counted by perf. */
-const WARM_UPS = 2;
-
-/** Also finds any weight that is missing or negative, while the vertices still have the user's ids. */
-async function startsOf(
-  { graph }: GraphData,
-  weighted: boolean,
-  { start, seed, samples = SAMPLES, signal }: AnalyticsOptions,
-): Promise<StartVertex[]> {
-  const csr = await toCsr(graph, { weights: weighted, signal }).catch((error: unknown) => {
-    throw error instanceof InputError && /weight/.test(error.message)
-      ? new InputError(error.message, WEIGHTS_FIX)
-      : error;
-  });
-  if (start?.length) return chosenStarts(graph.vertices, csr, start);
-  // One more than the samples, for the warm-up.
-  return seededStarts(graph.vertices, csr, seed, Math.max(samples + 1, BC_SOURCES));
-}
-
-/** Settles what is to be run, and derives the layouts. Whatever is wrong with the request is found before that. */
-export async function planAnalytics(ledger: Ledger, given: GraphData, options: AnalyticsOptions): Promise<Analytics> {
-  const { weights, seed, samples = SAMPLES, signal, onProgress } = options;
-  if (given.graph.edgeCount === 0) throw new InputError("the graph has no edges", "give another graph as --data");
-  const symmetrise = options.symmetrise && given.graph.directed;
-  const directed = given.graph.directed && !symmetrise;
-  triangleDefinition(directed, options);
-  const changes = { symmetrise, weights, seed };
-  const source = symmetrise || weights ? await derivedGraph(ledger, given, changes, { signal, onProgress }) : given;
-
-  const allowed = kernelsFor(source.graph, options);
-  const anywhere: StartVertex = { id: "", index: 0, outDegree: 0 };
-  const all = analyticsWorkload(directed, options, [anywhere], anywhere);
-  if (options.only?.includes("sssp")) kernelsFor(source.graph, { kernels: ["sssp"] });
-  const chosen = chooseOperations(all, options.only).filter(({ kernel }) => allowed.includes(kernel));
-  if (chosen.every(({ control }) => control)) throw new InputError("--only leaves no kernel to run", "use --kernels");
-  const weighted = chosen.some(({ kernel }) => kernel === "sssp");
-  const starts = await startsOf(source, weighted, options);
-
-  const layouts = (await layoutsOf(ledger, source, options)).map((layout) => {
-    const moved = starts.map((start) => ({ ...start, index: layout.newIndexOf[start.index] as number }));
-    const workload = analyticsWorkload(directed, options, moved, layout.isolated);
-    const operations = workload.operations.filter(({ name }) => chosen.some((plan) => plan.name === name));
-    const sampling = { warmUp: { small: WARM_UPS, large: WARM_UPS }, timed: { small: samples, large: samples } };
-    return { ...layout, choice: { workload, operations, seed, sampling, quick: false } };
-  });
-  const unweighted = !options.kernels && !options.only && !weighted;
-  const notices = unweighted ? ["sssp is left out, since the edges have no weights; --weights draws seeded ones"] : [];
-  return { source, layouts, starts, weighted, notices };
-}
 
 /** The powers of two below the number of cores, and that number. */
 export function defaultThreads(cores = availableParallelism()): number[] {
   return [...Array.from({ length: Math.ceil(Math.log2(cores)) }, (_, power) => 2 ** power), cores];
 }
 
-function standardFor(layout: GraphLayout, ofSource: Standards, own: Standards): KernelTrial["standard"] {
+function standardFor(layout: GraphLayout, ofSource: Standards, own: Standards): Kernels["standard"] {
   return async (kernel, checker) => {
     if (!carriesOver(kernel, layout)) return own(checker);
     const { oracle, note } = await ofSource(checker);
@@ -108,45 +28,59 @@ function standardFor(layout: GraphLayout, ofSource: Standards, own: Standards): 
   };
 }
 
-export interface AnalyticsRunOptions {
-  readonly ledger: Ledger;
-  readonly signal: AbortSignal;
-  /** The highest is used for every layout, and the others for the first. */
-  readonly threads?: readonly number[];
-  readonly supervise: Supervise;
-}
-
-/** Runs every layout on every system, and the first with each number of threads that a system can be held to. */
-export async function runAnalytics(
+/** Runs every layout with the most threads, and the first with each number that a system can be held to. */
+export async function runLayouts(
   { source, layouts, weighted }: Analytics,
-  systems: readonly System[],
-  { ledger, signal, supervise, threads = defaultThreads() }: AnalyticsRunOptions,
-): Promise<KernelRun[]> {
+  { threads = defaultThreads(), timeout }: AnalyticsOptions,
+  { ledger, signal, systems }: Context,
+  measure: Measure,
+): Promise<void> {
   const counts = threads.toSorted((a, b) => b - a);
   const ofSource = standardsOf(source.graph, weighted, signal);
-  const runs: KernelRun[] = [];
-  const idle = new Set<System>();
+  const idle = new Set<Entrant>();
   for (const layout of layouts) {
     const { data, choice } = layout;
     await working(ledger, { signal }, async (work) => {
       const standard = standardFor(layout, ofSource, standardsOf(data.graph, false, signal));
-      const trial: KernelTrial = { data, source, choice, standard, convert: converter(data.graph, weighted, work) };
-      const about = `${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
-      for (const system of systems.filter((system) => !idle.has(system))) {
-        let taken = Infinity;
-        for (const count of layout === layouts[0] ? counts : counts.slice(0, 1)) {
-          if (count >= taken) continue;
-          const run = await supervise(system, about, (options) =>
-            runKernelTrial(trial, system, { ...options, threads: count }),
-          );
-          runs.push(run);
+      const title = `${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
+      const kernels = { data, source, choice, standard, title, convert: converter(data.graph, weighted, work) };
+      /** The threads below which each system has yet to be run. */
+      const above = new Map<Entrant, number>();
+      for (const count of layout === layouts[0] ? counts : counts.slice(0, 1)) {
+        const due = systems.filter((system) => !idle.has(system) && count < (above.get(system) ?? Infinity));
+        const trial = kernelTrial({ ...kernels, threads: count, timeout, usualTimeout: TIMEOUT_SECONDS });
+        for (const [system, [run]] of await measure(trial, due)) {
+          const { preprocessing, threads: taken = preprocessing ? Infinity : count } = (run?.json ??
+            {}) as Partial<KernelRunJson>;
           // It did not start or has none of the kernels, and another layout would show nothing more.
-          if (run.json.preprocessing.length === 0) idle.add(system);
-          taken = run.json.threads ?? Infinity;
-          if (taken > count || idle.has(system)) break;
+          if (preprocessing?.length === 0) idle.add(system);
+          above.set(system, taken > count ? 0 : taken);
         }
       }
     });
   }
-  return runs;
 }
+
+export const conduct: Conduct<AnalyticsOptions> = async (options, context, measure) => {
+  const { ledger, signal, say } = context;
+  const single = [options.orderings, options.ids, options.threads].every((list) => list?.length === 1);
+  if (!single && context.systems.some(({ keep }) => keep)) {
+    throw new InputError(
+      "--keep would leave a process for every run",
+      "give one each of --orderings, --ids and --threads",
+    );
+  }
+  const added = options.baseline && !context.systems.some(isBaseline) ? [await context.system(BASELINE)] : [];
+  const plan = await context.during("preparing", async (observer) => {
+    const watch = watching(observer, signal);
+    const graph = await openGraph(ledger, options.data, { ...watch, ...importOptionsOf(options) });
+    const planned = await planAnalytics(ledger, graph, { ...options, ...watch });
+    return { ...planned, warnings: graph.warnings };
+  });
+  for (const warning of plan.warnings) context.warn(warning);
+  const { title, vertices = 0, isolatedVertices = 0, edges = 0 } = plan.source.json;
+  const [all, isolated, links] = [vertices, isolatedVertices, edges].map((count) => count.toLocaleString("en"));
+  say(`${title}: ${all} vertices, ${isolated} of them isolated, and ${links} edges`);
+  for (const notice of plan.notices) say(notice);
+  await runLayouts(plan, options, { ...context, systems: [...context.systems, ...added] }, measure);
+};

@@ -4,8 +4,9 @@ import { roundsToConverge } from "../../operations/kernel-check.js";
 import { type KernelPlan, kernelPlan, type StartVertex } from "../../operations/kernel-plan.js";
 import type { Workload } from "../../operations/workload.js";
 import { KERNELS, type Kernel, type Task, type TriangleDefinition } from "../../reference/task.js";
+import { manifest } from "./manifest.js";
 
-const SUITE = { suite: "analytics", suiteVersion: "1" };
+const SUITE = { suite: "analytics", suiteVersion: manifest.version };
 
 /** The control: a search that starts where none should. */
 export const ISOLATED_START = "bfs-isolated-start";

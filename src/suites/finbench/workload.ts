@@ -7,6 +7,7 @@ import { mergedByDue } from "../ldbc/merge.js";
 import type { LdbcOperation, LdbcWorkload, Material, Script } from "../ldbc/workload.js";
 import { mayTruncate, strangers } from "./coverage.js";
 import { inputFiles, readParameters, readUpdates, type Update } from "./inputs.js";
+import { manifest } from "./manifest.js";
 import { FREQUENCIES, mixedCalls, type ParameterLists, readRounds } from "./mix.js";
 import { finbenchModel } from "./model/model.js";
 import { READ_WRITES } from "./read-writes.js";
@@ -79,7 +80,7 @@ async function script(material: Material): Promise<Script> {
 
 export const FINBENCH: LdbcWorkload = {
   suite: "finbench",
-  suiteVersion: "1",
+  suiteVersion: manifest.version,
   benchmark: "finbench",
   workload: "transaction",
   specVersion: "0.2.0-alpha, as in ldbc_finbench_docs 0d63969c4e0748b286486b01512af3a2859d09b4",

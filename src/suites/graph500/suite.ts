@@ -2,11 +2,12 @@ import type { Graph } from "../../datasets/graph/graph.js";
 import { collect, graphOfBatch } from "../../datasets/graph/memory.js";
 import { requireRoom } from "../../datasets/graph/to-csr.js";
 import { graph500, graph500Roots } from "../../datasets/kronecker/graph500.js";
-import type { GraphSession, GraphTask } from "../../operations/graph-session.js";
 import type { Verdict } from "../../operations/reply.js";
+import type { GraphTask } from "../../operations/task.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { EdgeArrays } from "../../reference/csr.js";
 import { SEARCH_RULES, validateSearch } from "../../reference/verify/validate-search.js";
+import type { Session } from "../../runner/session.js";
 import { integer } from "../../terms.js";
 import type { Stage } from "../scale/stage.js";
 import type { Search, Searches, SearchKernel } from "./statistics.js";
@@ -66,7 +67,7 @@ function linkedVertices({ vertices, sources, targets }: EdgeArrays): Uint8Array 
 
 /** One untimed search, as the reference implementation makes, then one from each root. */
 async function searchAll(
-  session: GraphSession,
+  session: Session,
   plan: SearchPlan,
   tuples: EdgeArrays,
   roots: readonly number[],
@@ -87,7 +88,7 @@ async function searchAll(
  * @returns undefined if no graph was constructed
  */
 export async function runSearches(
-  session: GraphSession,
+  session: Session,
   stage: Stage,
   options: SearchOptions,
 ): Promise<Searches | undefined> {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Watch, working } from "../../curation/graph-cache.js";
+import { type Watch, watching, working } from "../../curation/graph-cache.js";
 import { openGraph } from "../../curation/graph-data.js";
 import { digestOf } from "../../datasets/checksum.js";
 import type { Graph } from "../../datasets/graph/graph.js";
@@ -7,30 +7,21 @@ import { readGraphalyticsProperties } from "../../datasets/graph/read/graphalyti
 import { toCsr } from "../../datasets/graph/to-csr.js";
 import { InputError } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import { chooseOperations } from "../../experiments/record.js";
 import { type Standard, standardsOf } from "../../operations/kernel-oracles.js";
+import { chooseOperations } from "../../operations/workload.js";
 import type { Kernel } from "../../reference/task.js";
-import { errorClassOf } from "../../runner/envelope/error-class.js";
-import type { System } from "../../systems/system.js";
-import {
-  converter,
-  isBaseline,
-  type KernelRun,
-  type KernelTrial,
-  runKernelTrial,
-  type Supervise,
-} from "../kernels/trial.js";
+import { setbackOf } from "../../runner/envelope/contract.js";
+import type { Kernels } from "../kernels/trial.js";
+import { BASELINE, converter, isBaseline, type KernelRun, kernelTrial } from "../kernels/trial.js";
+import type { Conduct } from "../suite.js";
 import { answerFile, readAnswer } from "./answers.js";
 import { graphalyticsStep } from "./evidence.js";
+import type { GraphalyticsOptions } from "./manifest.js";
+import { TIMEOUT_SECONDS } from "./manifest.js";
 import { graphalyticsWorkload, wholeWorkload, withWeight } from "./workload.js";
 
-export interface GraphalyticsOptions extends Watch {
-  readonly only?: readonly string[];
-  readonly samples?: number;
-}
-
 /** A Graphalytics dataset with its jobs, ready to be put to any system. */
-export interface Graphalytics extends Omit<KernelTrial, "convert"> {
+export interface Graphalytics extends Omit<Kernels, "convert" | "usualTimeout"> {
   /** With the weights that SSSP is to use, if it runs. */
   readonly graph: Graph;
   readonly weighted: boolean;
@@ -61,7 +52,7 @@ async function checkWeights(graph: Graph, signal?: AbortSignal): Promise<void> {
 export async function planGraphalytics(
   ledger: Ledger,
   path: string,
-  options: GraphalyticsOptions = {},
+  options: Partial<GraphalyticsOptions> & Watch = {},
 ): Promise<Graphalytics> {
   const { samples = SAMPLES, signal, onProgress } = options;
   const properties = await readGraphalyticsProperties(path);
@@ -105,37 +96,25 @@ export async function planGraphalytics(
       graphalyticsStep(result, {
         ...about,
         commit,
-        failure: failure && {
-          errorClass: errorClassOf(failure),
-          phase: failure.name,
-          message: failure.explanation.message,
-        },
+        failure: failure && setbackOf(failure),
       }),
   };
 }
 
-export interface GraphalyticsRunOptions {
-  readonly ledger: Ledger;
-  readonly signal: AbortSignal;
-  readonly threads?: number;
-  /** It runs last, if a system may have used several threads. */
-  readonly baseline?: System;
-  readonly supervise: Supervise;
-}
-
-export function runGraphalytics(
-  plan: Graphalytics,
-  systems: readonly System[],
-  { ledger, signal, threads, baseline, supervise }: GraphalyticsRunOptions,
-): Promise<KernelRun[]> {
-  return working(ledger, { signal }, async (work) => {
-    const trial = { ...plan, convert: converter(plan.graph, plan.weighted, work) };
-    const run = (system: System): Promise<KernelRun> =>
-      supervise(system, "", (options) => runKernelTrial(trial, system, { ...options, threads }));
-    const runs: KernelRun[] = [];
-    for (const system of systems) runs.push(await run(system));
+export const conduct: Conduct<GraphalyticsOptions> = async (options, context, measure) => {
+  const { ledger, signal, systems } = context;
+  const { threads, timeout } = options;
+  const plan = await context.during("reading", (observer) =>
+    planGraphalytics(ledger, options.data, { ...options, ...watching(observer, signal) }),
+  );
+  for (const notice of plan.notices) context.warn(notice);
+  await working(ledger, { signal }, async (work) => {
+    const convert = converter(plan.graph, plan.weighted, work);
+    const trial = kernelTrial({ ...plan, convert, threads, timeout, usualTimeout: TIMEOUT_SECONDS });
+    const runs = [...(await measure(trial)).values()].flat() as KernelRun[];
+    // The baseline runs last, if a system may have used several threads.
     const parallel = runs.some(({ json }) => json.threads !== 1 && json.operations.some(({ samples }) => samples > 0));
-    if (baseline && parallel && !systems.some(isBaseline)) runs.push(await run(baseline));
-    return runs;
+    if (options.baseline && parallel && !systems.some(isBaseline))
+      await measure(trial, [await context.system(BASELINE)]);
   });
-}
+};

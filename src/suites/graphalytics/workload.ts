@@ -6,6 +6,7 @@ import { type KernelPlan, kernelPlan } from "../../operations/kernel-plan.js";
 import type { Workload } from "../../operations/workload.js";
 import type { Kernel } from "../../reference/task.js";
 import { vertexOf } from "./answers.js";
+import { manifest } from "./manifest.js";
 
 export const SPECIFICATION = "1.0.6-draft";
 
@@ -77,5 +78,5 @@ export function graphalyticsWorkload(
   }
   const listed = ALGORITHMS.filter((kernel) => algorithms.includes(kernel));
   if (listed.length === 0) throw fault("algorithms", `a list of some of ${ALGORITHMS.join(", ")}`);
-  return { suite: "graphalytics", suiteVersion: "1", operations: listed.map((kernel) => plans[kernel]()) };
+  return { suite: "graphalytics", suiteVersion: manifest.version, operations: listed.map((kernel) => plans[kernel]()) };
 }

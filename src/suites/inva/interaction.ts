@@ -20,7 +20,7 @@ export interface AttemptOptions {
 }
 
 /** Sends a step. Its answer, or for an edit the read-back, is checked outside the clock. */
-export async function attempt(
+export async function interact(
   explorer: Explorer,
   { request, expected }: Pick<InvaStep, "request" | "expected">,
   { directed, timeoutSeconds, patienceSeconds, judged }: AttemptOptions,

@@ -1,4 +1,5 @@
 /* What systems offer for INVA, and which operations a workload for them may draw. */
+
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
@@ -6,12 +7,12 @@ import { INTERACTIONS, INVA_OPERATIONS, placeOf, SCOPES } from "../../operations
 import type { InvaOperation } from "../../operations/inva/requests.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { packageFile } from "../../package.js";
-import { askOffer } from "../../runner/inva/run.js";
-import { type InvaOffer, offeredOn } from "../../systems/explorer.js";
+import type { Entrant } from "../../runner/trial.js";
+import { explorerOf, type InvaOffer, offeredOn } from "../../systems/explorer.js";
 import type { StartOptions, System } from "../../systems/system.js";
 
-export interface Entrant {
-  readonly system: System;
+export interface Offering {
+  readonly system: Entrant;
   /** Absent if it could not be started. Its run then records why. */
   readonly offer?: InvaOffer;
   readonly adapterLines?: number;
@@ -31,7 +32,17 @@ async function adapterLinesOf({ sources }: InvaOffer): Promise<number | undefine
   return texts.length > 0 ? texts.reduce((sum, text) => sum + linesOfCode(text), 0) : undefined;
 }
 
-export async function entrantOf(system: System, options: Omit<StartOptions, "preloaded">): Promise<Entrant> {
+/** Starts a system only to hear what it offers. Undefined if it has no part in INVA. */
+async function askOffer(system: System, options: Omit<StartOptions, "preloaded">): Promise<InvaOffer | undefined> {
+  const connection = await system.start({ ...options, preloaded: false });
+  try {
+    return (await explorerOf(connection))?.offer;
+  } finally {
+    await connection.stop();
+  }
+}
+
+export async function offeringOf(system: Entrant, options: Omit<StartOptions, "preloaded">): Promise<Offering> {
   try {
     const offer = await askOffer(system, options);
     if (offer?.operations.includes("scope-none")) return { system, offer, adapterLines: await adapterLinesOf(offer) };
@@ -66,21 +77,21 @@ export function namedOperations(only: readonly string[] = []): InvaOperation[] {
 /** Those of `wanted` that every system offers on such a network. */
 export function commonOperations(
   wanted: readonly InvaOperation[],
-  entrants: readonly Entrant[],
+  offerings: readonly Offering[],
   directed: boolean,
 ): InvaOperation[] {
   const common = wanted.filter((name) =>
-    entrants.every(({ offer }) => !offer || offeredOn(offer, directed).includes(name)),
+    offerings.every(({ offer }) => !offer || offeredOn(offer, directed).includes(name)),
   );
   for (const [noun, kind] of [
     ["scope", SCOPES],
     ["interaction", INTERACTIONS],
   ] as const) {
     if (kind.some((name) => common.includes(name))) continue;
-    const names = entrants.map(({ system }) => system.name).join(" and ");
+    const names = offerings.map(({ system }) => system.name).join(" and ");
     const among = wanted.length < INVA_OPERATIONS.length ? " among those of --only" : "";
     throw new InputError(
-      `no ${noun}${among} is offered by ${entrants.length > 1 ? "all of " : ""}${names} on ${directed ? "a directed" : "an undirected"} network`,
+      `no ${noun}${among} is offered by ${offerings.length > 1 ? "all of " : ""}${names} on ${directed ? "a directed" : "an undirected"} network`,
       "add --all-operations, which records what a system lacks as unsupported, or choose other systems",
     );
   }

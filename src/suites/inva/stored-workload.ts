@@ -1,4 +1,5 @@
 /* INVA's workloads in the ledger: each step is an operation, and its expected answer a blob. */
+
 import { setImmediate as yieldToSignals } from "node:timers/promises";
 import type { Watch } from "../../curation/graph-cache.js";
 import type { GraphData } from "../../curation/graph-data.js";
@@ -14,7 +15,8 @@ import type { Network } from "../../operations/inva/network.js";
 import type { InvaStep } from "../../operations/inva/step.js";
 import { decodeExpected, decodeRequest, encodeExpected } from "../../operations/inva/stored.js";
 import { iri } from "../../terms.js";
-import { drawSteps, type Recipe, SUITE_VERSION, stepOf } from "./workload.js";
+import { manifest } from "./manifest.js";
+import { drawSteps, type Recipe, stepOf } from "./workload.js";
 
 /** A workload that is in the ledger. Its node ends in its hash, which covers the dataset, the steps and their answers. */
 export interface InvaWorkload {
@@ -34,7 +36,7 @@ function workloadOf(
 ): InvaWorkload {
   const operations = [...answerHashes.keys()];
   const choice: WorkloadChoice<InvaStep> = {
-    workload: { suite: "inva", suiteVersion: SUITE_VERSION, operations },
+    workload: { suite: "inva", suiteVersion: manifest.version, operations },
     operations,
     seed,
     sampling: SAMPLING,
@@ -91,9 +93,9 @@ export function storedWorkload(catalogue: Catalogue, id: string): InvaWorkload {
     new InputError(`workload ${idOf(entry.node).slice(0, 8)} cannot be replayed: ${cause}`, fix);
   const statements = new Statements(catalogue.closure([entry.node]).flatMap((record) => Statements.of(record).quads));
   const version = statements.value(entry.node, "assay:suiteVersion");
-  if (version !== SUITE_VERSION) {
+  if (version !== manifest.version) {
     throw cannot(
-      `its suite's version is ${version}, and this release has ${SUITE_VERSION}`,
+      `its suite's version is ${version}, and this release has ${manifest.version}`,
       "use the release that drew it",
     );
   }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { median } from "simple-statistics";
 import type { ImportOptions } from "../../curation/dataset-import.js";
 import { type GraphData, generatedGraph, openGraph } from "../../curation/graph-data.js";
 import { loadNetworkModel, network } from "../../datasets/network/network.js";
@@ -16,22 +17,33 @@ import {
   type StepFigures,
   stepFigures,
 } from "../../evidence/records/inva.js";
-import { type RecordedRun, recordRun, type TrialOptions } from "../../experiments/record.js";
+import type { RunResult } from "../../evidence/run.js";
 import type { Network, NetworkFiles, NetworkFormat } from "../../operations/inva/network.js";
 import { writeNetwork } from "../../operations/inva/network-files.js";
 import type { InvaStep } from "../../operations/inva/step.js";
-import { runWorkload } from "../../runner/inva/run.js";
-import type { Entrant } from "./offers.js";
+import { isFailure, isTimed } from "../../operations/operation.js";
+import { SystemFailure } from "../../operations/reply.js";
+import { failureOf } from "../../runner/attempt.js";
+import type { Ended } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import type { Course, RecordedRun, Save, Trial } from "../../runner/trial.js";
+import type { Explorer } from "../../systems/explorer.js";
+import { explorerOf } from "../../systems/explorer.js";
+import { Exploration } from "./exploration.js";
+import type { Offering } from "./offers.js";
 import type { InvaWorkload } from "./stored-workload.js";
 import { historyOf } from "./workload.js";
 
 /** A workload on its network, ready to be put to any system. */
-export interface InvaTrial {
+export interface Outing {
   readonly data: GraphData;
   readonly network: Network;
   readonly workload: InvaWorkload;
   /** A folder for the files that systems load. The caller removes it. */
   readonly scratch: string;
+  /** How often the whole workload is run, each time on a fresh load. */
+  readonly passes: number;
+  readonly timeoutSeconds: number;
 }
 
 export interface InvaRunJson extends RunJson {
@@ -57,11 +69,11 @@ export async function invaData(ledger: Ledger, name: string, options: ImportOpti
   return generatedGraph(ledger, generator, { signal: options.signal, onProgress: options.onProgress });
 }
 
-const written = new WeakMap<InvaTrial, Map<NetworkFormat, NetworkFiles>>();
+const written = new WeakMap<Outing, Map<NetworkFormat, NetworkFiles>>();
 
 /** The dataset's own files are written once for all systems. Those of any other network replace the last such. */
 async function filesOf(
-  trial: InvaTrial,
+  trial: Outing,
   wanted: Network,
   format: NetworkFormat,
   signal: AbortSignal,
@@ -76,63 +88,99 @@ async function filesOf(
   return files;
 }
 
-/** Runs a workload on one system, and records the run as soon as it has ended. */
-export async function runInvaTrial(
-  trial: InvaTrial,
-  entrant: Entrant,
-  options: TrialOptions & { readonly passes: number },
-): Promise<InvaRun> {
-  const { system, offer, adapterLines, easeRating } = entrant;
-  const { choice } = trial.workload;
-  const steps = choice.operations;
-  const { result, inva } = await runWorkload(system, {
-    ...options,
-    leftovers: options.ledger.leftovers,
-    network: trial.network,
-    steps,
-    history: historyOf(trial.network, steps),
-    filesOf: (wanted, format) => filesOf(trial, wanted, format, options.signal),
-  });
-  const figures = result.operations.map((operation) => stepFigures(operation, result, inva));
-  const operations = result.operations.map((operation, at) => ({
-    ...operation,
-    also: aboutMeasurement(figures[at] as StepFigures),
-  }));
-  const dataScale = Math.log10(trial.network.nodes.length + trial.network.sources.length);
-  const expressiveness = offer && { offers: offer.operations, adapterLines, easeRating };
-  const run = await recordRun(
-    { data: trial.data.evidence, dataset: trial.data.json, preloaded: false, choice },
-    system,
-    { ...result, operations },
-    { ...options, also: { ...options.also, ...aboutRun(inva, dataScale, expressiveness) } },
-  );
-  const { steps: _, ...totals } = inva;
-  const known = new Set(
-    steps.filter(({ request }) => system.knownFailures.includes(request.operation)).map(({ name }) => name),
-  );
+const NOOP_SAMPLES = 20;
+
+/** The result with the taints of steps that were taken astray, and the typical load of all passes. */
+function settled(result: RunResult, { notes, loadSeconds }: Pick<Exploration, "notes" | "loadSeconds">): RunResult {
+  const reasons = new Set([...notes.values()].flatMap((each) => [...each.taints.values()]));
   return {
-    ...run,
-    newFailures: run.newFailures.filter((name) => !known.has(name)),
-    json: {
-      ...run.json,
-      operations: run.json.operations.map((operation, at) => {
-        const { workflow, request } = steps[at] as InvaStep;
-        return { ...operation, ...(figures[at] as StepFigures), workflow, operation: request.operation };
-      }),
-      inva: {
-        workload: idOf(trial.workload.node),
-        dataScale,
-        ...totals,
-        ...expressiveness,
-        coverage: offer && coverageOf(offer.operations),
-      },
-    },
+    ...result,
+    figures: { ...result.figures, loadSeconds: loadSeconds.length > 0 ? median([...loadSeconds]) : undefined },
+    taints: [...result.taints, ...reasons],
+    samples: result.samples.map((sample) =>
+      notes.get(sample.operation)?.taints.has(sample.group) ? { ...sample, tainted: true } : sample,
+    ),
   };
 }
 
-/** Of one system's runs: that on the largest dataset which it completed, along with all smaller ones. */
-export function scalabilityLimit(runs: readonly InvaRunJson[]): InvaRunJson | undefined {
-  const failedAt = Math.min(...runs.filter(({ inva }) => !inva.completed).map(({ inva }) => inva.dataScale));
-  const below = runs.filter(({ inva }) => inva.dataScale < failedAt);
-  return below.toSorted((a, b) => a.inva.dataScale - b.inva.dataScale).at(-1);
+function totalsOf(
+  { operations, checks, samples, taints }: RunResult,
+  { notes, loadSeconds: loads }: Pick<Exploration, "notes" | "loadSeconds">,
+  passes: number,
+): InvaResult {
+  const answered = operations.every(
+    ({ name, outcome }) => outcome === "wrong" || !isFailure(outcome) || notes.get(name)?.unjudged,
+  );
+  const completed = answered && loads.length === passes && !checks.some(({ outcome }) => isFailure(outcome));
+  const whole = completed && operations.every(({ outcome }) => isTimed(outcome)) && taints.length === 0;
+  const secondsOf = (load: number, pass: number): number =>
+    samples.reduce((sum, { group, seconds }) => sum + (group === pass ? (seconds ?? 0) : 0), load);
+  return { passes, completed, completionSeconds: whole ? median(loads.map(secondsOf)) : undefined, steps: notes };
+}
+
+function courseOf(outing: Outing, { offer, adapterLines, easeRating }: Partial<Offering> = {}): Course {
+  const { network, workload, passes, timeoutSeconds } = outing;
+  const steps = workload.choice.operations;
+  let seen: Pick<Exploration, "notes" | "loadSeconds"> = { notes: new Map(), loadSeconds: [] };
+
+  async function play(session: Session): Promise<void> {
+    let explorer: Explorer | undefined;
+    try {
+      explorer = await explorerOf(session.connection);
+      if (!explorer) throw new SystemFailure("error", "the system no longer takes part in INVA");
+    } catch (error) {
+      session.tally.check("start", failureOf(error));
+      return session.lose("starting", failureOf(error));
+    }
+    const exploration = new Exploration(session, explorer, {
+      network,
+      steps,
+      history: historyOf(network, steps),
+      filesOf: (wanted, format) => filesOf(outing, wanted, format, session.options.signal),
+    });
+    seen = exploration;
+    session.announce(steps.length * passes);
+    for (let pass = 0; pass < passes; pass++) await exploration.pass(pass);
+    await session.measureNoop(NOOP_SAMPLES);
+  }
+
+  async function record({ result }: Ended, save: Save): Promise<InvaRun> {
+    const inva = totalsOf(result, seen, passes);
+    const figures = result.operations.map((operation) => stepFigures(operation, result, inva));
+    const stated = result.operations.map((operation, at) => ({
+      ...operation,
+      also: aboutMeasurement(figures[at] as StepFigures),
+    }));
+    const dataScale = Math.log10(network.nodes.length + network.sources.length);
+    const expressiveness = offer && { offers: offer.operations, adapterLines, easeRating };
+    const run = await save({ ...result, operations: stated }, { also: aboutRun(inva, dataScale, expressiveness) });
+    const operations = run.json.operations.map((operation, at) => {
+      const { workflow, request } = steps[at] as InvaStep;
+      return { ...operation, ...(figures[at] as StepFigures), workflow, operation: request.operation };
+    });
+    const { steps: _, ...totals } = inva;
+    const coverage = offer && coverageOf(offer.operations);
+    const about = { workload: idOf(workload.node), dataScale, ...totals, ...expressiveness, coverage };
+    return { ...run, json: { ...run.json, operations, inva: about } };
+  }
+
+  return { timeoutSeconds, play, settle: (result) => settled(result, seen), record };
+}
+
+export function invaTrial(outing: Outing, offerings: readonly Offering[]): Trial {
+  const { data, workload } = outing;
+  const { choice } = workload;
+  return {
+    data: data.evidence,
+    dataset: data.json,
+    choice,
+    preloaded: false,
+    restore: "replay",
+    aliasOf: (name) => choice.operations.find((step) => step.name === name)?.request.operation,
+    courseOf: (system) =>
+      courseOf(
+        outing,
+        offerings.find((offering) => offering.system === system),
+      ),
+  };
 }

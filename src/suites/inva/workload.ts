@@ -9,9 +9,6 @@ import { drawInteraction, type Limits, type Situation } from "./draw-interaction
 import { drawScope } from "./draw-scope.js";
 import { Exploration } from "./oracle/exploration.js";
 
-/** Changes whenever the same network and recipe would give other steps. */
-export const SUITE_VERSION = "1";
-
 /** A matrix may make the end of a workflow as unlikely as it likes. */
 export const MOST_INTERACTIONS = 100;
 const SCOPE_TRIES = 100;

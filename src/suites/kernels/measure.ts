@@ -1,12 +1,13 @@
-import type { GraphSession, GraphTask, Timing } from "../../operations/graph-session.js";
 import { type KernelCheck, type KernelOracle, kernelCheck } from "../../operations/kernel-check.js";
 import type { Standard } from "../../operations/kernel-oracles.js";
 import type { KernelPlan } from "../../operations/kernel-plan.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
 import { checkSummary } from "../../operations/summary-check.js";
+import type { GraphTask, Timing } from "../../operations/task.js";
 import type { Kernel, Task, TaskResult } from "../../reference/task.js";
 import type { TaskSummary } from "../../reference/task-summary.js";
+import type { Session } from "../../runner/session.js";
 
 /** One execution, with all that GAIL's three factors are taken from. */
 export interface Gail {
@@ -83,7 +84,7 @@ function gailOf(execution: Observation["timed"][number] | undefined, requests: n
 
 /** Warms a kernel up and times it, on a session that holds the graph. Every answer is checked. */
 export async function measureKernel(
-  session: GraphSession,
+  session: Session,
   plan: KernelPlan,
   { warmUps, samples, standard, meter }: KernelMethod,
 ): Promise<Observation> {

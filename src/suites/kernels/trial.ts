@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { counted } from "../../counted.js";
 import type { GraphData } from "../../curation/graph-data.js";
 import type { Graph, Step, Work } from "../../datasets/graph/graph.js";
 import type { OperationJson, RunJson } from "../../evidence/json.js";
@@ -13,17 +14,18 @@ import type { Build, WorkloadChoice } from "../../evidence/records/things.js";
 import type { RunResult } from "../../evidence/run.js";
 import { stepStatements } from "../../evidence/scale/mapping.js";
 import type { Step as ContractStep } from "../../evidence/scale/step.js";
-import { type RecordedRun, recordRun, type TrialOptions } from "../../experiments/record.js";
 import { writeGraphFiles } from "../../operations/graph-files.js";
-import type { GraphSuite } from "../../operations/graph-session.js";
 import type { Checker, Standard } from "../../operations/kernel-oracles.js";
 import type { KernelPlan } from "../../operations/kernel-plan.js";
 import { isTimed } from "../../operations/operation.js";
 import type { GraphFiles, GraphFormat } from "../../operations/session.js";
 import type { Kernel } from "../../reference/task.js";
-import { byAdapterClock, type GraphRun, runGraphSuite } from "../../runner/graph/run.js";
 import { perfMeter } from "../../runner/perf.js";
-import type { Connection, System } from "../../systems/system.js";
+import type { Ended } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import { byAdapterClock } from "../../runner/task.js";
+import type { Course, Entrant, RecordedRun, Save, Trial } from "../../runner/trial.js";
+import type { KernelOffer, System } from "../../systems/system.js";
 import { measureKernel, type Observation } from "./measure.js";
 
 /** The name of the built-in system that is the single-thread baseline. */
@@ -48,7 +50,7 @@ export function converter(graph: Graph, weights: boolean, work: Work): Converter
 }
 
 /** A graph and some kernels, ready to be put to any system. */
-export interface KernelTrial {
+export interface Kernels extends Pick<Trial, "title" | "threads"> {
   readonly data: GraphData;
   /** The graph of which `data` is one layout. */
   readonly source: GraphData;
@@ -56,7 +58,10 @@ export interface KernelTrial {
   readonly convert: Converter;
   standard(kernel: Kernel, checker: Checker): Promise<Standard>;
   /** What makes the run a step of the scale contract. */
-  step?(run: GraphRun, build: Build): ContractStep;
+  step?(ended: Ended, build: Build): ContractStep;
+  /** The user's own. Without it, the usual one grows for a system that needs time for each round. */
+  readonly timeout?: number;
+  readonly usualTimeout: number;
 }
 
 export interface KernelRunJson extends RunJson, Layout {
@@ -70,105 +75,88 @@ export interface KernelRun extends RecordedRun {
   readonly json: KernelRunJson;
 }
 
-export interface KernelTrialOptions extends TrialOptions {
-  readonly threads?: number;
-  /** The timeout is not the user's own, and so may grow for a system that needs time for each round. */
-  readonly fitTimeout?: boolean;
-}
-
-/** Makes one run, with whatever a command shows while it goes on. */
-export type Supervise = (
-  system: System,
-  about: string,
-  job: (options: KernelTrialOptions) => Promise<KernelRun>,
-) => Promise<KernelRun>;
-
 const NOOP_SAMPLES = 20;
 /** For a graph whose diameter was not measured. */
 const ASSUMED_DIAMETER = 100;
 
 /** What the longest kernel's rounds need. A search takes one for each hop, and a sweep finds half of the diameter or more. */
-function roundsSeconds({ source, choice }: KernelTrial, { roundSeconds }: System): number {
+function roundsSeconds({ source, choice }: Kernels, { roundSeconds }: System): number {
   const hops = 2 * (source.json.profile?.diameterAtLeast ?? ASSUMED_DIAMETER);
   const rounds = choice.operations.map(({ tasks: [task] }) => ("rounds" in task ? task.rounds : hops));
   return Math.ceil(Math.max(...rounds) * (roundSeconds?.(source.graph.edgeCount) ?? 0));
 }
 
-/** Loads the graph into a system, times its kernels by the adapter's clock, and records the run. */
-export async function runKernelTrial(
-  trial: KernelTrial,
-  system: System,
-  options: KernelTrialOptions,
-): Promise<KernelRun> {
-  const { data, choice } = trial;
+/** Loads the graph into a system, and times its kernels by the adapter's clock. */
+function courseOf(kernels: Kernels, system: Entrant): Course {
+  const { data, choice } = kernels;
   const { operations: plans, sampling } = choice;
   const [warmUps, samples] = [sampling.warmUp.large, sampling.timed.large];
   const observations = new Map<string, Observation>();
   const steps: Step[] = [];
-  let connection: Connection | undefined;
-  const meter = perfMeter(() => connection?.processIds?.());
+  let offers: readonly KernelOffer[] | undefined;
 
-  const suite: GraphSuite = async (session) => {
+  async function play(session: Session): Promise<void> {
+    const { connection } = session;
+    offers = connection.kernels;
     const offered = plans.filter(({ kernel }) => session.kernels.includes(kernel));
     for (const plan of plans) if (!offered.includes(plan)) session.unsupported(plan, "the system has no such kernel");
     if (offered.length === 0) return;
     session.announce(offered.length * (warmUps + samples));
-    options.observer?.status("writing the graph");
-    const { files, step } = await trial.convert(session.graphFormat);
+    session.options.observer?.status("writing the graph");
+    const { files, step } = await kernels.convert(session.graphFormat);
     steps.push(step);
     const seconds = await session.load(files);
     if (seconds === undefined) return;
-    steps.push({ name: connection?.loadsInEachTask ? "write-input" : "load", seconds, count: files.graph.edges });
+    steps.push({ name: connection.loadsInEachTask ? "write-input" : "load", seconds, count: files.graph.edges });
     await session.measureNoop(NOOP_SAMPLES);
+    const meter = perfMeter(() => connection.processIds?.());
     for (const plan of offered) {
-      const standard = await trial.standard(plan.kernel, isBaseline(system) ? "verifiers" : "kernels");
+      const standard = await kernels.standard(plan.kernel, isBaseline(system) ? "verifiers" : "kernels");
       observations.set(plan.name, await measureKernel(session, plan, { warmUps, samples, standard, meter }));
     }
-  };
-  const start: System["start"] = async (given) => (connection = await system.start(given));
-  const { leftovers } = options.ledger;
-  const timeoutSeconds = options.timeoutSeconds + (options.fitTimeout ? roundsSeconds(trial, system) : 0);
-  const run = await runGraphSuite({ ...system, start }, suite, {
-    ...options,
-    timeoutSeconds,
-    operations: plans,
-    leftovers,
-  });
-  const clocked = byAdapterClock(run.result);
+  }
 
-  const size = data.graph.vertices.count + data.graph.edgeCount;
-  const facts = plans.map((plan, at) => {
+  function factsOf(plan: KernelPlan, { operations, samples }: RunResult): KernelFacts {
     const seen = observations.get(plan.name) ?? { timed: [] };
-    const hasTime = clocked.samples.some(({ operation, seconds }) => operation === plan.name && seconds !== null);
-    const timed = hasTime && isTimed(clocked.operations[at]?.outcome ?? "error") ? seen.timed : [];
-    const offer = connection?.kernels?.find(({ kernel }) => kernel === plan.kernel);
-    return kernelFacts(plan, offer, { ...seen, timed }, size);
-  });
-  const result: RunResult = {
-    ...clocked,
-    operations: clocked.operations.map((operation, at) => ({
+    const hasTime = samples.some(({ operation, seconds }) => operation === plan.name && seconds !== null);
+    const timed = hasTime && isTimed(operations[plans.indexOf(plan)]?.outcome ?? "error") ? seen.timed : [];
+    const offer = offers?.find(({ kernel }) => kernel === plan.kernel);
+    return kernelFacts(plan, offer, { ...seen, timed }, data.graph.vertices.count + data.graph.edgeCount);
+  }
+
+  async function record(ended: Ended, save: Save): Promise<KernelRun> {
+    const { result } = ended;
+    const facts = new Map(plans.map((plan) => [plan.name, factsOf(plan, result)]));
+    const stated = result.operations.map((operation) => ({
       ...operation,
-      also: kernelStatements(operation.name, facts[at] as KernelFacts),
-    })),
-  };
-  const layout = { ordering: data.ordering, orderingSeed: data.orderingSeed, packed: !data.json.isolatedVertices };
-  const step = trial.step?.(run, options.build);
-  const also = {
-    ...layoutStatements(layout, trial.source.evidence.dataset, steps),
-    ...(step && stepStatements(step)),
-    ...options.also,
-  };
-  const about = { data: data.evidence, dataset: data.json, choice, preloaded: false };
-  const { json, ...recorded } = await recordRun(about, system, result, {
-    ...options,
-    also,
-    errorClass: step?.evidence.error_class,
-  });
-  const factsOf = (name: string): KernelFacts => facts[plans.findIndex((plan) => plan.name === name)] as KernelFacts;
-  const operations = json.operations.map((operation) => ({ ...operation, ...factsOf(operation.name) }));
-  const { threads } = result.disclosure;
-  return {
-    ...recorded,
-    json: { ...json, ...layout, threads, preprocessing: steps, evidence: step?.evidence, operations },
-  };
+      also: kernelStatements(operation.name, facts.get(operation.name) as KernelFacts),
+    }));
+    const layout = { ordering: data.ordering, orderingSeed: data.orderingSeed, packed: !data.json.isolatedVertices };
+    const step = kernels.step?.(ended, system.build);
+    const also = {
+      ...layoutStatements(layout, kernels.source.evidence.dataset, steps),
+      ...(step && stepStatements(step)),
+    };
+    const blameless = step?.evidence.error_class === "harness_error";
+    const { json, ...recorded } = await save({ ...result, operations: stated }, { also, blameless });
+    const operations = json.operations.map((operation) => ({
+      ...operation,
+      ...(facts.get(operation.name) as KernelFacts),
+    }));
+    const { threads } = result.disclosure;
+    return {
+      ...recorded,
+      subject: [json.system, kernels.title, threads && counted(threads, "thread")].filter(Boolean).join(", "),
+      json: { ...json, ...layout, threads, preprocessing: steps, evidence: step?.evidence, operations },
+    };
+  }
+
+  const timeoutSeconds = kernels.timeout ?? kernels.usualTimeout + roundsSeconds(kernels, system);
+  return { timeoutSeconds, play, settle: byAdapterClock, record };
+}
+
+export function kernelTrial(kernels: Kernels): Trial {
+  const { data, choice, title, threads } = kernels;
+  const about = { data: data.evidence, dataset: data.json, choice, title, threads, preloaded: false };
+  return { ...about, courseOf: (system) => courseOf(kernels, system) };
 }

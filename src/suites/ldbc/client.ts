@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.js";
 import { CellError, type Cells, type CellTypes } from "../../operations/cell.js";
+import type { Sender } from "../../operations/exchange.js";
 import type { Dialect, Request } from "../../operations/operation.js";
 import { SystemFailure } from "../../operations/reply.js";
-import type { Sender } from "../../operations/table-session.js";
 import { typedRows } from "../../operations/typed-rows.js";
 import { requestsOf } from "./placeholders.js";
 import type { QueryPack } from "./queries.js";

@@ -1,6 +1,6 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
-import type { TableSession } from "../../operations/table-session.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import type { Session } from "../../runner/session.js";
 import { noAnswer } from "./judge.js";
 import { type QueryPack, SETUP } from "./queries.js";
 import { countVerdict, miscounted, recount } from "./recount.js";
@@ -12,20 +12,18 @@ export interface HoldingOptions extends ReplayOptions {
   readonly workload: LdbcWorkload;
   /** Of the snapshot's files. */
   readonly counts: RowCounts;
-  /** Is told when a phase begins. */
-  enter?(phase: string, spentBy: "harness" | "system"): void;
 }
 
 /** Recounts, and fails the run if the counts are not the expected ones. */
 export async function count(
-  session: TableSession,
+  session: Session,
   name: string,
   pack: QueryPack,
   options: HoldingOptions,
   expected?: RowCounts,
 ): Promise<RowCounts | undefined> {
   let counted: RowCounts | undefined;
-  options.enter?.("recount", "system");
+  session.clock.turnTo("recount", "system");
   await session.verify(name, {
     async run(sender) {
       counted = await recount(sender, options.workload.schema, pack);
@@ -36,7 +34,7 @@ export async function count(
 }
 
 /** Whether a store was seen to hold the reference's triples. A user's setup may add others. */
-async function holdsTriples(session: TableSession, pack: QueryPack, { rulings }: Replay): Promise<boolean | undefined> {
+async function holdsTriples(session: Session, pack: QueryPack, { rulings }: Replay): Promise<boolean | undefined> {
   const { state } = rulings;
   if (!state || pack.dialect !== "sparql" || pack.isTheirs(SETUP)) return undefined;
   let seen = false;
@@ -52,7 +50,7 @@ async function holdsTriples(session: TableSession, pack: QueryPack, { rulings }:
 
 /** A write has no answer. It is judged by the counts, the triples and the answers that follow it. */
 export async function settleWrites(
-  session: TableSession,
+  session: Session,
   pack: QueryPack,
   replay: Replay,
   options: HoldingOptions,
@@ -86,10 +84,11 @@ export async function settleWrites(
     const plan = labels.get(operation) as OperationLabel;
     // A write whose effect is not declared, such as a removal, may be the cause in any table.
     const own = added ? faulty.filter((table) => tables.has(table)) : [];
-    if (own.length > 0) session.settle(plan, "wrong", `after all writes, the sizes of ${own.join(" and ")} are wrong`);
+    if (own.length > 0)
+      session.tally.settle(plan, "wrong", `after all writes, the sizes of ${own.join(" and ")} are wrong`);
     else if (held === false)
-      session.settle(plan, "unchecked", "the data is wrong after all writes, and any may be the cause");
-    else if (evidence.length > 0) session.settle(plan, "correct", evidence.join(", and "));
-    else session.settle(plan, "unchecked", noAnswer(rulings.stopped ?? "it was not asked"));
+      session.tally.settle(plan, "unchecked", "the data is wrong after all writes, and any may be the cause");
+    else if (evidence.length > 0) session.tally.settle(plan, "correct", evidence.join(", and "));
+    else session.tally.settle(plan, "unchecked", noAnswer(rulings.stopped ?? "it was not asked"));
   }
 }

@@ -8,31 +8,23 @@ import type { Ledger } from "../../evidence/ledger.js";
 import { sha256 } from "../../evidence/record.js";
 import type { WorkloadChoice } from "../../evidence/records/things.js";
 import type { ScaleEvidence } from "../../evidence/scale/schema.js";
-import { checkPreloadable, chooseOperations } from "../../experiments/record.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import { chooseOperations } from "../../operations/workload.js";
 import type { SessionOptions } from "../../runner/session.js";
+import { checkPreloadable } from "../../runner/trial.js";
 import type { System } from "../../systems/system.js";
 import { type Agenda, casesReplaceScript, itemsOf } from "./agenda.js";
-import { type CaseChoices, type Cases, expectedOf, fitting } from "./expected.js";
+import { type Cases, expectedOf, fitting } from "./expected.js";
+import type { LdbcOptions } from "./manifest.js";
 import { labelOf, type QueryPacks, queryPacks, SETUP } from "./queries.js";
 import { type Consult, confirms, holdingAfter, referenceOf } from "./reference.js";
 import { noRulings, type Rulings } from "./transcript.js";
 import type { LdbcOperation, LdbcWorkload, Reading, Script } from "./workload.js";
 
-export interface LdbcChoices extends CaseChoices, Omit<SessionOptions, "timeoutSeconds"> {
-  readonly data: string;
+/** The options, with the systems that they name. */
+export interface LdbcChoices extends Omit<LdbcOptions, "oracle">, Omit<SessionOptions, "timeoutSeconds"> {
   readonly systems: readonly System[];
   readonly oracle?: System;
-  readonly queries?: string;
-  readonly only?: readonly string[];
-  readonly samples?: number;
-  readonly timeCompression?: number;
-  readonly scaleFactor?: number;
-  readonly generatorVersion?: string;
-  readonly seed?: string;
-  /** In seconds: for one operation, and for one pass of the reference through the calls. */
-  readonly timeout?: number;
-  readonly referenceTime?: number;
 }
 
 /** A workload on its data, ready to be put to any system. */
@@ -52,8 +44,6 @@ export interface LdbcPlan extends Pick<ScaleEvidence, "generator"> {
   readonly notes: readonly string[];
   rulings(writes: boolean): Promise<Rulings>;
 }
-
-const REFERENCE_SECONDS = 600;
 
 /** As in sf0.01, social_network-sf1 or bi-sf10-composite-merged-fk. The name nearest to the data counts. */
 function scaleFactorIn(paths: readonly string[]): number | undefined {
@@ -101,7 +91,7 @@ export async function planLdbc(
   scratch: string,
 ): Promise<LdbcPlan> {
   const { systems, oracle, samples, signal, observer, timeCompression, updates } = choices;
-  const { preloaded = false, seed = "1", generatorVersion = "unknown" } = choices;
+  const { preloaded = false, seed, generatorVersion = "unknown" } = choices;
   if (preloaded) checkPreloadable(systems);
   const readsOnly = preloaded || (choices.readsOnly ?? false);
   const given = await expectedOf(workload, choices);
@@ -136,7 +126,7 @@ export async function planLdbc(
     signal,
     observer,
   });
-  const { referenceTime: seconds = REFERENCE_SECONDS, timeout: timeoutSeconds = 0 } = choices;
+  const { referenceTime: seconds, timeout: timeoutSeconds } = choices;
   const consulting = (reading?: Reading): Consult =>
     referenceOf(workload, { ledger, found, data, reading, seconds, timeoutSeconds, signal });
   const later = await holdingAfter(preloaded || casesReplaceScript(given) ? [] : given.before, consulting(likely), () =>

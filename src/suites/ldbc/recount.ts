@@ -1,7 +1,7 @@
 import type { RowCounts, Schema, Table } from "../../datasets/tables/schema.js";
+import type { Sender } from "../../operations/exchange.js";
 import type { Dialect } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
-import type { Sender } from "../../operations/table-session.js";
 import { selectRows } from "./client.js";
 import { requestsOf } from "./placeholders.js";
 import type { QueryPack } from "./queries.js";

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Cells, showCell } from "../../operations/cell.js";
+import type { Exchange } from "../../operations/exchange.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
-import type { Exchange, TableSession } from "../../operations/table-session.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import type { Session } from "../../runner/session.js";
 import { text } from "../../terms.js";
 import type { Item } from "./agenda.js";
 import { PackClient } from "./client.js";
@@ -53,7 +54,7 @@ export class Replay {
   private origin?: { readonly due: number; readonly at: number };
 
   constructor(
-    private readonly session: TableSession,
+    private readonly session: Session,
     private readonly pack: QueryPack,
     private readonly options: ReplayOptions,
     readonly rulings: Rulings,
@@ -70,8 +71,8 @@ export class Replay {
     const first = !this.choices.has(operation);
     this.choices.set(operation, writes ? seen : seen.set(request, seen.get(request) ?? seen.size));
     const choice = seen.get(request) ?? this.written;
-    const execute = (phase: Phase): Promise<number | undefined> =>
-      this.session.execute({ plan, choice, phase, group: 0 }, exchange);
+    const execute = async (phase: Phase): Promise<number | undefined> =>
+      (await this.session.execute({ plan, choice, phase, group: 0 }, exchange))?.roundTripSeconds;
 
     if (stage === "script") this.began ??= performance.now();
     await this.awaitTurn(item);

@@ -1,7 +1,7 @@
 import type { Schema } from "../../datasets/tables/schema.js";
+import type { Sender } from "../../operations/exchange.js";
 import type { Reference } from "../../operations/reference/client.js";
 import { SystemFailure } from "../../operations/reply.js";
-import type { Sender } from "../../operations/table-session.js";
 import { type Allowed, exampleOf } from "../../reference/sparql/allowed.js";
 import { isOpen } from "../../reference/sparql/open.js";
 import { PackClient } from "./client.js";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
+import type { Sender } from "../../operations/exchange.js";
 import type { Request } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
-import type { Sender } from "../../operations/table-session.js";
 import { byValue } from "../../reference/sparql/literals.js";
 import { selectRows } from "./client.js";
 import type { TripleDigest } from "./workload.js";

@@ -1,7 +1,7 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
 import type { GraphFiles } from "../../operations/session.js";
-import type { TableSession } from "../../operations/table-session.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import type { Session } from "../../runner/session.js";
 import { type Agenda, itemsOf } from "./agenda.js";
 import { count, type HoldingOptions, settleWrites } from "./holdings.js";
 import { requestsOf } from "./placeholders.js";
@@ -30,13 +30,13 @@ export interface Findings {
 const NOOP_SAMPLES = 20;
 
 /** Why a system can take no part at all, if so. */
-function unfit(session: TableSession, { workload }: SuiteOptions): string | undefined {
+function unfit(session: Session, { workload }: SuiteOptions): string | undefined {
   if (!session.dialect) return "the system has no query language";
   return session.dialect === "sparql" && !workload.schema.namespace ? "this graph has no RDF form" : undefined;
 }
 
 /** The procedures of the operations that can run. The chosen others are marked unsupported. */
-function proceduresOf(session: TableSession, pack: QueryPack, options: SuiteOptions): Map<LdbcOperation, Procedure> {
+function proceduresOf(session: Session, pack: QueryPack, options: SuiteOptions): Map<LdbcOperation, Procedure> {
   const { workload, agenda, labels } = options;
   const writes = workload.operations.filter(({ kind }) => kind === "write");
   const lacking = writes.find((operation) => typeof pack.procedure(operation) === "string");
@@ -55,8 +55,8 @@ function proceduresOf(session: TableSession, pack: QueryPack, options: SuiteOpti
 }
 
 /** Loads the snapshot, recounts it, and goes through the agenda with one client. */
-export async function runLdbcSuite(session: TableSession, options: SuiteOptions, findings: Findings): Promise<void> {
-  const { agenda, preloaded, labels, enter } = options;
+export async function runLdbcSuite(session: Session, options: SuiteOptions, findings: Findings): Promise<void> {
+  const { agenda, preloaded, labels } = options;
   const pack = options.packs[session.dialect ?? "sparql"];
   const procedures = proceduresOf(session, pack, options);
   const runnable = agenda.chosen.filter((operation) => procedures.has(operation));
@@ -64,7 +64,7 @@ export async function runLdbcSuite(session: TableSession, options: SuiteOptions,
   const writes = agenda.writes && [...procedures.keys()].some(({ kind }) => kind === "write");
   findings.writes = writes;
 
-  enter?.("plan", "harness");
+  session.clock.turnTo("plan", "harness");
   const asked = new Set<LdbcOperation>();
   let steps = 0;
   for await (const { operation, chosen, unwarmed } of itemsOf(agenda, writes)) {
@@ -83,14 +83,14 @@ export async function runLdbcSuite(session: TableSession, options: SuiteOptions,
   const rulings = await options.rulings(writes);
 
   if (!preloaded) {
-    enter?.("convert", "harness");
+    session.clock.turnTo("convert", "harness");
     const files = await options.files(pack.dialect === "sparql" ? "ntriples" : "tables");
     const setup = pack.text(SETUP);
-    enter?.("ingest", "system");
+    session.clock.turnTo("ingest", "system");
     await session.load(files, setup ? requestsOf(setup, pack.dialect, "update", {}) : []);
     findings.counted = await count(session, "count-after-load", pack, options, options.counts);
   }
-  enter?.("workload", "system");
+  session.clock.turnTo("workload", "system");
   await session.measureNoop(NOOP_SAMPLES);
   session.announce(steps);
   const replay = new Replay(session, pack, options, rulings);

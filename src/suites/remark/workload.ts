@@ -4,6 +4,7 @@ import { complexQueries } from "./complex-queries.js";
 import { complexUpdates } from "./complex-updates.js";
 import { Graph } from "./graph.js";
 import { inference } from "./inference.js";
+import { manifest } from "./manifest.js";
 import { simpleQueries } from "./simple-queries.js";
 import { simpleUpdates } from "./simple-updates.js";
 
@@ -20,7 +21,7 @@ export function remarkWorkload(data: RemarkData): Workload {
   const graph = new Graph(data);
   return {
     suite: "remark",
-    suiteVersion: "1",
+    suiteVersion: manifest.version,
     operations: Object.entries(GROUPS).flatMap(([group, planners]) => planners.map((plan) => plan(graph, group))),
   };
 }

@@ -1,106 +1,177 @@
+import { watching } from "../../curation/graph-cache.js";
+import { generatedGraph } from "../../curation/graph-data.js";
 import { InputError } from "../../errors.js";
+import { Catalogue } from "../../evidence/catalogue.js";
+import type { RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import { newUuid } from "../../evidence/record.js";
+import { idOf } from "../../evidence/record.js";
 import type { StoredStep } from "../../evidence/scale/stored.js";
-import type { Observer } from "../../runner/session.js";
-import type { System } from "../../systems/system.js";
+import { Unsaved } from "../../evidence/unsaved.js";
+import { storedRuns } from "../../reporting/stored-runs.js";
+import type { Entrant, Measure, RecordedRun, Save } from "../../runner/trial.js";
+import type { Conclusion, Context } from "../suite.js";
 import { type Cell, cellName } from "./cells.js";
+import type { Planned } from "./evidence.js";
+import { attemptedStep, skippedStep } from "./evidence.js";
 import type { Plan } from "./plan.js";
-import { type Ladder, type RecordedStep, recordAttempt, recordSkip } from "./record.js";
+import type { RecordedStep, StepJson } from "./record.js";
+import { recordMeasured, recordUnmeasured } from "./record.js";
 import { ladderKeyOf, remaining, unfinishedLadder } from "./resume.js";
-import { type Attempt, attemptStep } from "./trial.js";
+import type { Attempt } from "./trial.js";
+import { faulted, stepTrial } from "./trial.js";
 
 /** Tries at one step in one command. After that, a fault of the harness needs a fix, and the next command retries. */
 const TRIES = 2;
 
-export interface ClimbOptions {
-  readonly ledger: Ledger;
-  readonly signal: AbortSignal;
-  /** Begins a new ladder although an unfinished one could be resumed. */
-  readonly fresh?: boolean;
-  /** The name of the ladder. Given, only steps of that name are resumed, even if none is left to do. */
-  readonly batch?: string;
-  /** Given, each system is left loaded and running at the plan's last step, if it gets there. */
-  readonly onKept?: (instructions: string) => void;
-  /** Runs an attempt behind a display of its progress. */
-  readonly show?: (subject: string, work: (observer?: Observer) => Promise<Attempt>) => Promise<Attempt>;
-  readonly onStep?: (step: RecordedStep, subject: string) => void;
-  readonly onNotice?: (notice: string) => void;
-}
-
-export interface Climb {
-  /** The steps that earlier commands took on this ladder. */
-  readonly earlier: readonly StoredStep[];
-  readonly steps: readonly RecordedStep[];
-}
-
-interface Course extends Ladder, Climb {
-  readonly plan: Plan;
-  readonly ladderKey?: string;
-  readonly steps: RecordedStep[];
-}
+/** A step has no use for these, and they would be most of the harness's time. */
+const UNPROFILED = ["diameter", "triangles"] as const;
 
 /** An endpoint or an adapter tells its version only once it is started. */
 class OtherVersion extends Error {}
 
-/** Takes each system through a plan's steps, and records every step as it ends. It resumes an unfinished ladder. */
-export async function climb(plan: Plan, options: ClimbOptions): Promise<Climb> {
-  const { ledger, fresh, batch, onNotice } = options;
-  const ladderKey = plan.demand.suite === "scale" ? ladderKeyOf(plan) : undefined;
-  const earlier = ladderKey && !fresh ? await unfinishedLadder(ledger, plan, ladderKey, batch) : [];
-  const course: Course = {
-    ledger,
-    batch: earlier[0]?.batch ?? batch ?? newUuid(),
-    plan,
-    ladderKey,
-    earlier,
-    steps: [],
-  };
-  if (earlier.length > 0) onNotice?.("resuming an unfinished ladder; --fresh would begin a new one");
-  try {
-    for (const system of plan.systems) {
-      for (const cell of remaining(plan, system, earlier)) {
-        if (!(await takeStep(course, system, cell, options)) && plan.firstFail) break;
+class Ladder {
+  /** Those of this command, in order. */
+  readonly steps: RecordedStep[] = [];
+  /** Each system's last try at each cell. */
+  readonly standing = new Set<RecordedRun>();
+  private readonly red = new Set<Entrant>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly ladderKey: string | undefined,
+    /** The steps that earlier commands took on it. */
+    private readonly earlier: readonly StoredStep[],
+    private readonly context: Context,
+    private readonly measure: Measure,
+  ) {}
+
+  async climb(): Promise<void> {
+    const { plan, earlier, red } = this;
+    for (const cell of plan.cells) {
+      const due = plan.systems.filter((system) => !red.has(system) && remaining(plan, system, earlier).includes(cell));
+      const rationale = plan.skips.get(cell.scale);
+      this.context.signal.throwIfAborted();
+      if (rationale === undefined) await this.take(cell, due);
+      else for (const system of due) this.stand(system, await this.unmeasured(system, cell, rationale));
+    }
+  }
+
+  private stand(system: Entrant, run: RecordedRun): void {
+    this.standing.add(run);
+    if (!this.steps.includes(run as RecordedStep)) this.steps.push(run as RecordedStep);
+    if (!run.json.pass && this.plan.firstFail) this.red.add(system);
+  }
+
+  private planned(system: Entrant, cell: Cell): Planned {
+    return { system, cell, demand: this.plan.demand, ladderKey: this.ladderKey };
+  }
+
+  private async unmeasured(system: Entrant, cell: Cell, why: string | Attempt): Promise<RecordedStep> {
+    const planned = this.planned(system, cell);
+    const [step, attempt] = typeof why === "string" ? [skippedStep(planned, why)] : [attemptedStep(planned, why), why];
+    const { ledger, record } = this.context;
+    const run = (await record((batch) => recordUnmeasured(ledger, batch, planned, step, attempt))) as RecordedStep;
+    this.steps.push(run);
+    return run;
+  }
+
+  /** Puts a cell to some systems. A fault of the harness is recorded for the system that it befell, and tried again. */
+  private async take(cell: Cell, systems: readonly Entrant[]): Promise<void> {
+    const { ledger, signal, during } = this.context;
+    const waiting = new Set(systems);
+    const faults = new Map<Entrant, number>();
+    const settle = (system: Entrant, run: RecordedRun): RecordedRun => {
+      const { evidence, thrown } = { ...run.json, ...run } as Partial<RecordedStep & StepJson>;
+      faults.set(system, (faults.get(system) ?? 0) + 1);
+      const again = evidence?.error_class === "harness_error" && !(thrown instanceof InputError);
+      if (again && faults.get(system) !== TRIES) return run;
+      waiting.delete(system);
+      this.stand(system, run);
+      return run;
+    };
+    while (waiting.size > 0) {
+      const due = [...waiting];
+      let latest: [Entrant, Attempt] = [due[0] as Entrant, { started: new Date() }];
+      let recorded = false;
+      try {
+        const data = await during(cellName(cell), (observer) =>
+          generatedGraph(ledger, cell.generator, { ...watching(observer, signal), skipProfile: UNPROFILED }),
+        );
+        const generated = { data, seconds: (Date.now() - latest[1].started.getTime()) / 1e3 };
+        const trial = stepTrial(cell, this.plan.demand, generated, {
+          ledger,
+          begun: (...begun) => (latest = begun),
+          record: async (system, attempt, save) => {
+            recorded = true;
+            return settle(system, await this.record(system, cell, attempt, save));
+          },
+        });
+        const runs = await this.measure({ ...trial, passing: cell !== this.plan.cells.at(-1) }, due);
+        if (recorded) continue;
+        // The method has recorded its own runs, which are no steps, or has had no use for these systems.
+        for (const [system, own] of runs) for (const run of own) this.stand(system, run);
+        return;
+      } catch (thrown) {
+        signal.throwIfAborted();
+        if (thrown instanceof OtherVersion || thrown instanceof Unsaved) throw thrown;
+        const [system, attempt] = latest;
+        settle(system, await this.unmeasured(system, cell, faulted(attempt, thrown)));
       }
     }
+  }
+
+  private async record(system: Entrant, cell: Cell, attempt: Attempt, save: Save): Promise<RecordedStep> {
+    const { setback, result, pipeline } = attempt;
+    if (!setback || pipeline) this.checkVersion(system, result?.disclosure.version);
+    if (!result || setback?.errorClass === "harness_error") return this.unmeasured(system, cell, attempt);
+    const planned = this.planned(system, cell);
+    return recordMeasured(planned, attemptedStep(planned, attempt), result, save);
+  }
+
+  private checkVersion({ name }: Entrant, version: string | undefined): void {
+    const before = this.earlier.find(({ systemName, evidence }) => systemName === name && evidence.pass);
+    if (!before || !version || before.evidence.sut.version === version) return;
+    throw new OtherVersion(`${name} was version ${before.evidence.sut.version} and is now ${version}`);
+  }
+}
+
+async function resumedRuns(ledger: Ledger, earlier: readonly StoredStep[]): Promise<RecordedRun[]> {
+  if (earlier.length === 0) return [];
+  const stored = await storedRuns(
+    await Catalogue.open(ledger),
+    earlier.map(({ node }) => node),
+  );
+  return earlier.map(({ node, evidence, details: { failure } }) => ({
+    node,
+    json: { ...(stored.find(({ id }) => id === idOf(node)) as unknown as RunJson), resumed: true },
+    newFailures: failure && evidence.error_class !== "harness_error" ? [failure.phase] : [],
+  }));
+}
+
+/** Takes the systems through a plan's steps, and records every step as it ends. It resumes an unfinished ladder. */
+export async function climb(plan: Plan, context: Context, measure: Measure, fresh = false): Promise<Conclusion> {
+  const { ledger, say } = context;
+  const ladderKey = plan.demand.suite === "scale" ? ladderKeyOf(plan) : undefined;
+  const earlier = ladderKey && !fresh ? await unfinishedLadder(ledger, plan, ladderKey, context.named) : [];
+  if (earlier[0]) {
+    say("resuming an unfinished ladder; --fresh would begin a new one");
+    context.resume(earlier[0].batch);
+  }
+  const ladder = new Ladder(plan, ladderKey, earlier, context, measure);
+  try {
+    await ladder.climb();
   } catch (error) {
     if (!(error instanceof OtherVersion)) throw error;
-    onNotice?.(`${error.message}, so a new ladder begins`);
-    return climb(plan, { ...options, fresh: true });
+    say(`${error.message}, so a new ladder begins`);
+    context.resume();
+    return climb(plan, context, measure, true);
   }
-  return { earlier, steps: course.steps };
-}
-
-/** @returns whether the step is green */
-async function takeStep(course: Course, system: System, cell: Cell, options: ClimbOptions): Promise<boolean> {
-  const { ledger, signal, show = (_, work) => work() } = options;
-  const { plan, ladderKey } = course;
-  const planned = { system, cell, demand: plan.demand, build: plan.build, ladderKey };
-  const subject = `${system.name} at ${cellName(cell)}`;
-  const note = (step: RecordedStep): boolean => {
-    course.steps.push(step);
-    options.onStep?.(step, subject);
-    return step.json.pass;
+  // A fault that a retry overcame does not count.
+  const steps = ladder.steps.map((step) => (ladder.standing.has(step) ? step : { ...step, newFailures: [] }));
+  const faults = ladder.steps.flatMap((step) => (ladder.standing.has(step) ? (step.thrown ?? []) : []));
+  return {
+    runs: [...(await resumedRuns(ledger, earlier)), ...steps],
+    fault: faults.find((thrown) => !(thrown instanceof InputError)) ?? faults[0],
+    closing: "`assay export --out DIR` writes each step's JSON.",
   };
-  signal.throwIfAborted();
-  const rationale = plan.skips.get(cell.scale);
-  if (rationale !== undefined) return note(await recordSkip(course, planned, rationale));
-
-  const onKept = cell === plan.cells.at(-1) ? options.onKept : undefined;
-  for (let tries = 1; ; tries++) {
-    const attempt = await show(subject, (observer) =>
-      attemptStep(system, cell, plan.demand, { ledger, signal, observer, onKept }),
-    );
-    const { setback, result } = attempt;
-    if (!setback || attempt.pipeline) checkVersion(course, system, result?.disclosure.version);
-    const green = note(await recordAttempt(course, planned, attempt));
-    if (setback?.errorClass !== "harness_error" || setback.thrown instanceof InputError || tries === TRIES)
-      return green;
-  }
-}
-
-function checkVersion({ earlier }: Course, system: System, version: string | undefined): void {
-  const before = earlier.find(({ systemName, evidence }) => systemName === system.name && evidence.pass);
-  if (!before || !version || before.evidence.sut.version === version) return;
-  throw new OtherVersion(`${system.name} was version ${before.evidence.sut.version} and is now ${version}`);
 }

@@ -1,9 +1,10 @@
 import { density, densityCode, type GraphSize, gsi } from "../../datasets/graph/gsi.js";
-import type { Build } from "../../evidence/records/things.js";
 import type { Sample } from "../../evidence/samples.js";
 import { OUR_GENERATOR, problemsOf, type ScaleEvidence } from "../../evidence/scale/schema.js";
 import type { Phase, Step } from "../../evidence/scale/step.js";
-import type { System } from "../../systems/system.js";
+import { claimedEnvelope, envelopeNotes } from "../../runner/envelope/contract.js";
+import type { Account } from "../../runner/envelope/phases.js";
+import type { Entrant } from "../../runner/trial.js";
 import { outputFields, SEARCH_KERNELS } from "../graph500/statistics.js";
 import { ROOTS } from "../graph500/suite.js";
 import type { Cell } from "./cells.js";
@@ -11,10 +12,9 @@ import type { Attempt, Demand } from "./trial.js";
 
 /** A step before it is tried. */
 export interface Planned {
-  readonly system: System;
+  readonly system: Entrant;
   readonly cell: Cell;
   readonly demand: Demand;
-  readonly build: Build;
   readonly ladderKey?: string;
 }
 
@@ -36,7 +36,7 @@ function cellNotes({ target }: Cell): string[] {
 }
 
 /** Every field of the contract, as it stands while nothing has been done. The GSI takes each tuple for an edge. */
-function untried({ system, cell, demand: { envelope }, build, ladderKey }: Planned): Required<Step> {
+function untried({ system, cell, demand: { envelope }, ladderKey }: Planned): Required<Step> {
   const { scale, edgefactor, generator, target } = cell;
   const evidence: ScaleEvidence = {
     schema_version: "1",
@@ -58,13 +58,8 @@ function untried({ system, cell, demand: { envelope }, build, ladderKey }: Plann
     artifact_checksums: {},
     generator: target?.exact ? EXACT_GENERATOR : OUR_GENERATOR,
     driver: null,
-    sut: { name: system.disclosure.name, version: system.disclosure.version, git_sha: build.commit ?? null },
-    // A limit that cannot be enforced is not claimed.
-    machine_envelope: {
-      disk_bytes: system.managed ? envelope.diskBytes : null,
-      rss_bytes: system.managed ? envelope.memoryBytes : null,
-      timeout_s: envelope.seconds,
-    },
+    sut: { name: system.disclosure.name, version: system.disclosure.version, git_sha: system.build.commit ?? null },
+    machine_envelope: claimedEnvelope(system, envelope),
     teps: null,
     notes: null,
   };
@@ -78,7 +73,7 @@ export function skippedStep(planned: Planned, rationale: string): Step {
 }
 
 /** The contract's names for the phases that were begun, less any that the system does not support. */
-function workloadsRun({ data, pipeline, result }: Attempt, phases: readonly Phase[]): string[] {
+function workloadsRun({ generated, pipeline, result }: Attempt, phases: readonly Phase[]): string[] {
   const names: Record<string, string> = {
     ingest: "ingest",
     reopen: "reopen",
@@ -91,11 +86,12 @@ function workloadsRun({ data, pipeline, result }: Attempt, phases: readonly Phas
   const lacks = (name: string): boolean =>
     result?.operations.some((operation) => operation.name === name && operation.outcome === "unsupported") ?? false;
   const begun = result ? phases.flatMap(({ name }) => (lacks(name) ? [] : (names[name] ?? []))) : [];
-  return [...(data ? ["generate"] : []), ...begun];
+  return [...(generated ? ["generate"] : []), ...begun];
 }
 
 /** What the system counted or, if it gave no counts, what it was given. */
-function sizeOf({ data, pipeline }: Attempt): GraphSize | undefined {
+function sizeOf({ generated, pipeline }: Attempt): GraphSize | undefined {
+  const data = generated?.data;
   const { vertices, edges } = pipeline?.counted ?? {};
   if (vertices !== undefined && edges !== undefined) return { directed: false, vertices, edges };
   return data && { directed: false, vertices: data.graph.vertices.count, edges: data.graph.edgeCount };
@@ -126,25 +122,27 @@ function greenNotes(attempt: Attempt, { demand }: Planned): string[] {
   return [...notes, `Graph500-comparable: BFS and SSSP were validated from ${searches?.roots} roots${all}.`];
 }
 
+/** With the time in which the graph was generated, for this system and the others of its step. */
+function accountOf({ started, generated, account }: Attempt): Account {
+  const seconds = generated?.seconds ?? (Date.now() - started.getTime()) / 1e3;
+  const { phases = [], harnessSeconds = 0, systemSeconds = 0 } = account ?? {};
+  const generate = { name: "generate", spentBy: "harness", seconds } as const;
+  return { phases: [generate, ...phases], harnessSeconds: harnessSeconds + seconds, systemSeconds };
+}
+
 /** The contract's object and our own details, from what one attempt saw. */
 export function attemptedStep(planned: Planned, attempt: Attempt): Step {
   const { system, cell, demand } = planned;
-  const { data, pipeline, searches, result, setback, guard } = attempt;
+  const { generated, pipeline, searches, result, setback, peaks } = attempt;
   const before = untried(planned);
-  const account = attempt.clock.account();
+  const account = accountOf(attempt);
   const size = sizeOf(attempt);
   const share = size && (pipeline?.loaded || searches) ? density(size) : null;
   const graph500 = searches && !setback ? outputFields(cell, searches) : undefined;
   const comparable = graph500 !== undefined && graph500Shortfall(attempt, demand) === undefined;
-  const [nodes, edges] = data?.tables ?? [];
+  const [nodes, edges] = generated?.data.tables ?? [];
   const { name, version } = (result ?? system).disclosure;
-  const notes = [
-    ...cellNotes(cell),
-    ...(setback ? [] : greenNotes(attempt, planned)),
-    ...(system.managed
-      ? []
-      : ["The system was not started here, so its memory and disk were neither seen nor limited."]),
-  ];
+  const notes = [...cellNotes(cell), ...(setback ? [] : greenNotes(attempt, planned)), ...envelopeNotes(system)];
   const evidence: ScaleEvidence = {
     ...before.evidence,
     ...(size && { gsi: gsi(size) }),
@@ -154,8 +152,8 @@ export function attemptedStep(planned: Planned, attempt: Attempt): Step {
     pass: !setback,
     error_class: setback?.errorClass ?? null,
     wall_time_s: account.harnessSeconds + account.systemSeconds,
-    rss_peak_bytes: guard.peakMemoryBytes ?? null,
-    disk_used_bytes: guard.peakDiskBytes ?? null,
+    rss_peak_bytes: peaks?.peakMemoryBytes ?? null,
+    disk_used_bytes: peaks?.peakDiskBytes ?? null,
     artifact_checksums: nodes && edges ? { edges: `sha256:${edges.sha256}`, nodes: `sha256:${nodes.sha256}` } : {},
     driver: searches ? DRIVER : null,
     sut: { ...before.evidence.sut, name, version: version.trim() || "unknown" },

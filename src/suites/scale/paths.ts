@@ -1,6 +1,6 @@
 import type { Graph } from "../../datasets/graph/graph.js";
 import { VERTEX_NAMESPACE } from "../../datasets/graph/rdf.js";
-import type { Rows } from "../../operations/graph-session.js";
+import type { Rows } from "../../operations/exchange.js";
 import type { Verdict } from "../../operations/reply.js";
 import { type Term, XSD } from "../../terms.js";
 import { type Language, LIMIT, PATH_COLUMNS } from "./queries.js";

@@ -9,7 +9,8 @@ import type { Cell } from "./cells.js";
 import type { Plan } from "./plan.js";
 
 /** All that makes steps the same evidence. The sizes and the skips are not in it, so a ladder can be taken further. */
-export function ladderKeyOf({ systems, cells, demand, build, firstFail }: Plan): string {
+export function ladderKeyOf({ systems, cells, demand, firstFail }: Plan): string {
+  const build = systems[0]?.build;
   const subjects = systems.map(({ name, disclosure }) => JSON.stringify([name, disclosure])).sort();
   const machine = describeMachine();
   return sha256(JSON.stringify([packageVersion, machine, subjects, build, demand, firstFail, cells[0]?.target?.exact]));

@@ -1,7 +1,8 @@
 import type { Graph } from "../../datasets/graph/graph.js";
-import type { GraphQuery, GraphSession } from "../../operations/graph-session.js";
+import type { Exchange } from "../../operations/exchange.js";
 import type { Dialect } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
+import type { Session } from "../../runner/session.js";
 import { PathOracle, wholeNumberOf } from "./paths.js";
 import { COUNTS, type HopQuery, type Language, languageOf, requestOf } from "./queries.js";
 import type { Stage } from "./stage.js";
@@ -26,10 +27,10 @@ export interface Pipeline {
   complete: boolean;
 }
 
-function recount(what: keyof typeof COUNTS, due: number, dialect: Dialect, counted: Pipeline["counted"]): GraphQuery {
+function recount(what: keyof typeof COUNTS, due: number, dialect: Dialect, counted: Pipeline["counted"]): Exchange {
   return {
-    request: requestOf(COUNTS[what], dialect),
-    check({ rows }): Verdict {
+    async run(sender): Promise<Verdict> {
+      const { rows } = await sender.select(requestOf(COUNTS[what], dialect));
       const count = rows.length === 1 && rows[0]?.length === 1 ? wholeNumberOf(rows[0][0]) : undefined;
       counted[what] = count;
       if (count === due) return { outcome: "correct", rows: 1, deviations: [] };
@@ -40,7 +41,7 @@ function recount(what: keyof typeof COUNTS, due: number, dialect: Dialect, count
 }
 
 /** The scale contract's required steps: ingest, reopen where the system persists, recount, and the hop queries. */
-export async function runPipeline(session: GraphSession, stage: Stage, options: PipelineOptions): Promise<Pipeline> {
+export async function runPipeline(session: Session, stage: Stage, options: PipelineOptions): Promise<Pipeline> {
   const { graph, dialect, queries, samples } = options;
   const language = languageOf(dialect);
   const seen: Pipeline = { language, persists: session.persists, loaded: false, counted: {}, complete: false };
@@ -68,10 +69,8 @@ export async function runPipeline(session: GraphSession, stage: Stage, options: 
   for (const plan of queries) {
     if (!session.alive) return seen;
     stage.enter(plan.name);
-    const query: GraphQuery = {
-      request: requestOf(plan.texts, dialect),
-      check: (answer) => oracle.check(answer, plan.hops, language),
-    };
+    const request = requestOf(plan.texts, dialect);
+    const query: Exchange = { run: async (sender) => oracle.check(await sender.select(request), plan.hops, language) };
     let timing = await session.execute({ plan, choice: 0, phase: "warm-up", group: 0 }, query);
     for (let sample = 0; timing && sample < samples; sample++) {
       timing = await session.execute({ plan, choice: 0, phase: "timed", group: 0 }, query);

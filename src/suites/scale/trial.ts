@@ -1,22 +1,28 @@
 import { join } from "node:path";
-import { working } from "../../curation/graph-cache.js";
-import { type GraphData, generatedGraph } from "../../curation/graph-data.js";
+import { watching, working } from "../../curation/graph-cache.js";
+import type { GraphData } from "../../curation/graph-data.js";
+import type { Work } from "../../datasets/graph/graph.js";
+import { REFERENCE_SEED } from "../../datasets/kronecker/graph500.js";
 import { InputError, messageOf } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import type { RunResult } from "../../evidence/run.js";
-import type { ErrorClass } from "../../evidence/scale/schema.js";
+import type { WorkloadChoice } from "../../evidence/records/things.js";
 import { writeGraphFiles } from "../../operations/graph-files.js";
-import type { GraphSession } from "../../operations/graph-session.js";
-import { errorClassOf } from "../../runner/envelope/error-class.js";
-import { type Envelope, EnvelopeGuard } from "../../runner/envelope/guard.js";
-import { PhaseClock } from "../../runner/envelope/phases.js";
-import { type GraphRun, runGraphSuite } from "../../runner/graph/run.js";
-import type { Observer } from "../../runner/session.js";
-import type { GraphFiles, System } from "../../systems/system.js";
+import type { OperationLabel } from "../../operations/workload.js";
+import type { Setback } from "../../runner/envelope/contract.js";
+import { setbackOf } from "../../runner/envelope/contract.js";
+import type { Envelope } from "../../runner/envelope/guard.js";
+import type { Ended } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import { byAdapterClock } from "../../runner/task.js";
+import type { Entrant, RecordedRun, Save, Trial } from "../../runner/trial.js";
+import type { GraphFiles } from "../../systems/system.js";
 import type { Searches } from "../graph500/statistics.js";
-import { runSearches, type SearchPlan } from "../graph500/suite.js";
+import { runSearches, SEARCH_PLANS, type SearchPlan } from "../graph500/suite.js";
 import type { Cell } from "./cells.js";
+import { cellName } from "./cells.js";
+import { manifest } from "./manifest.js";
 import type { HopQuery } from "./queries.js";
+import { HOP_QUERIES } from "./queries.js";
 import type { Stage } from "./stage.js";
 import { type Pipeline, runPipeline } from "./suite.js";
 
@@ -30,58 +36,34 @@ export interface Demand {
   readonly roots: number;
 }
 
-export interface AttemptOptions {
-  readonly ledger: Ledger;
-  readonly signal: AbortSignal;
-  readonly observer?: Observer;
-  readonly onKept?: (instructions: string) => void;
-}
-
-/** Why a step is not green. */
-export interface Setback {
-  readonly errorClass: ErrorClass;
-  readonly phase: string;
-  readonly message: string;
-  /** What the harness threw, if it did. */
-  readonly thrown?: unknown;
+/** A step's graph, with the time that the harness took to make it. */
+export interface Generated {
+  readonly data: GraphData;
+  readonly seconds: number;
 }
 
 /** All that came of one try at a step. What it never reached is absent. */
-export interface Attempt {
+export interface Attempt extends Partial<Pick<Ended, "result" | "account" | "peaks">> {
   readonly started: Date;
-  readonly guard: EnvelopeGuard;
-  readonly clock: PhaseClock;
-  data?: GraphData;
+  readonly generated?: Generated;
+  session?: Session;
   pipeline?: Pipeline;
   searches?: Searches;
-  result?: RunResult;
-  setback?: Setback;
+  /** With what the harness threw, if it did. */
+  readonly setback?: Setback & { readonly thrown?: unknown };
 }
 
-/** A step has no use for these, and they would be most of the harness's time. */
-const UNPROFILED = ["diameter", "triangles"] as const;
-
-/** Generates a step's graph and puts it to a system within the envelope. It throws on an interrupt only. */
-export async function attemptStep(
-  system: System,
-  cell: Cell,
-  demand: Demand,
-  options: AttemptOptions,
-): Promise<Attempt> {
-  const guard = new EnvelopeGuard(demand.envelope);
-  const attempt: Attempt = { started: new Date(), guard, clock: new PhaseClock(guard, "generate") };
-  try {
-    await measure(system, cell, demand, options, attempt);
-  } catch (thrown) {
-    options.signal.throwIfAborted();
-    attempt.setback = faultOf(thrown, attempt.clock.current);
-  }
-  return attempt;
-}
-
-function faultOf(thrown: unknown, phase: string): Setback {
+/** An attempt that the harness has cut short. */
+export function faulted(attempt: Attempt, thrown: unknown, phase = attempt.session?.clock.current): Attempt {
+  const { session, generated } = attempt;
   const message = thrown instanceof InputError ? `${thrown.message}; ${thrown.fix}` : messageOf(thrown);
-  return { errorClass: "harness_error", phase, message, thrown };
+  const setback = {
+    errorClass: "harness_error",
+    phase: phase ?? (generated ? "start" : "generate"),
+    message,
+    thrown,
+  } as const;
+  return { account: session?.clock.account(), peaks: session?.clock.guard, ...attempt, setback };
 }
 
 /** A Kronecker graph's ids are its indexes already, so the cache's Parquet is what would be written. */
@@ -91,86 +73,104 @@ function cachedFiles({ graph, tables }: GraphData): GraphFiles {
   return { format: "parquet", verticesPath, path, graph: { directed: false, raw: false, ...size } };
 }
 
-async function measure(
-  system: System,
-  cell: Cell,
-  demand: Demand,
-  options: AttemptOptions,
-  attempt: Attempt,
-): Promise<void> {
-  const { ledger, signal, observer, onKept } = options;
-  const { guard, clock } = attempt;
-  const watch = { signal, onProgress: (doing: string, done: number, all: number) => observer?.step(done, all, doing) };
-  const data = await generatedGraph(ledger, cell.generator, { ...watch, skipProfile: UNPROFILED });
-  const { graph } = data;
-  attempt.data = data;
-
-  let lastPhase = "start";
-  const run = await working(ledger, watch, (work) => {
-    let written = 0;
-    const stage: Stage = {
-      signal,
-      enter: (phase) => clock.turnTo(phase, "system"),
-      prepare: (phase) => clock.turnTo(phase, "harness"),
-      async write(edges, format) {
-        if (edges === graph && format === "parquet") return cachedFiles(data);
-        stage.prepare("write-files");
-        return writeGraphFiles(edges, { format, out: join(work.scratch, `input-${++written}`) }, work);
-      },
-    };
-    async function suite(session: GraphSession): Promise<void> {
-      const { queries, samples, searches: plans, roots } = demand;
-      const { dialect } = session;
-      if (dialect && queries.length > 0) {
-        attempt.pipeline = await runPipeline(session, stage, { graph, dialect, queries, samples });
-      } else {
-        for (const plan of queries) session.unsupported(plan, "the system has no query language");
-      }
-      if (attempt.pipeline?.complete !== false) {
-        attempt.searches = await runSearches(session, stage, { scale: cell.scale, graph, plans, roots });
-      }
-      lastPhase = clock.current;
-      stage.prepare("stop");
-    }
-    stage.enter("start");
-    return runGraphSuite(system, suite, {
-      signal,
-      observer,
-      onKept,
-      guard,
-      operations: [...demand.queries, ...demand.searches],
-      leftovers: ledger.leftovers,
-      timeoutSeconds: demand.envelope.seconds,
-      recover: false,
-    });
-  });
-  conclude(attempt, run, demand, lastPhase);
+function choiceOf({ suite, queries, samples, searches, roots }: Demand): WorkloadChoice<OperationLabel> {
+  const all = suite === "scale" ? [...HOP_QUERIES, ...SEARCH_PLANS] : SEARCH_PLANS;
+  return {
+    workload: { suite, suiteVersion: manifest.version, operations: all },
+    operations: [...queries, ...searches],
+    seed: REFERENCE_SEED,
+    sampling: {
+      warmUp: { small: 1, large: 1 },
+      timed: { small: queries.length > 0 ? samples : 0, large: searches.length > 0 ? roots : 0 },
+    },
+    quick: false,
+  };
 }
 
-function conclude(
-  attempt: Attempt,
-  { result, failure, operations }: GraphRun,
+/** Puts a step's graph to a system. @returns the phase that it came to */
+async function play(
+  session: Session,
+  cell: Cell,
   demand: Demand,
-  lastPhase: string,
-): void {
-  attempt.result = result;
-  const { breach } = attempt.guard;
-  if (failure) {
-    const ownPhase = failure.name === "stop" || operations.some(({ name }) => name === failure.name);
-    const phase = ownPhase ? failure.name : lastPhase;
-    attempt.setback = { errorClass: errorClassOf(failure), phase, message: failure.explanation.message };
-  } else if (breach) {
-    // It came after the last answer, so no check has told of it.
-    const { outcome, exhausted, message } = breach;
-    const check = { name: "envelope", outcome, explanation: { message } };
-    attempt.result = { ...result, checks: [...result.checks, check] };
-    attempt.setback = { errorClass: errorClassOf({ ...check, exhausted }), phase: lastPhase, message };
-  } else if (!(attempt.pipeline?.complete ?? Object.values(attempt.searches?.byKernel ?? {}).some(Boolean))) {
-    const lacks = new Set(result.operations.flatMap(({ explanation }) => explanation?.message ?? []));
-    const other = demand.suite === "scale" ? "one with queries, or add --graph500 for one with kernels" : "reference";
-    attempt.setback = faultOf(
-      new InputError([...lacks].join(", and "), `use another system, such as ${other}`),
-      lastPhase,
-    );
+  data: GraphData,
+  work: Work,
+  attempt: Attempt,
+): Promise<string> {
+  const { queries, samples, searches: plans, roots } = demand;
+  const { clock, dialect, options } = session;
+  const { graph } = data;
+  let written = 0;
+  const stage: Stage = {
+    signal: options.signal,
+    enter: (phase) => clock.turnTo(phase, "system"),
+    prepare: (phase) => clock.turnTo(phase, "harness"),
+    async write(edges, format) {
+      if (edges === graph && format === "parquet") return cachedFiles(data);
+      stage.prepare("write-files");
+      return writeGraphFiles(edges, { format, out: join(work.scratch, `input-${++written}`) }, work);
+    },
+  };
+  if (dialect && queries.length > 0) {
+    attempt.pipeline = await runPipeline(session, stage, { graph, dialect, queries, samples });
+  } else {
+    for (const plan of queries) session.unsupported(plan, "the system has no query language");
   }
+  if (attempt.pipeline?.complete !== false) {
+    attempt.searches = await runSearches(session, stage, { scale: cell.scale, graph, plans, roots });
+  }
+  const lastPhase = clock.current;
+  stage.prepare("stop");
+  return lastPhase;
+}
+
+function concluded(attempt: Attempt, { failure, ...ended }: Ended, demand: Demand, lastPhase: string): Attempt {
+  const seen = { ...attempt, ...ended };
+  if (failure) {
+    const ownPhase = failure.name === "stop" || ended.result.operations.some(({ name }) => name === failure.name);
+    return { ...seen, setback: { ...setbackOf(failure), phase: ownPhase ? failure.name : lastPhase } };
+  }
+  if (attempt.pipeline?.complete ?? Object.values(attempt.searches?.byKernel ?? {}).some(Boolean)) return seen;
+  const lacks = new Set(ended.result.operations.flatMap(({ explanation }) => explanation?.message ?? []));
+  const other = demand.suite === "scale" ? "one with queries, or add --graph500 for one with kernels" : "reference";
+  return faulted(seen, new InputError([...lacks].join(", and "), `use another system, such as ${other}`), lastPhase);
+}
+
+export interface StepHooks {
+  readonly ledger: Ledger;
+  /** Is given each attempt as it begins, and sees it filled in. */
+  begun(system: Entrant, attempt: Attempt): void;
+  record(system: Entrant, attempt: Attempt, save: Save): Promise<RecordedRun>;
+}
+
+/** One notch or cell, within the envelope. A system that dies in it is given up. */
+export function stepTrial(cell: Cell, demand: Demand, generated: Generated, hooks: StepHooks): Trial {
+  const { data } = generated;
+  return {
+    data: data.evidence,
+    dataset: data.json,
+    scale: cell.scale,
+    title: cellName(cell),
+    choice: choiceOf(demand),
+    preloaded: false,
+    envelope: demand.envelope,
+    restore: "give-up",
+    courseOf(system) {
+      const attempt: Attempt = { started: new Date(), generated };
+      let lastPhase = "start";
+      hooks.begun(system, attempt);
+      return {
+        timeoutSeconds: demand.envelope.seconds,
+        async play(session) {
+          const { observer, signal } = session.options;
+          attempt.session = session;
+          lastPhase = await working(hooks.ledger, observer ? watching(observer, signal) : { signal }, (work) =>
+            play(session, cell, demand, data, work, attempt),
+          );
+        },
+        // A run has one clock. On a ladder it is the queries', and the kernels' own times are in Graph500's fields.
+        settle: demand.suite === "graph500" ? byAdapterClock : undefined,
+        record: (ended, save) => hooks.record(system, concluded(attempt, ended, demand, lastPhase), save),
+      };
+    },
+  };
 }

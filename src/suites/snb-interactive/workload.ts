@@ -10,6 +10,7 @@ import { packageFile } from "../../package.js";
 import type { Case, LdbcOperation, LdbcWorkload, Material, Reading, Script } from "../ldbc/workload.js";
 import { inputFiles, mergedUpdates, readParameters } from "./inputs.js";
 import { INSERTS } from "./inserts.js";
+import { manifest } from "./manifest.js";
 import { frequencyScale, mixedCalls, readRounds } from "./mix.js";
 import { COMPLEX_READS, SHORT_READS } from "./reads.js";
 
@@ -102,7 +103,7 @@ function readingOf(cases: readonly Case[]): Reading | undefined {
 
 export const SNB_INTERACTIVE: LdbcWorkload = {
   suite: "snb-interactive",
-  suiteVersion: "1",
+  suiteVersion: manifest.version,
   benchmark: "snb",
   workload: "interactive",
   specVersion: "Interactive v1, as in ldbc_snb_docs f163761af04364b694bd00378647e40b396c438d",

@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../../errors.js";
 import { sha256 } from "../../evidence/record.js";
 import type { LdbcIdentity } from "../../evidence/scale/ldbc.js";
 import type { OperationLabel, Workload } from "../../operations/workload.js";
+import { manifest as suite } from "./manifest.js";
 
 /** The user's build of the official driver. */
 export interface SpbDriver {
@@ -75,6 +76,13 @@ export function openDriver(path: string): SpbDriver {
     folder,
     sha256: sha256(bytes),
     version: /^Benchmark-Release-Version: (\S+)/m.exec(manifest)?.[1] ?? "unknown",
-    workload: { suite: "spb", suiteVersion: "1", benchmark: "spb", workload: mix, specVersion: "2.0", operations },
+    workload: {
+      suite: "spb",
+      suiteVersion: suite.version,
+      benchmark: "spb",
+      workload: mix,
+      specVersion: "2.0",
+      operations,
+    },
   };
 }

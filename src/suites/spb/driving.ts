@@ -6,14 +6,10 @@ import { finished } from "node:stream/promises";
 import type { GraphSize } from "../../datasets/graph/gsi.js";
 import type { LedgerRecord } from "../../evidence/record.js";
 import { SystemFailure } from "../../operations/reply.js";
-import type { RdfFile } from "../../operations/session.js";
 import { failureOf } from "../../runner/attempt.js";
-import { BaseSession, type SessionOptions } from "../../runner/base-session.js";
-import type { EnvelopeGuard } from "../../runner/envelope/guard.js";
-import type { PhaseClock } from "../../runner/envelope/phases.js";
+import type { Session } from "../../runner/session.js";
 import { withhold } from "../../secrets/scrub.js";
 import { Supervisor } from "../../systems/process/supervisor.js";
-import type { Connection } from "../../systems/system.js";
 import { Bridge } from "./bridge/server.js";
 import { BridgedStore } from "./bridge/store.js";
 import type { SpbDriver } from "./driver.js";
@@ -34,9 +30,7 @@ export interface SpbPlan {
   readonly dataset: LedgerRecord;
 }
 
-export interface SpbSessionOptions extends SessionOptions {
-  readonly guard: EnvelopeGuard;
-  readonly clock: PhaseClock;
+export interface DrivingOptions {
   readonly leftovers: string;
   /** The store was not started here, so what it holds is data. */
   readonly preloaded: boolean;
@@ -48,42 +42,41 @@ export interface SpbSessionOptions extends SessionOptions {
 class DriverFailure extends SystemFailure {}
 
 /** One life of the official driver, in front of a started system. */
-export class SpbSession extends BaseSession<RdfFile> {
+export class Driving {
   /** Once the driver has ended well. */
   ran?: Findings & ReturnType<typeof outcomesOf>;
   size?: GraphSize;
   driverFailed = false;
   readonly store: BridgedStore;
 
-  /** @param direct the same connection without the envelope's guard, which allows one request at a time */
   constructor(
-    guarded: Connection,
-    direct: Connection,
+    private readonly session: Session,
     private readonly plan: SpbPlan,
-    protected override readonly options: SpbSessionOptions,
+    private readonly options: DrivingOptions,
   ) {
-    super(guarded, options);
-    this.store = new BridgedStore(direct, options.timeoutSeconds);
+    const { connection } = session;
+    this.store = new BridgedStore(connection.unguarded ?? connection, session.options.timeoutSeconds);
   }
 
   async run(): Promise<void> {
     await this.phase("probe", "trying named graphs and inference", async () => {
-      if (!this.supports("sparql")) throw new SystemFailure("unsupported", "SPB needs a system that answers SPARQL");
+      if (!this.session.supports("sparql"))
+        throw new SystemFailure("unsupported", "SPB needs a system that answers SPARQL");
       await this.store.probe();
-      if (this.options.preloaded) await this.store.noteForeignData(this.bulkSeconds);
+      if (this.options.preloaded) await this.store.noteForeignData(this.session.bulkSeconds);
       else await this.store.noteOwnGraphs();
     });
     await this.phase("driver", "running the driver", () => this.drive());
     await this.phase("recount", "counting the data", async () => {
-      this.size = await this.store.size(this.bulkSeconds);
+      this.size = await this.store.size(this.session.bulkSeconds);
     });
   }
 
   private phase(name: string, doing: string, work: () => Promise<void>): Promise<void> {
-    const { clock, guard } = this.options;
-    return this.vital(name, doing, async () => {
+    const { clock } = this.session;
+    return this.session.vital(name, doing, async () => {
       clock.turnTo(name, "system");
-      await guard.spend(work);
+      await clock.guard.spend(work);
     });
   }
 
@@ -117,7 +110,8 @@ export class SpbSession extends BaseSession<RdfFile> {
 
   private async launch(supervisor: Supervisor): Promise<Pick<Findings, "validation" | "refusals" | "spellings">> {
     const { driver, java, properties, expected } = this.plan;
-    const { signal, guard, timeoutSeconds, observer } = this.options;
+    const { signal, timeoutSeconds, observer } = this.session.options;
+    const { guard } = this.session.clock;
     const scratch = supervisor.folder;
     const [validation, refusals, fatal] = [new Validation(), new Map<string, Refusal>(), new AbortController()];
     const spellings = new Spellings(driver.workload.operations, typeof expected === "string" ? undefined : expected);

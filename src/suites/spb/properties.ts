@@ -2,22 +2,7 @@ import { join } from "node:path";
 import { stringify } from "dot-properties";
 import { InputError } from "../../errors.js";
 import type { SpbDriver } from "./driver.js";
-
-export interface SpbChoices {
-  /** Triples of creative works, besides the reference data. */
-  readonly size: number;
-  /** In seconds. */
-  readonly warmUp: number;
-  readonly duration: number;
-  /** The driver's aggregation and editorial agents. */
-  readonly readers: number;
-  readonly writers: number;
-  readonly seed: number;
-  /** By default, the validation phase runs if the driver has its files. */
-  readonly validate?: boolean;
-  /** Further properties of the driver, each as KEY=VALUE. */
-  readonly set?: readonly string[];
-}
+import type { SpbOptions } from "./manifest.js";
 
 export type Properties = Readonly<Record<string, string>>;
 
@@ -55,7 +40,7 @@ function setting(text: string): [string, string] {
 }
 
 /** The properties that decide the data and the requests. They are recorded. */
-export function workloadProperties(choices: SpbChoices): Properties {
+export function workloadProperties(choices: SpbOptions): Properties {
   const chosen = {
     datasetSize: choices.size,
     warmUp: choices.warmUp > 0,

@@ -1,7 +1,7 @@
 import { permutation } from "../../../src/datasets/random.js";
 import type { RunResult } from "../../../src/evidence/run.js";
 import type { Sample } from "../../../src/evidence/samples.js";
-import { type GateOptions, runGate, type Stage } from "../../../src/methods/gate/gate.js";
+import { type GateRules, type GateStage, runGate } from "../../../src/methods/gate/gate.js";
 import { isTimed, type Outcome } from "../../../src/operations/operation.js";
 import { MACHINE } from "../../support/evidence.js";
 
@@ -27,7 +27,7 @@ interface Side {
 export function simulate(
   baseline: Side,
   candidate: Side,
-  { seed = 1, spread = 0.02, ...options } = {} as Partial<GateOptions> & { seed?: number; spread?: number },
+  { seed = 1, spread = 0.02, ...options } = {} as Partial<GateRules> & { seed?: number; spread?: number },
 ) {
   const normal = noise(seed);
   let clock = 0;
@@ -35,7 +35,7 @@ export function simulate(
     { factors = {}, outcomes = {}, digests = {}, result }: Side,
     names: readonly string[],
     group: number,
-    stage: Stage,
+    stage: GateStage,
   ): RunResult => {
     const value = (name: string) => (factors[name] ?? 1) * Math.exp(spread * normal());
     const samples = names.flatMap((operation) => {

@@ -1,23 +1,24 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { levelsOf } from "../../../src/cli/load-options.js";
 import { loadModel } from "../../../src/datasets/remark/model.js";
 import { remarkData } from "../../../src/datasets/remark/remark-data.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
-import { hashOfNiUri, newUuid } from "../../../src/evidence/record.js";
+import { hashOfNiUri } from "../../../src/evidence/record.js";
 import type { Level } from "../../../src/evidence/run.js";
 import { decodeSamples } from "../../../src/evidence/samples.js";
 import { checkLoad } from "../../../src/evidence/verify/load.js";
 import { Statements } from "../../../src/evidence/verify/statements.js";
 import { inventoryOf, verifyInventory, verifyPath } from "../../../src/evidence/verify/verify.js";
-import type { RecordedRun, Trial } from "../../../src/experiments/record.js";
-import { mixedOperations, runLoadTrial } from "../../../src/methods/load/method.js";
+import { mixedOperations } from "../../../src/methods/load/method.js";
+import { levelsOf } from "../../../src/methods/load/options.js";
+import type { RecordedRun, Trial } from "../../../src/runner/trial.js";
 import { remarkTrial } from "../../../src/suites/remark/conduct.js";
 import { resolveSystem } from "../../../src/systems/registry.js";
 import { copyOf, rewrite } from "../../evidence/bundle/fixtures.js";
 import { scratch } from "../../support/cli.js";
 import { startEndpoint, type TestEndpoint } from "../../support/endpoint.js";
 import { acknowledge, when } from "../../support/endpoint-faults.js";
+import { measured, quietly } from "../../support/experiment.js";
 import { htmlReport, localReport } from "../../support/reports.js";
 
 const ledger = new Ledger(scratch());
@@ -28,14 +29,15 @@ let runs: RecordedRun[];
 
 async function run(levels: Level[]): Promise<RecordedRun[]> {
   const system = await resolveSystem(endpoint.url, { systems: new Map() });
-  const { signal } = new AbortController();
-  return runLoadTrial(trial, system, { ledger, batch: newUuid(), build: {}, timeoutSeconds: 30, signal, levels });
+  const [{ durationSeconds: duration, writeShare }] = levels;
+  const [clients, rate] = (["clients", "rate"] as const).map((key) => levels.flatMap((level) => level[key] ?? []));
+  return [...(await measured(trial, [system], { ledger }, { clients, rate, duration, writeShare })).runs];
 }
 
 beforeAll(async () => {
   endpoint = await startEndpoint();
   const model = await loadModel();
-  trial = await remarkTrial(ledger, model, remarkData(model, { scale: 0.01, seed: "1" }), {});
+  trial = await remarkTrial(model, remarkData(model, { scale: 0.01, seed: "1" }), { timeout: 30 }, quietly(ledger));
   runs = await run([
     { ...mixed, clients: 3 },
     { ...mixed, rate: 80 },
@@ -125,7 +127,7 @@ it("refuses what could not be checked or held, before a store is started", () =>
   const operations = trial.choice.workload.operations.filter(({ isolated }) => !isolated);
   const workload = { suite: "queries", suiteVersion: "1", operations };
   expect(() => mixedOperations({ ...trial, choice: { ...trial.choice, workload } }, [level])).toThrow(
-    /your own updates/,
+    /could change the answer to a query under way/,
   );
   expect(() => mixedOperations({ ...trial, preloaded: true }, [level])).toThrow(/nothing is written/);
   expect(() => mixedOperations(trial, [{ rate: 1e5, durationSeconds: 60, writeShare: 0 }])).toThrow(

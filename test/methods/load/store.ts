@@ -59,6 +59,8 @@ export async function drive(
     levels,
     operations: [echo("one"), echo("two")],
     seed: "1",
+    prepare: async () => {},
+    recheck: async () => {},
     leftovers: scratch(),
     preloaded: true,
     timeoutSeconds: 20,

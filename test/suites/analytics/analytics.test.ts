@@ -7,14 +7,11 @@ import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { degreeOf } from "../../../src/reference/csr.js";
 import { auditLedger } from "../../../src/reporting/audit.js";
 import type { Section } from "../../../src/reporting/report.js";
-import {
-  type AnalyticsOptions,
-  defaultThreads,
-  planAnalytics,
-  runAnalytics,
-} from "../../../src/suites/analytics/conduct.js";
+import { defaultThreads } from "../../../src/suites/analytics/conduct.js";
+import type { AnalyticsOptions } from "../../../src/suites/analytics/manifest.js";
+import { planAnalytics } from "../../../src/suites/analytics/plan.js";
 import type { KernelRun } from "../../../src/suites/kernels/trial.js";
-import { command, kernelSystem } from "../../support/kernel-systems.js";
+import { command, kernelSystem, runAnalytics } from "../../support/kernel-systems.js";
 import { localReport } from "../../support/reports.js";
 
 vi.mock("../../../src/runner/machine.js", async (original) => ({

@@ -1,18 +1,18 @@
 import { expect, it } from "vitest";
 import { Ledger } from "../../../src/evidence/ledger.js";
-import { climb } from "../../../src/suites/scale/climb.js";
-import { type Graph500Choices, planGraph500 } from "../../../src/suites/scale/plan.js";
 import type { StepJson } from "../../../src/suites/scale/record.js";
 import { reference } from "../../../src/systems/reference/system.js";
 import type { System } from "../../../src/systems/system.js";
 import { scratch } from "../../support/cli.js";
-import { climbed, climbOptions, ENVELOPE, pairsSystem } from "../../support/climb.js";
+import { climbed, pairsSystem } from "../../support/climb.js";
 
 const ledger = new Ledger(scratch());
 
-async function run(system: System, choices: Partial<Graph500Choices> = {}): Promise<StepJson | undefined> {
-  const plan = planGraph500([system], { scales: [6], envelope: ENVELOPE, ...choices });
-  return (await climb(plan, climbOptions({ ledger }))).steps[0]?.json;
+async function run(
+  system: System,
+  { scales = [6], ...choices }: Record<string, unknown> = {},
+): Promise<StepJson | undefined> {
+  return (await climbed(system, { scale: scales, ...choices }, { ledger }, "graph500")).steps[0]?.json;
 }
 
 it("searches from 64 roots, and counts tuples as the reference implementation does", async () => {

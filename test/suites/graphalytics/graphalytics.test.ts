@@ -4,7 +4,9 @@ import { afterAll, expect, it, vi } from "vitest";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { SystemFailure } from "../../../src/operations/reply.js";
 import { auditLedger } from "../../../src/reporting/audit.js";
-import { planGraphalytics, runGraphalytics } from "../../../src/suites/graphalytics/conduct.js";
+import { planGraphalytics } from "../../../src/suites/graphalytics/conduct.js";
+import type { System } from "../../../src/systems/system.js";
+import { experiment } from "../../support/experiment.js";
 import { command, kernelSystem } from "../../support/kernel-systems.js";
 import { localReport } from "../../support/reports.js";
 
@@ -38,18 +40,25 @@ const FILES = {
   "-WCC": "10 9007199254740992\n20 9007199254740992\n30 9007199254740992\n9007199254740993 9007199254740993\n",
 };
 
-function plan(changes: Record<string, string> = {}) {
+function described(changes: Record<string, string> = {}) {
   const stem = join(mkdtempSync(join(given.folder, "data-")), "tiny");
   const entries = Object.entries({ ...PROPERTIES, ...FILES, ...changes });
   for (const [suffix, text] of entries) if (suffix in FILES) writeFileSync(stem + suffix, text);
   const lines = entries.flatMap(([key, value]) => (key in FILES ? [] : `graph.tiny.${key} = ${value}\n`));
   writeFileSync(`${stem}.properties`, lines.join(""));
-  return planGraphalytics(given.ledger, `${stem}.properties`);
+  return `${stem}.properties`;
+}
+
+const plan = (changes?: Record<string, string>) => planGraphalytics(given.ledger, described(changes));
+
+async function runGraphalytics(data: string, systems: System[], baseline?: System) {
+  const staging = { ledger: given.ledger, others: baseline && [baseline] };
+  return (await experiment("graphalytics", { data, baseline: baseline !== undefined }, systems, staging)).runs;
 }
 
 it("labels a run complete or partial, gives the metrics, and adds a baseline to a parallel system", async () => {
   const few = kernelSystem("few", { kernels: ["bfs"], parallel: true });
-  const runs = await runGraphalytics(await plan(), [few], { ...given, baseline: kernelSystem("reference") });
+  const runs = await runGraphalytics(described(), [few], kernelSystem("reference"));
   const [partial, complete] = runs.map(({ json }) => json);
   expect(partial?.evidence).toMatchObject({ track: "ldbc", pass: true, workloads_run: ["ingest", "graphalytics_bfs"] });
   expect(partial?.evidence?.notes).toMatch(/^Partial.* pr is unsupported.*Unaudited/);
@@ -77,15 +86,15 @@ it("labels a run complete or partial, gives the metrics, and adds a baseline to 
 });
 
 it("fails a run whose answer is not the file's, and gives it no metrics", async () => {
-  const planned = await plan({ "-SSSP": FILES["-SSSP"].replace("0.75", "0.7501") });
-  const [run] = await runGraphalytics(planned, [kernelSystem("any")], given);
+  const planned = described({ "-SSSP": FILES["-SSSP"].replace("0.75", "0.7501") });
+  const [run] = await runGraphalytics(planned, [kernelSystem("any")]);
   expect(run?.json.evidence).toMatchObject({ pass: false, error_class: "incorrect_validation" });
   expect(run?.json.operations.at(-1)).toMatchObject({ outcome: "wrong", medianSeconds: null, evps: undefined });
 });
 
 it("holds no algorithm against a system that could not be started", async () => {
   const start = () => Promise.reject(new SystemFailure("error", "nothing listens there"));
-  const [run] = await runGraphalytics(await plan(), [{ ...kernelSystem("absent"), start }], given);
+  const [run] = await runGraphalytics(described(), [{ ...kernelSystem("absent"), start }]);
   expect(run?.json).toMatchObject({ pass: false, operations: [], evidence: { error_class: "harness_error" } });
   expect(run?.json.checks).toMatchObject([{ name: "start", message: "nothing listens there" }]);
 });

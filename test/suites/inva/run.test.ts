@@ -2,10 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { invaTables } from "../../../src/cli/inva-output.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
-import { newUuid, sha256 } from "../../../src/evidence/record.js";
+import { sha256 } from "../../../src/evidence/record.js";
 import { select } from "../../../src/index.js";
 import { INVA_OPERATIONS, isEdit, isScope } from "../../../src/operations/inva/model.js";
 import type { InvaAnswer, InvaRequest } from "../../../src/operations/inva/requests.js";
@@ -14,12 +13,13 @@ import { SystemFailure } from "../../../src/operations/reply.js";
 import { attributed } from "../../../src/suites/inva/attributed.js";
 import { LIMITS } from "../../../src/suites/inva/draw-interaction.js";
 import { readMatrix } from "../../../src/suites/inva/matrix.js";
-import { entrantOf } from "../../../src/suites/inva/offers.js";
+import { offeringOf } from "../../../src/suites/inva/offers.js";
 import { recordWorkload, storedWorkload } from "../../../src/suites/inva/stored-workload.js";
-import { type InvaRunJson, invaData, runInvaTrial, scalabilityLimit } from "../../../src/suites/inva/trial.js";
+import { type InvaRunJson, invaData } from "../../../src/suites/inva/trial.js";
 import { REFERENCE_DISCLOSURE } from "../../../src/systems/reference/disclosure.js";
 import { exploringEngine, REFERENCE_OFFER } from "../../../src/systems/reference/inva/engine.js";
 import type { Connection, System } from "../../../src/systems/system.js";
+import { runInva } from "../../support/inva.js";
 
 const folder = mkdtempSync(join(tmpdir(), "assay-inva-"));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -70,9 +70,9 @@ function fake(fault: Fault, operations = INVA_OPERATIONS): System {
 
 async function run(system: System, replayed = workload): Promise<InvaRunJson> {
   const shared = { ledger, leftovers: ledger.leftovers, timeoutSeconds: 5, signal: new AbortController().signal };
-  const entrant = { ...(await entrantOf(system, shared)), easeRating: 4 };
+  const entrant = { ...(await offeringOf(system, shared)), easeRating: 4 };
   const trial = { data, network: given.network, workload: replayed, scratch: mkdtempSync(join(folder, "files")) };
-  return (await runInvaTrial(trial, entrant, { ...shared, batch: newUuid(), build: {}, passes: 2 })).json;
+  return (await runInva({ ...trial, passes: 2, timeoutSeconds: 5 }, entrant, { ledger })).json;
 }
 
 const notCorrect = ({ operations }: InvaRunJson) =>
@@ -134,7 +134,6 @@ test("what follows a wrong scope is not judged, until a workflow starts from the
     following,
   );
   expect(json.inva).toMatchObject({ completed: true, completionSeconds: undefined });
-  expect(invaTables([{ title: "D1", steps, runs: [json] }])[0]?.rows[scope + 1]?.at(-1)?.text).toBe("not judged");
 });
 
 test.each([
@@ -158,13 +157,12 @@ test("what a system does not offer is unsupported, and the rest is judged", asyn
   expect(json).toMatchObject({ pass: true, inva: { completed: true, completionSeconds: undefined, coverage: 2 / 35 } });
 });
 
-test("a system that loses links while loading completes nothing, and the limit ends below it", async () => {
+test("a system that loses links while loading completes nothing", async () => {
   const json = await run(fake((_, answer) => ({ ...answer(), linkCount: 1 })));
   expect(json.checks).toContainEqual(expect.objectContaining({ name: "count-after-load", outcome: "wrong" }));
   expect(new Set(json.operations.map(({ outcome }) => outcome))).toEqual(new Set(["error"]));
-  const of = (dataScale: number) => ({ ...json, inva: { ...json.inva, dataScale, completed: true } });
-  expect(scalabilityLimit([of(5), json, of(2), of(1)])?.inva.dataScale).toBe(2);
-  expect(scalabilityLimit([of(5), json])).toBeUndefined();
+  expect(json.inva.completed).toBe(false);
+  expect(json.inva.completionSeconds).toBeUndefined();
 });
 
 test("a workload whose answer is gone is not replayed", async () => {

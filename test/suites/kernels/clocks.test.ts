@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openGraph } from "../../../src/curation/graph-data.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
-import { planAnalytics, runAnalytics } from "../../../src/suites/analytics/conduct.js";
-import type { KernelRunJson, Supervise } from "../../../src/suites/kernels/trial.js";
+import { planAnalytics } from "../../../src/suites/analytics/plan.js";
+import type { KernelRunJson } from "../../../src/suites/kernels/trial.js";
 import type { System } from "../../../src/systems/system.js";
 import { runAssay } from "../../support/cli.js";
-import { command, kernelSystem } from "../../support/kernel-systems.js";
+import { command, kernelSystem, runAnalytics } from "../../support/kernel-systems.js";
 import { localReport } from "../../support/reports.js";
 
 const given = command();
@@ -34,11 +34,8 @@ beforeAll(async () => {
     kernelSystem("engine", { loadsInEachTask: true, reply: () => ({ ownSeconds: 0, clockStepSeconds: 1e-3 }) }),
     { ...kernelSystem("server", { reply: () => ({ ownSeconds: undefined, seconds: 0.25 }) }), roundSeconds: () => 5 },
   ].map(heard);
-  const supervise: Supervise = (system, about, job) =>
-    given.supervise(system, about, (shared) => job({ ...shared, fitTimeout: true }));
   const plan = await planAnalytics(given.ledger, data, options);
-  for (const { json } of await runAnalytics(plan, systems, { ...given, supervise, threads: [1] }))
-    runs[json.system] = json;
+  for (const { json } of await runAnalytics(plan, systems, { ...given, threads: [1] })) runs[json.system] = json;
 });
 
 test("an answer that was too fast for the engine's clock is correct, and has no time", () => {
@@ -65,5 +62,5 @@ test("a server's round trips are never set against an adapter's clock", async ()
 });
 
 test("a default timeout grows by the rounds that the graph's diameter may need", () => {
-  expect(timeouts).toEqual({ reference: 60, engine: 60, server: 60 + 2 * 3 * 5 });
+  expect(timeouts).toEqual({ reference: 600, engine: 600, server: 600 + 2 * 3 * 5 });
 });

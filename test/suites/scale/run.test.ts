@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { storedSteps } from "../../../src/evidence/scale/stored.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
-import { planScale, type ScaleChoices } from "../../../src/suites/scale/plan.js";
 import { lineSystem } from "../../../src/systems/line/system.js";
 import { resolveSystem } from "../../../src/systems/registry.js";
 import type { System } from "../../../src/systems/system.js";
@@ -134,15 +134,15 @@ describe("the official ladder", () => {
     const { ledger } = shared;
     const choices = { scales: [3, 4], label: "resumed" };
     const controller = new AbortController();
-    const onStep = (): void => void setTimeout(() => controller.abort(new Error("Ctrl-C")), 30);
-    await expect(climbed(pairsSystem(), choices, { ledger, signal: controller.signal, onStep })).rejects.toThrow(
+    const onProgress = ({ type }) => type === "run" && setTimeout(() => controller.abort(new Error("Ctrl-C")), 30);
+    await expect(climbed(pairsSystem(), choices, { ledger, signal: controller.signal, onProgress })).rejects.toThrow(
       "Ctrl-C",
     );
 
     const resumed = await climbed(pairsSystem(), choices, { ledger });
     expect(resumed.steps[0]?.json.failure).toBeUndefined();
-    expect([resumed.earlier.map(({ evidence }) => evidence.scale), endings(resumed)]).toEqual([[3], ["4 green"]]);
-    const batch = resumed.earlier[0]?.batch;
+    expect([resumed.earlier.map(({ json }) => json.evidence.scale), endings(resumed)]).toEqual([[3], ["4 green"]]);
+    const batch = resumed.node;
     expect(storedSteps(await Catalogue.open(ledger), { batch })).toHaveLength(2);
 
     const again = await climbed(pairsSystem(), { ...choices, scales: [3] }, { ledger });
@@ -184,7 +184,7 @@ it("leaves a ledger that verifies", async () => {
   ).toEqual([]);
 });
 
-it.each<[Partial<ScaleChoices>, string]>([
+it.each<[object, string]>([
   [{ exactDensity: true }, "--exact-density"],
   [{ track: "derived", graph500: true }, "--graph500"],
   [{ contractEdgefactor: true }, "--contract-edgefactor"],
@@ -192,6 +192,8 @@ it.each<[Partial<ScaleChoices>, string]>([
   [{ skips: new Map([[7, "why"]]) }, "SCALE 7 is not in this run"],
   [{ track: "derived", skips: new Map([[6, "only a toy"]]) }, "ranking classes"],
   [{ only: ["bfs"] }, "--only"],
-])("refuses %o before any work", (choices, message) => {
-  expect(() => planScale([pairsSystem()], { track: "official", envelope: ENVELOPE, ...choices })).toThrow(message);
+])("refuses %o before any work", async (choices, message) => {
+  const ledger = new Ledger(join(scratch(), "ledger"));
+  await expect(climbed(pairsSystem(), choices, { ledger })).rejects.toThrow(message);
+  expect(ledger.exists).toBe(false);
 });

@@ -1,29 +1,17 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Ledger } from "../../../src/evidence/ledger.js";
-import { newUuid } from "../../../src/evidence/record.js";
-import { consultOracle, runLdbc, withLdbcPlan } from "../../../src/suites/ldbc/trial.js";
 import { SNB_BI } from "../../../src/suites/snb-bi/workload.js";
-import { duckdb } from "../../../src/systems/duckdb/system.js";
-import { oxigraph } from "../../../src/systems/oxigraph/system.js";
 import { scratch } from "../../support/cli.js";
 import { folderOf, incorrect, ranLdbc } from "../../support/ldbc.js";
-import { COUNTS_AFTER, folderWith, networkFiles } from "./network.js";
+import { folderWith, networkFiles } from "./network.js";
 
 const data = folderWith(networkFiles());
 
 it("gives the worked answers in SQL and in SPARQL, before and after the batches", async () => {
-  const ledger = new Ledger(scratch());
-  const shared = { ledger, signal: new AbortController().signal, timeoutSeconds: 60 };
-  const [sql, sparql] = [duckdb("duckdb"), oxigraph("oxigraph")];
   const expected = [join(data, "before.csv"), join(data, "after.csv")];
-  const choices = { ...shared, data, expected, samples: 1, systems: [sparql], oracle: sql };
-  const { json } = await withLdbcPlan(ledger, SNB_BI, choices, async (plan) => {
-    const oracle = await consultOracle(plan, sql, shared);
-    expect(oracle.counts).toMatchObject(COUNTS_AFTER);
-    const envelope = { memoryBytes: 2 ** 32, diskBytes: 2 ** 32, seconds: 600 };
-    return runLdbc(plan, sparql, { ...shared, batch: newUuid(), build: {}, envelope, oracle });
-  });
+  const ledger = new Ledger(scratch());
+  const json = await ranLdbc(SNB_BI, "oxigraph", { data, expected, samples: 1, oracle: "duckdb", ledger });
   expect(incorrect(json)).toEqual([]);
   expect(json.operations).toHaveLength(30);
   // So the reference and the oracle give the worked answers too.

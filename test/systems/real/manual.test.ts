@@ -95,7 +95,7 @@ async function run(args: string[]) {
     }),
   );
   try {
-    await assayProgram().parseAsync(args, { from: "user" });
+    await (await assayProgram(args)).parseAsync(args, { from: "user" });
     return { code: process.exitCode ?? 0, ...printed };
   } finally {
     process.exitCode = undefined;

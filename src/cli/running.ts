@@ -1,0 +1,74 @@
+import { InputError } from "../errors.js";
+import { Catalogue } from "../evidence/catalogue.js";
+import { Ledger } from "../evidence/ledger.js";
+import { conductExperiment, type Experiment, type Venue } from "../experiments/experiment.js";
+import { experimentJson } from "../experiments/json.js";
+import type { Recipe } from "../experiments/recipe.js";
+import type { Arguments } from "../reporting/parameters.js";
+import type { Section } from "../reporting/report.js";
+import { shortId } from "../reporting/table.js";
+import { tablesWithFolders } from "../reporting/views/failures.js";
+import { publicArgument } from "../secrets/urls.js";
+import { EXIT, interruptSignal } from "./exit.js";
+import type { GlobalOptions } from "./options.js";
+import { emit, emitJson, emitTables, say } from "./output.js";
+import { showProgress } from "./progress.js";
+
+export interface RunningOptions extends GlobalOptions {
+  readonly keep?: boolean;
+  readonly relativeTo?: string;
+  /** Set by a campaign, whose cells are separate commands. */
+  readonly batch?: string;
+}
+
+export function venueOf({ ledger, config, keep, batch: named }: RunningOptions): Venue {
+  const argv = process.argv.slice(2);
+  return {
+    ledger: new Ledger(ledger),
+    signal: interruptSignal(),
+    config,
+    keep,
+    named,
+    argv,
+    onProgress: showProgress(),
+  };
+}
+
+export function exitCodeOf({ pass, fault }: Experiment): number {
+  if (fault !== undefined) return fault instanceof InputError ? EXIT.usage : EXIT.fault;
+  return pass ? EXIT.ok : EXIT.found;
+}
+
+export async function sectionsOf({ node }: Experiment, { ledger }: Venue, given?: Arguments): Promise<Section[]> {
+  const [{ experimentReport }, { SUITE_VIEWS }] = await Promise.all([
+    import("../reporting/local.js"),
+    import("../suites/views.js"),
+  ]);
+  return experimentReport(await Catalogue.open(ledger), node, given, SUITE_VIEWS);
+}
+
+/** Carries out a recipe, prints its experiment from the ledger as `assay report` would, and sets the exit code. */
+export async function running(recipe: Recipe, options: RunningOptions): Promise<void> {
+  const { relativeTo } = options;
+  if (
+    relativeTo !== undefined &&
+    !recipe.systems.some(({ name }) => [name, publicArgument(name)].includes(relativeTo))
+  ) {
+    throw new InputError("--relative-to names no system of this run", "repeat one of the --system names");
+  }
+  const venue = venueOf(options);
+  const experiment = await conductExperiment(recipe, venue);
+  const { runs, preface, closing, report } = experiment;
+  process.exitCode = exitCodeOf(experiment);
+  const { runs: made, ...about } = experimentJson(experiment);
+  if (options.json && (runs.length > 0 || !preface)) return emitJson({ ...about, runs: made });
+  if (runs.length > 0) say("");
+  if (preface) await emit(preface);
+  if (!runs[0]) return;
+  const baseline = relativeTo !== undefined && report === "summary" ? [publicArgument(relativeTo)] : [];
+  const sections = await sectionsOf(experiment, venue, { baseline });
+  await emitTables(tablesWithFolders(sections, made));
+  const again = `\`assay report --experiment ${shortId(experiment.node)}\` shows this again`;
+  say(`\nThe evidence is in ${options.ledger}. ${again}, and \`assay runs ${shortId(runs[0].node)}\` a run in full.`);
+  if (closing) say(closing);
+}

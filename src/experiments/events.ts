@@ -1,0 +1,45 @@
+import type { RunJson } from "../evidence/json.js";
+import { shortId } from "../reporting/table.js";
+import type { Observer } from "../runner/session.js";
+import type { RecordedRun, Setting } from "../runner/trial.js";
+
+/** What an experiment tells while it goes on. Between `begin` and `end`, `status` and `step` are about their subject. */
+export type ProgressEvent =
+  | { readonly type: "begin" | "end"; readonly subject: string }
+  | { readonly type: "status" | "notice" | "warning"; readonly text: string }
+  | { readonly type: "step"; readonly done: number; readonly total: number; readonly text: string }
+  /** A run is in the ledger. */
+  | { readonly type: "run"; readonly run: RunJson; readonly text: string };
+
+export type OnProgress = (event: ProgressEvent) => void;
+
+export function telling(emit: OnProgress = () => {}): Pick<Setting, "during" | "say" | "warn"> {
+  const observer: Observer = {
+    status: (text) => emit({ type: "status", text }),
+    step: (done, total, text) => emit({ type: "step", done, total, text }),
+  };
+  return {
+    say: (text) => emit({ type: "notice", text }),
+    warn: (text) => emit({ type: "warning", text }),
+    during(subject, work) {
+      emit({ type: "begin", subject });
+      return (async () => work(observer))().finally(() => emit({ type: "end", subject }));
+    },
+  };
+}
+
+function outcomesOf({ node, json, newFailures }: RecordedRun, seconds?: number): string {
+  const counts = new Map<string, number>();
+  for (const { outcome } of json.operations) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  const outcomes = [...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ");
+  const checks = json.checks.filter(({ outcome }) => outcome !== "correct");
+  const lines = checks.map(({ name, outcome, message }) => `\n  ${name}: ${outcome}: ${message}`).join("");
+  const known = !json.pass && newFailures.length === 0 ? "; all failures are known ones" : "";
+  const time = seconds === undefined ? "" : ` in ${seconds.toFixed(1)} s`;
+  return `${outcomes || "nothing measured"}${time} (run ${shortId(node)})${known}${lines}`;
+}
+
+export function runEvent(run: RecordedRun, seconds?: number): ProgressEvent {
+  const { json, subject = json.system, summary = outcomesOf(run, seconds), remarks = [] } = run;
+  return { type: "run", run: json, text: [`${subject}: ${summary}`, ...remarks].join("\n  ") };
+}

@@ -1,0 +1,138 @@
+import { InputError } from "../errors.js";
+import type { GateVerdict } from "../evidence/gate.js";
+import type { Ledger } from "../evidence/ledger.js";
+import type { ExperimentVerdict } from "../evidence/records/experiment.js";
+import { Unsaved } from "../evidence/unsaved.js";
+import type { Description } from "../evidence/vocabulary.js";
+import type { RecordedGate, Stage } from "../methods/method.js";
+import { METHODS } from "../methods/registry.js";
+import type { Entrant, Measure, RecordedRun, Trial } from "../runner/trial.js";
+import { findSuite } from "../suites/registry.js";
+import type { Conclusion, Context, SuiteManifest } from "../suites/suite.js";
+import { loadConfig } from "../systems/config.js";
+import { resolveSystem } from "../systems/registry.js";
+import type { System } from "../systems/system.js";
+import { type OnProgress, runEvent, telling } from "./events.js";
+import { Journal, recorded } from "./journal.js";
+import { type Recipe, reportOf } from "./recipe.js";
+import { recordRun } from "./record.js";
+
+/** Where and how a recipe is carried out. None of it is recorded. */
+export interface Venue {
+  readonly ledger: Ledger;
+  readonly signal: AbortSignal;
+  /** The path of the file that defines systems. */
+  readonly config?: string;
+  readonly onProgress?: OnProgress;
+  /** Leaves the systems loaded and running. */
+  readonly keep?: boolean;
+  /** The experiment's IRI, if it is to have a certain one. */
+  readonly named?: string;
+  /** What followed `assay` on the command line, for the commands that replay wrong answers. */
+  readonly argv?: readonly string[];
+  /** Further statements about each run. */
+  readonly also?: Description;
+  /** Sees each trial before it is measured, and may refuse it by throwing. */
+  readonly vet?: (trial: Trial) => void;
+  /** Finds a system, in place of the configuration and the built-in ones. */
+  readonly resolve?: (name: string) => Promise<System>;
+}
+
+/** What a recipe gave. */
+export interface Experiment extends Conclusion {
+  readonly node: string;
+  readonly recipe: Recipe;
+  /** The named report that shows it. */
+  readonly report: string;
+  readonly verdict: ExperimentVerdict;
+  /** It found nothing, or only failures that are known. */
+  readonly pass: boolean;
+  readonly runs: readonly RecordedRun[];
+  /** One for each trial that was gated, the gravest first. */
+  readonly gates: readonly RecordedGate[];
+}
+
+const GRAVITY: readonly GateVerdict[] = ["regression", "inconclusive", "improvement", "no-change"];
+
+function verdictOf(
+  runs: readonly RecordedRun[],
+  judged: readonly RecordedGate[],
+): Pick<Experiment, "verdict" | "pass" | "gates"> {
+  const rank = ({ result }: RecordedGate): number => GRAVITY.indexOf(result.verdict);
+  const gates = judged.toSorted((a, b) => rank(a) - rank(b) || Number(a.pass) - Number(b.pass));
+  const others = runs.filter((run) => !gates.some((gate) => gate.runs.some(({ node }) => node === run.node)));
+  const pass = gates.every((gate) => gate.pass) && others.every(({ newFailures }) => newFailures.length === 0);
+  return { verdict: gates[0]?.result.verdict ?? (runs.every(({ json }) => json.pass) ? "pass" : "fail"), pass, gates };
+}
+
+/**
+ * The one road: a suite's trials, measured by a method on some systems, and recorded.
+ * @param manifest of a suite that is not the registry's
+ */
+export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?: SuiteManifest): Promise<Experiment> {
+  const { ledger, signal, config, onProgress, keep, named, argv } = venue;
+  const suite = manifest ?? (await findSuite(recipe.suite));
+  const defined = await loadConfig(config);
+  const resolve = venue.resolve ?? ((name) => resolveSystem(name, defined));
+  // Every system is found before any work starts, so that a misspelt last one costs nothing.
+  const systems: Entrant[] = [];
+  for (const { name, label, commit } of recipe.systems)
+    systems.push({ ...(await resolve(name)), build: { label, commit }, keep });
+  const [{ conduct }, method] = await Promise.all([suite.load(), METHODS[recipe.method].load()]);
+
+  const journal = new Journal(ledger, async () => recorded(suite, recipe, systems), named);
+  const invocation = { config, argv, oracle: recipe.options.oracle as string | undefined };
+  const [made, told, judged] = [new Map<string, RecordedRun>(), new Set<string>(), [] as RecordedGate[]];
+  const setting = { ledger, signal, ...telling(onProgress) };
+  const stage: Stage = {
+    ...setting,
+    record: (trial, system, result, particulars) =>
+      recordRun(trial, system, result, {
+        ...particulars,
+        also: { ...particulars?.also, ...venue.also },
+        ledger,
+        batch: journal.node,
+        invocation,
+      }),
+    tell(run, seconds) {
+      if (!told.has(run.node)) onProgress?.(runEvent(run, seconds));
+      told.add(run.node);
+    },
+    judged: (gate) => judged.push(gate),
+  };
+  const context: Context = {
+    ...setting,
+    systems,
+    named,
+    system: async (name) => ({ ...(await resolve(name)), build: {} }),
+    resume: (experiment) => journal.moveTo(experiment),
+    async record(write) {
+      const run = await write(await journal.begin());
+      made.set(run.node, run);
+      stage.tell(run);
+      return run;
+    },
+  };
+  const measure: Measure = async (trial, some = systems) => {
+    venue.vet?.(trial);
+    if (some.length > 0) await journal.begin();
+    const runs = await method.measure(trial, some, recipe.methodOptions, stage);
+    for (const run of [...runs.values()].flat()) made.set(run.node, run);
+    return runs;
+  };
+
+  const conclusion = (await conduct(recipe.options, context, measure)) ?? {};
+  const runs = conclusion.runs ?? [...made.values()];
+  const ending = verdictOf(runs, judged);
+  // A gate never passes having judged nothing.
+  if (recipe.method === "gate" && judged.length === 0) Object.assign(ending, { pass: false });
+  await journal.end({ ...ending, runs: runs.map(({ node }) => node) }).catch((error) => {
+    throw error instanceof InputError
+      ? new Unsaved(
+          error,
+          runs.map(({ json }) => json),
+        )
+      : error;
+  });
+  return { ...conclusion, ...ending, node: journal.node, recipe, report: reportOf(suite, recipe), runs };
+}

@@ -1,0 +1,62 @@
+/* The library's door: `assay run` and `assay gate` as functions. */
+import type { z } from "zod";
+import { Ledger } from "../evidence/ledger.js";
+import type { gateOptions } from "../methods/gate/options.js";
+import type { underLoad } from "../methods/load/options.js";
+import { findSuite, type GATE_SUITES, type SUITES, type SuiteName } from "../suites/registry.js";
+import type { gateEntry, runEntry } from "./entry-options.js";
+import type { OnProgress } from "./events.js";
+import { conductExperiment, type Experiment } from "./experiment.js";
+import { type ExperimentJson, experimentJson, type GateJson, gateJson } from "./json.js";
+import { gateRecipe, type Recipe, runRecipe } from "./recipe.js";
+
+/** What every experiment takes. */
+export interface Place {
+  /** The ledger's folder. */
+  readonly ledger: string;
+  /** The file that defines systems. */
+  readonly config?: string;
+  /** Aborting it stops the systems and rejects with its reason. Runs that had ended stay in the ledger. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: OnProgress;
+}
+
+/** A suite's options, under the names of its flags in camel case. */
+export type SuiteOptions<Name extends SuiteName> = z.input<
+  Awaited<ReturnType<(typeof SUITES)[Name]>>["manifest"]["options"]
+>;
+
+export type SuiteRunOptions<Name extends SuiteName> = Place &
+  z.input<typeof runEntry> &
+  Omit<z.input<typeof underLoad>, keyof SuiteOptions<Name>> &
+  SuiteOptions<Name>;
+
+export type GateOptions<Name extends SuiteName> = Place &
+  z.input<typeof gateEntry> &
+  z.input<typeof gateOptions> &
+  Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name };
+
+async function carryOut(
+  { ledger, config, signal = new AbortController().signal, onProgress, ...given }: Place & { readonly keep?: boolean },
+  recipeOf: (given: Record<string, unknown>) => Recipe | Promise<Recipe>,
+): Promise<Experiment> {
+  const venue = { ledger: new Ledger(ledger), config, signal, onProgress, keep: given.keep };
+  const experiment = await conductExperiment(await recipeOf(given), venue);
+  if (experiment.fault !== undefined) throw experiment.fault;
+  return experiment;
+}
+
+/** As `assay run`. A system that fails gives a run that did not pass, not an exception. */
+export async function run<Name extends SuiteName>(
+  suite: Name,
+  options: SuiteRunOptions<Name>,
+): Promise<ExperimentJson> {
+  return experimentJson(await carryOut(options, async (given) => runRecipe(await findSuite(suite), given)));
+}
+
+/** As `assay gate`. */
+export async function gate<Name extends SuiteName = (typeof GATE_SUITES)[0]>(
+  options: GateOptions<Name>,
+): Promise<GateJson> {
+  return gateJson(await carryOut(options, gateRecipe));
+}

@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import type { GateResult } from "../evidence/gate.js";
+import type { RunResult } from "../evidence/run.js";
+import type { Given } from "../options/schema.js";
+import type { Entrant, Particulars, RecordedRun, Setting, Trial, TrialKind } from "../runner/trial.js";
+
+/** What an experiment lends to its method. */
+export interface Stage extends Setting {
+  record(trial: Trial, system: Entrant, result: RunResult, particulars?: Particulars): Promise<RecordedRun>;
+  /** Tells of a run that has ended, with the seconds that it took if it had a system to itself. */
+  tell(run: RecordedRun, seconds?: number): void;
+  /** Takes in the verdict on a trial. */
+  judged(gate: RecordedGate): void;
+}
+
+export interface RecordedGate {
+  readonly node: string;
+  readonly result: GateResult;
+  readonly pass: boolean;
+  readonly runs: readonly RecordedRun[];
+  /** The baseline could not be started, loaded or counted, so there was nothing to compare with. */
+  readonly baselineFailed: boolean;
+}
+
+/** Puts a trial to some systems, and gives the runs of each that it measured. */
+export type Method<Options> = (
+  trial: Trial,
+  systems: readonly Entrant[],
+  options: Options,
+  stage: Stage,
+) => Promise<Map<Entrant, RecordedRun[]>>;
+
+/** A way of asking, as the doors know it. It knows no suite. */
+export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
+  readonly options: Schema;
+  /** The named report that shows its experiments, in place of the suite's. */
+  readonly report?: string;
+  /** Why it cannot serve the trials of some kinds. */
+  readonly refusals: Readonly<Partial<Record<TrialKind, string>>>;
+  /** Changes what was asked of a suite, given the suite's defaults for trials that are repeated. */
+  adapt?(given: Given, repeated: Given): Given;
+  /** Refuses options that do not go together. */
+  check?(options: z.output<Schema>): void;
+  load(): Promise<{ readonly measure: Method<z.output<Schema>> }>;
+}

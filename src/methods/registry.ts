@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { gateOptions } from "./gate/options.js";
+import { levelsOf, loadOptions } from "./load/options.js";
+import type { MethodManifest } from "./method.js";
+
+const define = <Schema extends z.ZodObject>(manifest: MethodManifest<Schema>): MethodManifest =>
+  manifest as unknown as MethodManifest;
+
+export const METHODS = {
+  "in-turn": define({ options: z.object({}), refusals: {}, load: () => import("./in-turn.js") }),
+  load: define({
+    options: loadOptions,
+    report: "load",
+    refusals: {
+      tasks: "its operations are kernels, each of which has the whole system to itself",
+      sequence: "its steps depend on each other, so they cannot be dealt out to clients",
+      driver: "its driver has clients of its own",
+    },
+    check: levelsOf,
+    load: () => import("./load/method.js"),
+  }),
+  gate: define({
+    options: gateOptions,
+    report: "gate",
+    refusals: { driver: "an outside driver sends its requests, so two systems cannot take turns at each" },
+    adapt({ samples, ...given }, repeated) {
+      // Requests are timed in blocks of two.
+      const even = typeof samples === "number" ? { samples: samples + (samples % 2) } : samples && { samples };
+      return { ...repeated, ...given, ...(even as object) };
+    },
+    load: () => import("./gate/method.js"),
+  }),
+};
+
+export type MethodName = keyof typeof METHODS;

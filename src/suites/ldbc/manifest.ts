@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
+import { DAY_SECONDS, limits, maxTime, measuring, oracle } from "../../options/shared.js";
+import type { SuiteManifest } from "../suite.js";
+import type { LdbcWorkload } from "./workload.js";
+
+const options = z.object({
+  data: option(text, {
+    value: "<dir>",
+    about: "the generator's output, with its parameters and updates",
+    input: "data",
+  }),
+  expected: option(texts.optional(), {
+    value: "<file...>",
+    about: "cases with their answers, for the snapshot or, if the reference finds so, for after all updates",
+    input: "data",
+  }),
+  expectedAfter: option(texts.optional(), {
+    value: "<file...>",
+    about: "cases whose answers hold after all updates",
+    input: "data",
+  }),
+  oracle: oracle("a second system, whose answers count where the reference has none"),
+  referenceTime: option(number(0, 7 * DAY_SECONDS).default(600), {
+    value: "<seconds>",
+    about: "the time that the reference may take for its answers",
+  }),
+  queries: option(text.optional(), {
+    value: "<dir>",
+    about: "your own query files, in place of those of the same operations",
+    input: "definition",
+  }),
+  readsOnly: option(toggle.optional(), { about: "leave out the writes" }),
+  preloaded: option(toggle.optional(), { about: "run the reads on what your endpoint holds already" }),
+  updates: option(integer(1, Number.MAX_SAFE_INTEGER).optional(), { value: "<n>", about: "stop after so many writes" }),
+  timeCompression: option(number(1e-12, 1).optional(), {
+    value: "<ratio>",
+    about: "keep to the schedule, with so much real time for simulated time",
+  }),
+  scaleFactor: option(number(1e-6, 1e6).optional(), {
+    value: "<n>",
+    about: "the data's scale factor (default: as its folder's name says)",
+  }),
+  generatorVersion: option(text.optional(), {
+    value: "<text>",
+    about: "the release or commit of the generator that wrote the data",
+  }),
+  ...limits,
+  maxTime,
+  seed: seed("the seed of whatever the driver draws"),
+  ...measuring,
+});
+
+export type LdbcOptions = z.output<typeof options>;
+export type LdbcManifest = SuiteManifest<typeof options>;
+
+/** The manifest of one of LDBC's workloads, with the options that they all share. */
+export function ldbcSuite(
+  about: Pick<SuiteManifest, "name" | "version" | "description">,
+  workload: () => Promise<LdbcWorkload>,
+): LdbcManifest {
+  return {
+    ...about,
+    options,
+    trials: "sequence",
+    report: "summary",
+    repeated: { samples: 2 },
+    load: async () => ({ conduct: (await import("./conduct.js")).conductOf(await workload()) }),
+  };
+}

@@ -1,0 +1,58 @@
+import type { z } from "zod";
+import type { Entrant, Measure, RecordedRun, Setting, TrialKind } from "../runner/trial.js";
+
+/** What an experiment lends to its suite. */
+export interface Context extends Setting {
+  readonly systems: readonly Entrant[];
+  /** The experiment's IRI, if its caller has named it. */
+  readonly named?: string;
+  /** Finds a further system, such as an oracle. */
+  system(name: string): Promise<Entrant>;
+  /** Makes the runs from now on those of an earlier experiment or, without one, of a new one. */
+  resume(experiment?: string): void;
+  /** Takes in a run in which no system was measured, which `write` records under the experiment's IRI. */
+  record(write: (experiment: string) => Promise<RecordedRun>): Promise<RecordedRun>;
+}
+
+/** What a suite has to say at its end, besides its runs. */
+export interface Conclusion {
+  /** In place of the runs as they were recorded. */
+  readonly runs?: readonly RecordedRun[];
+  /** Printed before the report, and said after it. */
+  readonly preface?: string;
+  readonly closing?: string;
+  /** A fault of the harness or the input, which is on record and has been told of. */
+  readonly fault?: unknown;
+}
+
+/** Hands each trial to `measure`, and gets its runs back, since the next trial can depend on them. */
+export type Conduct<Options> = (
+  options: Options,
+  context: Context,
+  measure: Measure,
+  // biome-ignore lint/suspicious/noConfusingVoidType: most suites have nothing to conclude, and return nothing
+) => Promise<Conclusion | void>;
+
+type ByOptions<Options, Value> = Value | ((options: Options) => Value);
+
+/** A suite as the doors know it. It is light, so that `--help` loads no suite's body. */
+export interface SuiteManifest<Schema extends z.ZodObject = z.ZodObject> {
+  readonly name: string;
+  /** Changes whenever the same options would give other requests. */
+  readonly version: string;
+  readonly description: string;
+  readonly options: Schema;
+  readonly trials: ByOptions<z.output<Schema>, TrialKind>;
+  /** The named report that shows an experiment of it. */
+  readonly report: ByOptions<z.output<Schema>, string>;
+  /** The defaults under a method that repeats each trial many times. */
+  readonly repeated?: Partial<z.input<Schema>>;
+  /** Whether it has something to do with no system. */
+  standsAlone?(options: z.output<Schema>): boolean;
+  /** The body may import its manifest: this import is lazy, and so closes no circle. */
+  load(): Promise<{ readonly conduct: Conduct<z.output<Schema>> }>;
+}
+
+export function defineSuite<Schema extends z.ZodObject>(manifest: SuiteManifest<Schema>): SuiteManifest<Schema> {
+  return manifest;
+}
