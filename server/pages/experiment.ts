@@ -1,3 +1,4 @@
+import { experimentNodeOf } from "../../src/evidence/catalogue.js";
 import type { StoredExperiment } from "../../src/evidence/experiments.js";
 import { reportOfExperiment } from "../../src/reporting/default-report.js";
 import { html } from "../../src/reporting/html/markup.js";
@@ -7,15 +8,16 @@ import { shortId } from "../../src/reporting/table.js";
 import { SUITE_VIEWS } from "../../src/suites/views.js";
 import { layout } from "./layout.js";
 import { downloads } from "./report-page.js";
+import { runList } from "./run-list.js";
 import { reportUrl, type Visit } from "./visit.js";
 
 /** An experiment of any suite: its verdict, the report that its recipe names, its runs and its recipe. */
-export async function experimentPage(visit: Visit, experiment: StoredExperiment): Promise<string> {
+export async function experimentPage(visit: Visit, experiment: StoredExperiment, page: number): Promise<string> {
   const name = reportOfExperiment(experiment, SUITE_VIEWS);
   const given = { experiment: [experiment.node] };
   const [sections, runs, recipe] = await Promise.all([
     visit.sections(name, given),
-    visit.section("runs", given),
+    runList(visit, page, (run) => experimentNodeOf(run) === experiment.node),
     experiment.recipe && visit.section("recipe", given),
   ]);
   return layout({
@@ -23,7 +25,8 @@ export async function experimentPage(visit: Visit, experiment: StoredExperiment)
     lead: html`This address shows it whatever is run later. <a href="${reportUrl("experiments")}">All experiments</a>`,
     body: [
       await sectionsWithCharts(visit, visit.reports, sections),
-      [runs, recipe].map((section) => sectionPanels(visit, section)),
+      runs,
+      sectionPanels(visit, recipe),
       downloads(name, given),
     ],
   });

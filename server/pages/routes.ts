@@ -45,10 +45,14 @@ export async function pages(app: FastifyInstance, { service }: { service: Servic
     send(reply, "html", await comparisonPage(await Visit.of(service), request.query)),
   );
 
-  app.get<ById>("/experiments/:id", page("An experiment's page", {}, true), async (request, reply) => {
-    const visit = await Visit.of(service);
-    return send(reply, "html", await experimentPage(visit, visit.experiment(request.params.id)));
-  });
+  app.get<ById & Paged>(
+    "/experiments/:id",
+    page("An experiment's page", { page: PAGE }, true),
+    async (request, reply) => {
+      const visit = await Visit.of(service);
+      return send(reply, "html", await experimentPage(visit, visit.experiment(request.params.id), request.query.page));
+    },
+  );
 
   app.get<ById>("/runs/:id", page("A run's page", {}, true), async (request, reply) => {
     const visit = await Visit.of(service);

@@ -16,6 +16,7 @@ const FACTS = {
   method: "assay:method",
   verdict: "assay:verdict",
   pass: "assay:pass",
+  errorClass: "assay:errorClass",
   window: "assay:windowSeconds",
   suite: "assay:suite",
   systemName: "assay:systemName",
@@ -79,7 +80,7 @@ export function byId<Item extends { readonly node: string }>(
 }
 
 /** The name changes with the fields, so that a cache made by another release is not read. */
-const CACHE_FILE = "catalogue-7.json";
+const CACHE_FILE = "catalogue-8.json";
 
 /** The IRI or lexical form that a line's object begins with. */
 function plainValue(object: string): string | undefined {

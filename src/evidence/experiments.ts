@@ -1,6 +1,12 @@
 import { grouped } from "../grouped.js";
 import { byId, type Catalogue, type Entry, experimentNodeOf, timeOf } from "./catalogue.js";
-import { type ExperimentVerdict, type RecordedRecipe, recipeOf, verdictNamed } from "./records/experiment.js";
+import {
+  countsAsFailure,
+  type ExperimentVerdict,
+  type RecordedRecipe,
+  recipeOf,
+  verdictNamed,
+} from "./records/experiment.js";
 import { Statements } from "./verify/statements.js";
 
 /** What one recipe gave. The shortcuts `experiment-*.rq` tell SPARQL the same. */
@@ -56,7 +62,7 @@ function deriver(catalogue: Catalogue): (runs: readonly Entry[]) => Summary {
     method: methodOf(runs),
     verdict:
       verdictNamed(runs.flatMap(({ node }) => gates.get(node)?.verdict ?? []).sort()[0]) ??
-      (runs.every(({ pass }) => pass === "true") ? "pass" : "fail"),
+      (runs.some(countsAsFailure) ? "fail" : "pass"),
   });
 }
 

@@ -111,6 +111,18 @@ it.each(["ledger-1", "release-98085e4/ledger"])("the batches of %s are experimen
   }
 });
 
+it("a ladder whose only step that did not pass was skipped has passed", async () => {
+  const ledger = fixtureLedger("release-98085e4/ledger");
+  const catalogue = await Catalogue.open(ledger);
+  const skipped = catalogue.runs().find(({ errorClass }) => errorClass === "out_of_envelope_skip");
+  const { node, runs, verdict } = findExperiment(catalogue, skipped?.node ?? "");
+  expect([skipped?.pass, verdict]).toEqual(["false", "pass"]);
+  const recipe = recipeRecord(node, { ...RECIPE, inputs: [] });
+  const ending = { verdict: "pass", pass: true, runs: runs.map((run) => run.node), ended: new Date() } as const;
+  await ledger.append({ records: [recipe, verdictRecord(recipe, node, ending)] });
+  expect(await rulesIn(await bundleOf(ledger, [node]))).toEqual([]);
+});
+
 describe("a bundle", () => {
   it("of an experiment holds its runs, records and kept inputs, and no other experiment", async () => {
     const ledger = new Ledger(scratch());

@@ -80,7 +80,7 @@ it("has a page for an experiment of any suite, linked from its runs and the over
   const path = `/experiments/${idOf(node)}`;
   const { all, texts } = await open(path, 200, own);
   expect(texts("h2")[0]).toBe(`Experiment ${idOf(node).slice(0, 8)}: fail`);
-  expect(texts("h2")).toEqual(expect.arrayContaining(["Systems", "Failures", "Runs", "Recipe"]));
+  expect(texts("h2")).toEqual(expect.arrayContaining(["Systems", "Failures", "Runs (1)", "Recipe"]));
   expect(all("main b")).toEqual([]);
   for (const link of all(".source a:last-child").slice(0, 3)) {
     expect(await (await get(link.getAttribute("href") ?? "", "*/*", own)).text()).toContain("<b>toy");

@@ -37,7 +37,7 @@ export interface RecordedRecipe {
 export type ExperimentVerdict = "pass" | "fail" | GateVerdict;
 
 export interface Ending {
-  /** A gate's verdict, or else `pass` only if every one of the runs passed. A known failure is still a `fail`. */
+  /** A gate's verdict, or else `pass` only if no run `countsAsFailure`. A known failure is still a `fail`. */
   readonly verdict: ExperimentVerdict;
   /** Whether the command exits with 0. This is what known failures and `--strict` change. */
   readonly pass: boolean;
@@ -51,6 +51,11 @@ export const EXPERIMENT_VERDICT_NAMES: Readonly<Record<ExperimentVerdict, Name>>
   fail: "assay:Fail",
   ...VERDICT_NAMES,
 };
+
+/** Whether a run keeps its experiment from passing. A step that was skipped did not pass, and is no failure. */
+export function countsAsFailure(run: { readonly pass?: string; readonly errorClass?: string }): boolean {
+  return run.pass !== "true" && run.errorClass !== "out_of_envelope_skip";
+}
 
 export function verdictNamed(value: string | undefined): ExperimentVerdict | undefined {
   const verdicts = Object.keys(EXPERIMENT_VERDICT_NAMES) as ExperimentVerdict[];

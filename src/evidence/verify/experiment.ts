@@ -55,7 +55,7 @@ export function checkVerdict(
     return [violation(RULE, node, "Its recipe and its runs are not all of its experiment.")];
   }
   const found = named.flatMap((run) => verdictNamed(gates.get(run)) ?? []);
-  const failed = present.filter(({ pass }) => !pass).length;
+  const failed = present.filter((run) => run.failed).length;
   const contrary = verdict === "pass" || verdict === "fail" ? [] : againstGates(verdict, found, named.every(isBeside));
   if (verdict === "pass" && failed > 0) contrary.push(`${counted(failed, "run")} did not pass`);
   if (verdict === "pass" && found.includes("regression")) contrary.push("its gate found a regression");

@@ -15,8 +15,8 @@ export interface Known {
   readonly includes: readonly string[];
   /** The experiment of a run or recipe. */
   readonly experiment?: string;
-  /** Whether a run passed. */
-  readonly pass: boolean;
+  /** Whether a run keeps its experiment from passing. */
+  readonly failed: boolean;
 }
 
 export type Lookup = (node: string) => Known | undefined;

@@ -1,5 +1,6 @@
 import type { Evidence } from "../ledger.js";
 import { blobsOf, hashesUnderAnyShapes, hashOfNiUri, type LedgerRecord, sha256 } from "../record.js";
+import { countsAsFailure } from "../records/experiment.js";
 import { type Finding, validateRecord } from "../validate.js";
 import { checkRecipe, checkVerdict } from "./experiment.js";
 import { type FileFinding, fileFinding, violation, violationsIn } from "./finding.js";
@@ -38,7 +39,10 @@ function knownOf(node: string, statements: Statements): Known {
     name: statements.value(node, "dcterms:identifier"),
     includes: statements.objects(node, "assay:includes").map(({ value }) => value),
     experiment: statements.value(node, "assay:batch") ?? statements.value(node, "assay:experiment"),
-    pass: statements.value(node, "assay:pass") === "true",
+    failed: countsAsFailure({
+      pass: statements.value(node, "assay:pass"),
+      errorClass: statements.value(node, "assay:errorClass"),
+    }),
   };
 }
 
