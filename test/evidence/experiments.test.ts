@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { exportBundle } from "../../src/evidence/bundle/export.js";
@@ -17,6 +18,7 @@ import { secretNamed } from "../../src/secrets/secret.js";
 import { scratch } from "../support/cli.js";
 import { addExperiment, QUERY, RECIPE } from "../support/experiments.js";
 import { fixtureLedger } from "../support/fixture-ledger.js";
+import { htmlReport } from "../support/reports.js";
 
 const GOOD = { system: "alpha", times: { a: 0.01 } };
 const BAD = { system: "beta", times: { a: "wrong" } } as const;
@@ -144,6 +146,17 @@ describe("a bundle", () => {
     for (const path of [bundle, await bundleOf(ledger, [runs[1]])]) await importPath(other, path);
     expect(await rulesIn(other.directory)).toEqual([]);
   });
+});
+
+it("an HTML report carries its experiment to another ledger, though not the blobs", async () => {
+  const [ledger, other] = [new Ledger(scratch()), new Ledger(scratch())];
+  const { node } = await addExperiment(ledger, [GOOD, BAD], "fail");
+  const file = join(scratch(), "report.html");
+  writeFileSync(file, await htmlReport(await Catalogue.open(ledger), "summary", { experiment: [node] }));
+  await importPath(other, file);
+  expect(await rulesIn(other.directory)).toEqual([]);
+  const { verdict, runs, recipe } = findExperiment(await Catalogue.open(other), node);
+  expect([verdict, runs.length, recipe?.inputs.map(({ kept }) => kept)]).toEqual(["fail", 2, [false, false]]);
 });
 
 describe("verify refuses", () => {

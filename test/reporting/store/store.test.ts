@@ -3,6 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { annotateNode } from "../../../src/evidence/bundle/annotate.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import type { Ledger } from "../../../src/evidence/ledger.js";
+import { verdictRecord } from "../../../src/evidence/records/experiment.js";
 import { indexOf } from "../../../src/reporting/local.js";
 import { StoreConnection } from "../../../src/reporting/store/connection.js";
 import { selectIn } from "../../../src/reporting/store/outside-store.js";
@@ -14,6 +15,7 @@ import { runAssay } from "../../support/cli.js";
 import { plain, startEndpoint } from "../../support/endpoint.js";
 import { capRows, isUpdate, when } from "../../support/endpoint-faults.js";
 import { ledgerWith } from "../../support/evidence.js";
+import { addExperiment } from "../../support/experiments.js";
 import { fixtureLedger, rowsOfEveryReport } from "../../support/fixture-ledger.js";
 
 const THEIRS = "<urn:a> <urn:b> <urn:c> <urn:theirs> .";
@@ -58,6 +60,19 @@ it("holds the embedded index's triples, gives every report's rows, and follows a
   rmSync(ledger.recordPath(catalogue.runs().find(({ suite }) => suite === "inva").hash));
   await sync();
   expect(endpoint.calls.filter(({ text }) => text.includes("#medianSeconds"))).toEqual([]);
+  await expectMirror();
+});
+
+it("follows an experiment from its recipe to its verdict", async () => {
+  const ledger = await small();
+  const { sync, expectMirror } = await storeFor(ledger);
+  const { node, recipe } = await addExperiment(ledger, []);
+  await sync();
+  await expectMirror();
+  await ledger.append({
+    records: [verdictRecord(recipe, node, { verdict: "pass", pass: true, runs: [], ended: new Date() })],
+  });
+  await sync();
   await expectMirror();
 });
 
