@@ -4,7 +4,7 @@ import type { Catalogue } from "../src/evidence/catalogue.js";
 import { DamagedFile, type Ledger } from "../src/evidence/ledger.js";
 import type { Select } from "../src/evidence/results.js";
 import { allReports, builtInReports, type ReportDefinition } from "../src/reporting/definition.js";
-import type { Arguments } from "../src/reporting/parameters.js";
+import type { Arguments } from "../src/reporting/header.js";
 import { planReport, type ReportPlan, runReport, type Section } from "../src/reporting/report.js";
 import { SUITE_VIEWS } from "../src/suites/views.js";
 import type { Answer, Damage, ProtocolJob, Setup } from "./engine/messages.js";

@@ -1,7 +1,7 @@
 import type { Catalogue } from "../src/evidence/catalogue.js";
 import type { Select } from "../src/evidence/results.js";
 import type { ReportDefinition } from "../src/reporting/definition.js";
-import type { Arguments } from "../src/reporting/parameters.js";
+import type { Arguments } from "../src/reporting/header.js";
 import type { Section } from "../src/reporting/report.js";
 
 /** The ledger as the routes see it. Every answer reflects the records that were there when it was asked for. */

@@ -1,9 +1,9 @@
 import { InputError } from "../../src/errors.js";
-import type { Parameter, ReportDefinition } from "../../src/reporting/definition.js";
+import type { ReportDefinition } from "../../src/reporting/definition.js";
+import type { Arguments, Parameter } from "../../src/reporting/header.js";
 import { type Content, html } from "../../src/reporting/html/markup.js";
 import { sectionsWithCharts } from "../../src/reporting/html/section-charts.js";
 import { notes, notice, scrollingTable } from "../../src/reporting/html/tables.js";
-import type { Arguments } from "../../src/reporting/parameters.js";
 import { statusOf } from "../refusal.js";
 import { type Choice, menu } from "./controls.js";
 import { layout } from "./layout.js";

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import type { ReportDefinition } from "../../src/reporting/definition.js";
-import type { Arguments } from "../../src/reporting/parameters.js";
+import type { Arguments } from "../../src/reporting/header.js";
 import { csvRows } from "../../src/reporting/render/csv.js";
 import { markdownTables } from "../../src/reporting/render/markdown.js";
 import { planReport } from "../../src/reporting/report.js";

@@ -4,7 +4,7 @@ import { Ledger } from "../evidence/ledger.js";
 import { conductExperiment, type Experiment, type Venue } from "../experiments/experiment.js";
 import { experimentJson } from "../experiments/json.js";
 import type { Recipe } from "../experiments/recipe.js";
-import type { Arguments } from "../reporting/parameters.js";
+import type { Arguments } from "../reporting/header.js";
 import type { Section } from "../reporting/report.js";
 import { shortId } from "../reporting/table.js";
 import { tablesWithFolders } from "../reporting/views/failures.js";

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { InputError } from "../errors.js";
 import { packageFile } from "../package.js";
-import type { BlockJob, Range } from "./generator.js";
+import type { BlockJob, Range } from "./block-job.js";
 
 export interface ThreadSetup {
   readonly module: string;

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { InputError } from "../errors.js";
 import { packageFile } from "../package.js";
-import type { BlockDrawer, Range } from "./generator.js";
+import type { BlockDrawer, Range } from "./block-job.js";
 import type { ThreadMessage, ThreadSetup } from "./generator-thread.js";
 
 function buffersIn(value: unknown): ArrayBuffer[] {

@@ -236,7 +236,7 @@ export class Catalogue {
       records.push(record);
       for (const link of linksOf(record)) wanted.add(link);
       for (const subject of [node, experimentNodeOf(entry) ?? node]) {
-        for (const remark of remarks.get(subject) ?? []) wanted.add(remark.node);
+        for (const later of remarks.get(subject) ?? []) wanted.add(later.node);
       }
     }
     return records;

@@ -2,7 +2,7 @@ import type { Quad } from "@rdfjs/types";
 import { iri } from "../terms.js";
 import type { LedgerRecord } from "./record.js";
 import type { SelectResults } from "./results.js";
-import type { Finding } from "./validate.js";
+import type { Finding } from "./rule-finding.js";
 import { Statements } from "./verify/statements.js";
 import { expand, PROLOGUE } from "./vocabulary.js";
 

@@ -8,19 +8,9 @@ import SHACLValidator from "rdf-validate-shacl";
 import { messageOf } from "../errors.js";
 import { packageFile } from "../package.js";
 import type { LedgerRecord } from "./record.js";
+import type { Finding } from "./rule-finding.js";
 import { type SparqlConstraint, sparqlConstraintsOf, sparqlViolations } from "./sparql-constraints.js";
 import { abbreviate, expand, type Name } from "./vocabulary.js";
-
-/** A rule that a record breaks. A violation keeps it out of the ledger. */
-export interface Finding {
-  readonly rule: string;
-  readonly severity: "violation" | "warning";
-  readonly message: string;
-  /** The node or part that breaks it. */
-  readonly focus: string;
-  /** The property concerned, as a prefixed name. */
-  readonly path?: string;
-}
 
 /** Building a validator costs more than validating a small record, so each version's is kept. */
 const validators = new Map<string, SHACLValidator>();

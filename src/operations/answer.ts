@@ -1,19 +1,15 @@
 import { codeOf, messageOf } from "../errors.js";
 import { scrub } from "../secrets/scrub.js";
-import { fromRdfJs, type Triple, XSD } from "../terms.js";
+import { fromRdfJs, XSD } from "../terms.js";
 import { TurtleParser } from "../turtle-parser.js";
-import type { Request, Row } from "./operation.js";
 import { type Reply, SystemFailure } from "./reply.js";
+import type { Answer, Request } from "./request.js";
 import { readJsonResults } from "./results-json.js";
 import { readXmlResults } from "./results-xml.js";
 import { readRows } from "./rows.js";
 import { ROWS_MEDIA_TYPE } from "./value.js";
 
-/** A reply, parsed. Each row has one cell for each variable, in the same order. */
-export type Answer =
-  | { readonly form: "select"; readonly variables: readonly string[]; readonly rows: readonly Row[] }
-  | { readonly form: "ask"; readonly value: boolean; readonly asTable?: true }
-  | { readonly form: "graph"; readonly triples: readonly Triple[] };
+export type { Answer };
 
 interface Syntax {
   readonly name: string;

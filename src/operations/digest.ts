@@ -2,9 +2,8 @@ import { hash } from "node:crypto";
 import { TRIPLE_COLUMNS } from "../reference/sparql/allowed.js";
 import { byValue } from "../reference/sparql/literals.js";
 import type { Term } from "../terms.js";
-import type { Answer } from "./answer.js";
 import { isBlank } from "./isomorphism.js";
-import type { Row } from "./operation.js";
+import type { Answer, Row } from "./request.js";
 import { type Leeways, type Summary, settled } from "./standard.js";
 
 /** The bound variables of one row. */

@@ -1,30 +1,8 @@
 import type { Term, Triple } from "../terms.js";
+import { DIALECTS, type Dialect, type Request, type Row } from "./request.js";
 import type { Probe, Standard } from "./standard.js";
-import type { Value } from "./value.js";
 
-/** `cypher-kuzu` is Cypher over declared tables, as Kuzu has it. */
-export const DIALECTS = ["sparql", "cypher", "cypher-kuzu", "sql"] as const;
-export type Dialect = (typeof DIALECTS)[number];
-
-/** Query text for a system. It reads and writes the default graph; a system that needs another rewrites it. */
-export interface Request {
-  readonly dialect: Dialect;
-  /** `graph` is CONSTRUCT or DESCRIBE. The other dialects have only `select` and `update`. */
-  readonly form: "select" | "ask" | "graph" | "update";
-  readonly text: string;
-  /** Bound to the `$name`s in the text. Not for SPARQL, where values enter the text as terms. */
-  readonly parameters?: Readonly<Record<string, Value>>;
-  /** The query is to be answered under this entailment regime. Every other request expects only the stored triples. */
-  readonly entailment?: "rdfs";
-  /**
-   * Set on a user's own request, whose text may be in a vendor's syntax and whose reply may spill to a file. An
-   * `unconfined` one is for data that we did not load, and may reach beyond any one graph.
-   */
-  readonly user?: "confined" | "unconfined";
-}
-
-/** One solution. `null` is an unbound variable. */
-export type Row = readonly (Term | null)[];
+export { DIALECTS, type Dialect, type Request, type Row };
 
 /** The right answer, with the rule for comparing another to it. */
 export type Expectation =

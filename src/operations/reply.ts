@@ -1,8 +1,7 @@
 import type { TaskResult } from "../reference/task.js";
 import type { TaskSummary } from "../reference/task-summary.js";
-import type { Answer } from "./answer.js";
 import type { Resource } from "./exhaustion.js";
-import type { Row } from "./operation.js";
+import type { Answer, Row } from "./request.js";
 import type { Spill } from "./spill.js";
 
 /** What a system sent back, unparsed, so that parsing stays outside the clock. */

@@ -1,7 +1,6 @@
 import type { Term } from "../terms.js";
-import type { Answer } from "./answer.js";
 import type { Solution } from "./digest.js";
-import type { Row } from "./operation.js";
+import type { Answer, Row } from "./request.js";
 import { columnFinder, resultTerm } from "./results-term.js";
 
 function isObject(value: unknown): value is Record<string, unknown> {

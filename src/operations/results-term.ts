@@ -1,6 +1,6 @@
 import { iri, type Term, tagged, text, typed } from "../terms.js";
-import type { Answer } from "./answer.js";
 import type { Solution } from "./digest.js";
+import type { Answer } from "./request.js";
 
 /** Reads an answer piece by piece. Either method throws if the text is malformed or cut off. */
 export interface RowReader {

@@ -1,6 +1,6 @@
 import { isInteger, parse } from "lossless-json";
 import { integer, type Term, text, typed, XSD } from "../terms.js";
-import type { Answer } from "./answer.js";
+import type { Answer } from "./request.js";
 import { isTextList } from "./results-json.js";
 import { type Value, valueJson } from "./value.js";
 

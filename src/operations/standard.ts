@@ -1,7 +1,6 @@
 import type { Term } from "../terms.js";
-import type { Answer } from "./answer.js";
-import type { Request } from "./operation.js";
 import type { Verdict } from "./reply.js";
+import type { Answer, Request } from "./request.js";
 
 /**
  * How a column may differ between right answers, as far as the query's text shows: freely; in ways that are `unknown`;

@@ -2,7 +2,7 @@ import { geometricMean } from "simple-statistics";
 import { InputError } from "../errors.js";
 import { idOf } from "../evidence/record.js";
 import type { Solution } from "../evidence/results.js";
-import type { Arguments } from "./parameters.js";
+import type { Arguments } from "./header.js";
 import { FORMATS, outcomeName } from "./table.js";
 import { groupBy, numberOf, runColumns, soundMedian, textOf } from "./views/view.js";
 

@@ -4,7 +4,7 @@ import { LedgerIndex } from "../evidence/ledger-index.js";
 import { reportOfExperiment } from "./default-report.js";
 import { builtInReports } from "./definition.js";
 import { fellowRuns } from "./fellow-runs.js";
-import type { Arguments } from "./parameters.js";
+import type { Arguments } from "./header.js";
 import { planReport, runReport, type Section } from "./report.js";
 import type { SuiteViews } from "./suite-views.js";
 

@@ -4,10 +4,8 @@ import { experimentsOf, findExperiment, type StoredExperiment } from "../evidenc
 import { boolean, double } from "../evidence/vocabulary.js";
 import { integer, iri, type Term, text } from "../terms.js";
 import { chooseRuns } from "./choose-runs.js";
-import type { Parameter, ReportDefinition } from "./definition.js";
-
-/** Parameter values as a user typed them, by name. */
-export type Arguments = Readonly<Record<string, readonly string[] | undefined>>;
+import type { ReportDefinition } from "./definition.js";
+import type { Arguments, Parameter } from "./header.js";
 
 /** A report with its parameters put in. */
 export interface BoundReport {

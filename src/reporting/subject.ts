@@ -2,7 +2,8 @@ import type { Catalogue } from "../evidence/catalogue.js";
 import type { StoredExperiment } from "../evidence/experiments.js";
 import { chooseRuns } from "./choose-runs.js";
 import { reportOfExperiment, reportOfRuns, SUMMARY } from "./default-report.js";
-import { type Arguments, chooseExperiments } from "./parameters.js";
+import type { Arguments } from "./header.js";
+import { chooseExperiments } from "./parameters.js";
 import type { SuiteViews } from "./suite-views.js";
 
 /** What a user asked to see, with what was left unsaid filled in. */

@@ -1,6 +1,6 @@
+import type { Rewrite } from "../evidence/run.js";
 import type { NetworkFiles, NetworkFormat } from "../operations/inva/network.js";
 import type { InvaAnswer, InvaOperation, InvaRequest } from "../operations/inva/requests.js";
-import type { Connection, Rewrite } from "./system.js";
 
 /** What a system declares for INVA. It is read from a started system, before a workload is drawn. */
 export interface InvaOffer {
@@ -30,12 +30,6 @@ export interface Explorer {
   /** Loads into the empty system, and resolves to the seconds that it took. There is no scope until one is asked for. */
   load(files: NetworkFiles, timeoutSeconds: number): Promise<number>;
   send(request: InvaRequest, timeoutSeconds: number): Promise<InvaReply>;
-}
-
-/** Undefined for a system that has no part in INVA. It is called once for a connection. */
-export async function explorerOf(connection: Connection): Promise<Explorer | undefined> {
-  if (connection.explorer || !connection.capabilities.includes("sparql-update")) return connection.explorer;
-  return (await import("./sparql/inva/explorer.js")).sparqlExplorer(connection);
 }
 
 export function offeredOn(offer: InvaOffer, directed: boolean): InvaOperation[] {

@@ -4,7 +4,7 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import type { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
-import type { Arguments } from "../../src/reporting/parameters.js";
+import type { Arguments } from "../../src/reporting/header.js";
 import { madeUpRun } from "../support/evidence.js";
 import { addLadders, CONTRACT_EXAMPLE, ledgerWithLadders, SAMPLE_LADDERS, SAMPLE_MATRIX } from "../support/ladders.js";
 import { localReport, usualReport } from "../support/reports.js";

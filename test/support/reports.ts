@@ -1,8 +1,8 @@
 import type { Catalogue } from "../../src/evidence/catalogue.js";
 import { builtInReports } from "../../src/reporting/definition.js";
+import type { Arguments } from "../../src/reporting/header.js";
 import * as file from "../../src/reporting/html/report.js";
 import * as local from "../../src/reporting/local.js";
-import type { Arguments } from "../../src/reporting/parameters.js";
 import { subjectOf } from "../../src/reporting/subject.js";
 import { SUITE_VIEWS } from "../../src/suites/views.js";
 

@@ -12,7 +12,8 @@ import { Dice } from "../../src/suites/inva/dice.js";
 import { drawInteraction, LIMITS } from "../../src/suites/inva/draw-interaction.js";
 import { drawScope } from "../../src/suites/inva/draw-scope.js";
 import { Exploration } from "../../src/suites/inva/oracle/exploration.js";
-import { type Explorer, explorerOf, offeredOn } from "../../src/systems/explorer.js";
+import { type Explorer, offeredOn } from "../../src/systems/explorer.js";
+import { explorerOf } from "../../src/systems/explorer-of.js";
 import type { Connection, System } from "../../src/systems/system.js";
 import { Yard } from "./managed.js";
 

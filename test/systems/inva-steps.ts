@@ -4,7 +4,8 @@ import { onTestFinished } from "vitest";
 import type { AttributeColumn } from "../../src/operations/inva/network.js";
 import { writeNetwork } from "../../src/operations/inva/network-files.js";
 import type { InvaAnswer, InvaRequest } from "../../src/operations/inva/requests.js";
-import { type Explorer, explorerOf } from "../../src/systems/explorer.js";
+import type { Explorer } from "../../src/systems/explorer.js";
+import { explorerOf } from "../../src/systems/explorer-of.js";
 import type { System } from "../../src/systems/system.js";
 import { Yard } from "./managed.js";
 

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../errors.js";
-import { type DrawOptions, type GraphGenerator, partRange, type Range, tuplesOf } from "../generator.js";
+import type { Range } from "../block-job.js";
+import { type DrawOptions, type GraphGenerator, partRange, tuplesOf } from "../generator.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { canonicalSeed } from "../random.js";
 import { REFERENCE_SEED } from "./graph500.js";

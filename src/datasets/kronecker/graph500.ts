@@ -1,4 +1,5 @@
-import { type BlockDrawer, type DrawOptions, drawBlocks, type GraphGenerator } from "../generator.js";
+import type { BlockDrawer } from "../block-job.js";
+import { type DrawOptions, drawBlocks, type GraphGenerator } from "../generator.js";
 import { WEIGHT } from "../graph/graph.js";
 import { canonicalSeed } from "../random.js";
 import { edgeDrawer, type Stream, tupleDrawer, weightDrawer } from "./kernel.js";

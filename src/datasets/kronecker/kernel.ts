@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../../package.js";
-import type { Range } from "../generator.js";
+import type { Range } from "../block-job.js";
 import { type EdgeBatch, WEIGHT } from "../graph/graph.js";
 import { leapOver, leapt, seededState, skipped } from "./mrg.js";
 import { scrambleKeys } from "./scramble.js";

@@ -1,4 +1,4 @@
-import type { Range } from "../generator.js";
+import type { Range } from "../block-job.js";
 import { leapOver, leapt, nextDraw, PER_DRAW, seededState, skipped } from "./mrg.js";
 import { scramble } from "./scramble.js";
 

@@ -1,6 +1,8 @@
 // Weighted sampling without replacement, as a race (Efraimidis and Spirakis): a pair of chance p arrives at the time
 // Exp(1)/p, and the first to arrive are taken. That is the law of drawing tuples until enough distinct pairs appear.
-import { type DrawOptions, drawBlocks, type Range } from "../generator.js";
+
+import type { Range } from "../block-job.js";
+import { type DrawOptions, drawBlocks } from "../generator.js";
 import { RandomStream } from "../random.js";
 import { INITIATOR } from "./parameters.js";
 

@@ -1,4 +1,5 @@
-import { type DrawOptions, drawBlocks, type GraphGenerator, type Range, tuplesOf } from "../generator.js";
+import type { Range } from "../block-job.js";
+import { type DrawOptions, drawBlocks, type GraphGenerator, tuplesOf } from "../generator.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { canonicalSeed, RandomStream } from "../random.js";
 import { checkScale, countTuples, DEFAULT_EDGEFACTOR, INITIATOR, kroneckerGraph } from "./parameters.js";

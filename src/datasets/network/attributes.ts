@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
+import type { Range } from "../block-job.js";
 import { sampler } from "../distributions.js";
-import type { Range } from "../generator.js";
 import type { Column } from "../graph/graph.js";
 import { fixedPoint, lexicalOf } from "../model/spelling.js";
 import { codeLimits, sizeAt } from "../model/values.js";

@@ -1,4 +1,4 @@
-import type { BlockJob, Range } from "../generator.js";
+import type { BlockJob, Range } from "../block-job.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { type AttributeTable, columnsDrawer, rowBytes } from "./attributes.js";
 import { endsWriter, type Topology } from "./topology.js";

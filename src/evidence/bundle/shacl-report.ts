@@ -1,5 +1,5 @@
 import { iri, text } from "../../terms.js";
-import type { Finding } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
 import { expand, type Name, PREFIXES } from "../vocabulary.js";
 
 function result(finding: Finding & { readonly file?: string }): string {

@@ -2,7 +2,7 @@ import { counted } from "../../counted.js";
 import { messageOf } from "../../errors.js";
 import { type LedgerRecord, niUri } from "../record.js";
 import { type ExperimentVerdict, recipeOf, verdictNamed } from "../records/experiment.js";
-import type { Finding } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
 import { violation } from "./finding.js";
 import type { Sources } from "./links.js";
 import type { Statements } from "./statements.js";

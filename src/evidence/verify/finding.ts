@@ -1,4 +1,5 @@
-import { type Finding, RecordRefused } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
+import { RecordRefused } from "../validate.js";
 
 /** A finding, with the file that it was made in. */
 export interface FileFinding extends Finding {

@@ -1,7 +1,7 @@
 import { messageOf } from "../../errors.js";
 import type { Triple } from "../../terms.js";
 import { contentNode, type LedgerRecord, SELF, sha256 } from "../record.js";
-import type { Finding } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
 import { named } from "../vocabulary.js";
 import { violation } from "./finding.js";
 import { isActivity, recordClassOf } from "./schema.js";

@@ -1,6 +1,6 @@
 import { groupAt, MAX_REQUESTS, requestsAt } from "../load-summary.js";
+import type { Finding } from "../rule-finding.js";
 import type { Sample } from "../samples.js";
-import type { Finding } from "../validate.js";
 import type { Name } from "../vocabulary.js";
 import { violation } from "./finding.js";
 import type { Sources } from "./links.js";

@@ -1,5 +1,5 @@
 import { type LedgerRecord, linksOf } from "../record.js";
-import type { Finding } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
 import { abbreviate } from "../vocabulary.js";
 import { violation } from "./finding.js";
 import { targetsOf } from "./schema.js";

@@ -1,7 +1,7 @@
 import { summariseLoad } from "../load-summary.js";
 import { loadFigures } from "../records/load.js";
+import type { Finding } from "../rule-finding.js";
 import type { Sample } from "../samples.js";
-import type { Finding } from "../validate.js";
 import { type Name, named } from "../vocabulary.js";
 import { violation } from "./finding.js";
 import { type Statements, tripleOf } from "./statements.js";

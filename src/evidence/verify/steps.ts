@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { messageOf } from "../../errors.js";
 import { idOf } from "../record.js";
+import type { Finding } from "../rule-finding.js";
 import { canonicalJson, parseJson } from "../scale/json-text.js";
 import { stepIn } from "../scale/mapping.js";
 import type { ScaleEvidence } from "../scale/schema.js";
-import type { Finding } from "../validate.js";
 import { STEPS_FOLDER } from "./files.js";
 import { type FileFinding, fileFinding, violation } from "./finding.js";
 import type { Statements } from "./statements.js";

@@ -1,7 +1,8 @@
 import type { Evidence } from "../ledger.js";
 import { blobsOf, hashesUnderAnyShapes, hashOfNiUri, type LedgerRecord, sha256 } from "../record.js";
 import { countsAsFailure } from "../records/experiment.js";
-import { type Finding, validateRecord } from "../validate.js";
+import type { Finding } from "../rule-finding.js";
+import { validateRecord } from "../validate.js";
 import { checkRecipe, checkVerdict } from "./experiment.js";
 import { type FileFinding, fileFinding, violation, violationsIn } from "./finding.js";
 import { checkIdentity, isContentNode, parseCanonical } from "./form.js";

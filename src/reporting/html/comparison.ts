@@ -2,7 +2,7 @@ import { idOf } from "../../evidence/record.js";
 import type { Solution } from "../../evidence/results.js";
 import { aspectsOf } from "../comparability.js";
 import { type ComparedOperation, type Comparison, compareRuns } from "../comparison.js";
-import type { Arguments } from "../parameters.js";
+import type { Arguments } from "../header.js";
 import type { Section } from "../report.js";
 import { FORMATS, outcomeName, ratio, UNKNOWN } from "../table.js";
 import { emptyNotes, groupBy, runColumns, textOf, timeCell } from "../views/view.js";

@@ -35,8 +35,8 @@ export function latencyChart(operations: readonly Solution[], samples: readonly 
     const times = timed.flatMap((sample) => (median && sample.operation === name && sample.seconds) || []);
     const outcome = FORMATS.outcome(textOf(operation, "outcome"));
     const flags = [doubtOf(operation), operation.empty && "empty"].filter(Boolean).join(", ") || undefined;
-    const remark = median ? flags : `${outcome.tone === "failure" ? "× " : ""}${outcome.text}`;
-    return { row, name, median, remark, outcome, bins: histogram(times).map((bin) => ({ ...bin, row })) };
+    const aside = median ? flags : `${outcome.tone === "failure" ? "× " : ""}${outcome.text}`;
+    return { row, name, median, aside, outcome, bins: histogram(times).map((bin) => ({ ...bin, row })) };
   });
   const bins = rows.flatMap((row) => row.bins);
   if (bins.length === 0) return notes(["No operation has a time."]);
@@ -59,9 +59,9 @@ export function latencyChart(operations: readonly Solution[], samples: readonly 
         { x: "median", y1: ({ row }) => y(row, -0.1), y2: ({ row }) => y(row, 1.1), strokeWidth: 1.5 },
       ),
       Plot.text(
-        rows.filter(({ remark }) => remark),
+        rows.filter(({ aside }) => aside),
         {
-          text: "remark",
+          text: "aside",
           y: ({ row }) => y(row, 0.5),
           frameAnchor: "right",
           dx: -4,

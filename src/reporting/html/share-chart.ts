@@ -9,7 +9,7 @@ export interface Share {
   readonly series: string;
   /** At most 1. A negative one has no bar. */
   readonly value?: number;
-  readonly remark?: Cell;
+  readonly aside?: Cell;
 }
 
 const LANE_HEIGHT = 15;
@@ -19,8 +19,8 @@ const AXIS_HEIGHT = 24;
 export function shareChart(title: string, series: readonly string[], shares: readonly Share[]): Markup {
   const labels = [...new Set(shares.map(({ label }) => label))];
   const colourOf = (name: string): string => COLOURS[series.indexOf(name) % COLOURS.length] ?? "";
-  const caption = ({ series: name, value, remark }: Share): string =>
-    `${name}: ${[value !== undefined && FORMATS.percent(String(value)).text, remark?.text].filter(Boolean).join(", ")}`;
+  const caption = ({ series: name, value, aside }: Share): string =>
+    `${name}: ${[value !== undefined && FORMATS.percent(String(value)).text, aside?.text].filter(Boolean).join(", ")}`;
   const drawings = LAYOUTS.map(({ name, width, marginLeft, labelHeight }) => {
     const pitch = labelHeight + LANE_HEIGHT * series.length + 10;
     const top = (share: Share): number =>
@@ -49,7 +49,7 @@ export function shareChart(title: string, series: readonly string[], shares: rea
         Plot.text(shares, {
           y: (share: Share) => top(share) + LANE_HEIGHT / 2,
           text: caption,
-          fill: ({ remark }: Share) => (remark?.tone === "failure" ? "#b3261e" : "#1f2328"),
+          fill: ({ aside }: Share) => (aside?.tone === "failure" ? "#b3261e" : "#1f2328"),
           frameAnchor: "left",
           fontSize: 11,
           dx: 4,

@@ -1,8 +1,7 @@
 import type { FindingJson, RunJson } from "../../evidence/json.js";
 import { idOf } from "../../evidence/record.js";
-import type { Solution } from "../../evidence/results.js";
+import type { SelectResults, Solution } from "../../evidence/results.js";
 import { extensionFor } from "../../operations/write-answer.js";
-import type { Section } from "../report.js";
 import { type Cell, type Column, EMPTY, outcomeName, shortId, type Table } from "../table.js";
 import { list } from "./list.js";
 import { textOf, type View } from "./view.js";
@@ -34,7 +33,10 @@ export const failures: View = (results, report) =>
   });
 
 /** The tables of a report on runs that have just ended, whose wrong answers have their folders already. */
-export function tablesWithFolders(sections: readonly Section[], runs: readonly RunJson[]): Table[] {
+export function tablesWithFolders(
+  sections: readonly { readonly results: SelectResults; readonly tables: readonly Table[] }[],
+  runs: readonly RunJson[],
+): Table[] {
   const findingOf = (row: Solution | undefined): FindingJson | undefined => {
     const run = runs.find(({ id }) => id === idOf(textOf(row, "run")));
     const steps = row?.plan ? run?.operations : run?.checks;

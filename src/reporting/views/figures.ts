@@ -1,6 +1,6 @@
 import type { Binding, SelectResults } from "../../evidence/results.js";
 import { XSD } from "../../terms.js";
-import type { ReportDefinition } from "../definition.js";
+import type { ReportHeader } from "../header.js";
 import type { Cell, Table } from "../table.js";
 import { textOf } from "./view.js";
 
@@ -15,7 +15,7 @@ function figureCell({ value = "", datatype }: Partial<Binding> = {}): Cell {
 }
 
 /** A row for each ?figure, whose ?value is shown as its datatype suggests. */
-export function figures({ results }: SelectResults, { title, notes }: ReportDefinition): Table[] {
+export function figures({ results }: SelectResults, { title, notes }: ReportHeader): Table[] {
   const rows = results.bindings.map((row) => [{ text: textOf(row, "figure") }, figureCell(row.value)]);
   const columns = [{ label: "figure", kind: "text" } as const, { label: "value", kind: "number" } as const];
   return [{ title, columns, rows, notes }];

@@ -1,11 +1,11 @@
 import type { SelectResults } from "../../evidence/results.js";
-import type { ReportDefinition } from "../definition.js";
+import type { ReportHeader } from "../header.js";
 import { cellOf, columnKind, type Table } from "../table.js";
 
 /** A row for each solution. A described column that no solution binds is left out. */
 export function list(
   { head, results }: SelectResults,
-  report: Pick<ReportDefinition, "title" | "columns" | "notes">,
+  report: Pick<ReportHeader, "title" | "columns" | "notes">,
 ): Table[] {
   const shown = report.columns
     ? Object.entries(report.columns)

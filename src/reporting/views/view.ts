@@ -1,11 +1,10 @@
 import type { SelectResults, Solution } from "../../evidence/results.js";
 import { isTimed, type Outcome } from "../../operations/operation.js";
-import type { ReportDefinition } from "../definition.js";
-import type { Arguments } from "../parameters.js";
+import type { Arguments, ReportHeader } from "../header.js";
 import { type Cell, type Column, FORMATS, outcomeName, shortId, type Table } from "../table.js";
 
 /** Lays a report's rows out as tables. It adds only what SPARQL cannot compute, such as logarithms. */
-export type View = (results: SelectResults, report: ReportDefinition, given: Arguments) => Table[];
+export type View = (results: SelectResults, report: ReportHeader, given: Arguments) => Table[];
 
 export function textOf(row: Solution | undefined, variable: string): string {
   return row?.[variable]?.value ?? "";

@@ -8,7 +8,8 @@ import type { InvaOperation } from "../../operations/inva/requests.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { packageFile } from "../../package.js";
 import type { Entrant } from "../../runner/trial.js";
-import { explorerOf, type InvaOffer, offeredOn } from "../../systems/explorer.js";
+import { type InvaOffer, offeredOn } from "../../systems/explorer.js";
+import { explorerOf } from "../../systems/explorer-of.js";
 import type { StartOptions, System } from "../../systems/system.js";
 
 export interface Offering {

@@ -7,7 +7,6 @@ import { InputError, messageOf } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { DamagedFile, type Ledger } from "../../evidence/ledger.js";
 import { hashOfNiUri, idOf, sha256 } from "../../evidence/record.js";
-import { aboutStep } from "../../evidence/records/inva.js";
 import { type WorkloadChoice, workloadRecords } from "../../evidence/records/things.js";
 import { Statements } from "../../evidence/verify/statements.js";
 import { isScope } from "../../operations/inva/model.js";
@@ -15,6 +14,7 @@ import type { Network } from "../../operations/inva/network.js";
 import type { InvaStep } from "../../operations/inva/step.js";
 import { decodeExpected, decodeRequest, encodeExpected } from "../../operations/inva/stored.js";
 import { iri } from "../../terms.js";
+import { aboutStep } from "./evidence.js";
 import { manifest } from "./manifest.js";
 import { drawSteps, type Recipe, stepOf } from "./workload.js";
 

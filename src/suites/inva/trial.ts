@@ -8,15 +8,6 @@ import { loadNetworkModel, network } from "../../datasets/network/network.js";
 import type { OperationJson, RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { idOf } from "../../evidence/record.js";
-import {
-  aboutMeasurement,
-  aboutRun,
-  coverageOf,
-  type Expressiveness,
-  type InvaResult,
-  type StepFigures,
-  stepFigures,
-} from "../../evidence/records/inva.js";
 import type { RunResult } from "../../evidence/run.js";
 import type { Network, NetworkFiles, NetworkFormat } from "../../operations/inva/network.js";
 import { writeNetwork } from "../../operations/inva/network-files.js";
@@ -28,7 +19,16 @@ import type { Ended } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import type { Course, RecordedRun, Save, Trial } from "../../runner/trial.js";
 import type { Explorer } from "../../systems/explorer.js";
-import { explorerOf } from "../../systems/explorer.js";
+import { explorerOf } from "../../systems/explorer-of.js";
+import {
+  aboutMeasurement,
+  aboutRun,
+  coverageOf,
+  type Expressiveness,
+  type InvaResult,
+  type StepFigures,
+  stepFigures,
+} from "./evidence.js";
 import { Exploration } from "./exploration.js";
 import type { Offering } from "./offers.js";
 import type { InvaWorkload } from "./stored-workload.js";

@@ -3,13 +3,6 @@ import { counted } from "../../counted.js";
 import type { GraphData } from "../../curation/graph-data.js";
 import type { Graph, Step, Work } from "../../datasets/graph/graph.js";
 import type { OperationJson, RunJson } from "../../evidence/json.js";
-import {
-  type KernelFacts,
-  kernelFacts,
-  kernelStatements,
-  type Layout,
-  layoutStatements,
-} from "../../evidence/records/kernel.js";
 import type { Build, WorkloadChoice } from "../../evidence/records/things.js";
 import type { RunResult } from "../../evidence/run.js";
 import { stepStatements } from "../../evidence/scale/mapping.js";
@@ -26,6 +19,7 @@ import type { Session } from "../../runner/session.js";
 import { byAdapterClock } from "../../runner/task.js";
 import type { Course, Entrant, RecordedRun, Save, Trial } from "../../runner/trial.js";
 import type { KernelOffer, System } from "../../systems/system.js";
+import { type KernelFacts, kernelFacts, kernelStatements, type Layout, layoutStatements } from "./evidence.js";
 import { measureKernel, type Observation } from "./measure.js";
 
 /** The name of the built-in system that is the single-thread baseline. */

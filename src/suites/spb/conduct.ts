@@ -9,7 +9,7 @@ import { isFailure } from "../../operations/operation.js";
 import { envelopeOf } from "../../options/shared.js";
 import type { Ended } from "../../runner/run.js";
 import type { Course, Entrant, Trial } from "../../runner/trial.js";
-import { locateJava } from "../../systems/jena/locate.js";
+import { locateJava } from "../../systems/process/java.js";
 import type { System } from "../../systems/system.js";
 import { integer, text } from "../../terms.js";
 import { recordStep, type Told } from "../ldbc/step.js";

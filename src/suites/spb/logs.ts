@@ -65,10 +65,10 @@ export async function readResults(folder: string): Promise<Results | undefined> 
 export async function readExecutions(folder: string): Promise<Execution[]> {
   const executions: Execution[] = [];
   for await (const line of linesOf(folder, "queries_brief")) {
-    const [, read, write, id, time, rows, remark = ""] = EXECUTED.exec(line) ?? [];
-    const failed = remark.includes("query error");
+    const [, read, write, id, time, rows, aside = ""] = EXECUTED.exec(line) ?? [];
+    const failed = aside.includes("query error");
     // Any other remark marks a query of the warm-up.
-    if (time === undefined || (remark.trim() !== "" && !failed)) continue;
+    if (time === undefined || (aside.trim() !== "" && !failed)) continue;
     const milliseconds = Number(time);
     const outcome = failed ? (milliseconds > TIME_OF_DAY_MILLISECONDS ? "wrong" : "error") : "unchecked";
     executions.push({

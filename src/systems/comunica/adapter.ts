@@ -5,7 +5,8 @@ import { joined } from "../../datasets/rdf/joined.js";
 import type { Request } from "../../operations/operation.js";
 import { quadStream } from "../../turtle-parser.js";
 import type { Body } from "../line/engine.js";
-import { mediaTypeOf, type SparqlEngine, serveSparql } from "../line/sparql-engine.js";
+import { serveSparql } from "../line/serve-sparql.js";
+import { mediaTypeOf, type SparqlEngine } from "../line/sparql-engine.js";
 import { packageIn, requirePackage } from "../packages.js";
 import { comunicaDisclosure } from "./disclosure.js";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../../errors.js";
-import { findProgram } from "../process/program.js";
+import { locateJava } from "../process/java.js";
 
 export interface Installation {
   readonly java: string;
@@ -33,17 +33,6 @@ export function locateJena(name: string, home?: string): Installation {
     throw new InputError(`system ${name}: ${cause}`, INSTALL);
   }
   return { java: locateJava(`system ${name}`), ...jena };
-}
-
-/** The java of JAVA_HOME, or else of the PATH. @param user what needs it, for the message if there is none */
-export function locateJava(user: string): string {
-  const { JAVA_HOME } = process.env;
-  const java = findProgram(JAVA_HOME ? join(JAVA_HOME, "bin", "java") : "java", ".");
-  if (java) return java;
-  throw new InputError(
-    `${user}: there is no java ${JAVA_HOME ? `in ${JAVA_HOME} (from JAVA_HOME)` : "on the PATH"}`,
-    "install a JDK (apt-get install default-jdk-headless), and put java on the PATH or name its folder in JAVA_HOME",
-  );
 }
 
 function inFolder(home: string): Omit<Installation, "java"> | undefined {

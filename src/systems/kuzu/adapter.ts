@@ -7,7 +7,7 @@ import type { Rows } from "../database/inva/view.js";
 import { LINKS_FILE, linkParquetFiles, NODES_FILE, type ParquetFiles } from "../database/parquet-files.js";
 import { poolMebibytes } from "../database/pool.js";
 import { cellOf, rowsReply, withSmallIntegers } from "../database/rows.js";
-import { kuzuLoading, type TableFiles } from "../database/tables.js";
+import type { TableFiles } from "../database/tables.js";
 import type { TaskRows } from "../database/task-rows.js";
 import { DatabaseTasks, type Execution } from "../database/tasks.js";
 import type { Engine } from "../line/engine.js";
@@ -18,6 +18,7 @@ import type { Kuzu, QueryResult } from "./binding.js";
 import { kuzuDisclosure } from "./disclosure.js";
 import { KUZU_OFFER, kuzuHandlers, networkLoading } from "./inva.js";
 import { KUZU_KERNELS } from "./kernels.js";
+import { kuzuLoading } from "./loading.js";
 
 const kuzu = requirePackage<Kuzu>(process.argv[2] ?? "");
 

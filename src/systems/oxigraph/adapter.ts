@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Diagnosis } from "../line/engine.js";
-import { mediaTypeOf, serveSparql } from "../line/sparql-engine.js";
+import { serveSparql } from "../line/serve-sparql.js";
+import { mediaTypeOf } from "../line/sparql-engine.js";
 import { packageIn } from "../packages.js";
 import { HEADROOM_MEBIBYTES, oxigraphDisclosure } from "./disclosure.js";
 import { CEILING_BYTES, importOxigraph } from "./heap.js";

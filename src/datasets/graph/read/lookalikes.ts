@@ -1,12 +1,14 @@
 import type { VertexIds } from "../graph.js";
 import { quoted } from "./file.js";
-import type { Reading } from "./reading.js";
 
 /** Beyond this, ids are not typed by people, and the search would double their memory. */
 const MAX_IDS = 100_000;
 
 /** Ids are compared byte by byte, so a name that is typed in two ways splits its vertex. */
-export function warnOfLookalikes({ path, warn }: Pick<Reading, "path" | "warn">, ids: VertexIds): void {
+export function warnOfLookalikes(
+  { path, warn }: { path: string; warn: (message: string) => void },
+  ids: VertexIds,
+): void {
   if (ids.kind !== "text" || ids.values.length > MAX_IDS) return;
   const seen = new Map<string, string>();
   for (const id of ids.values) {

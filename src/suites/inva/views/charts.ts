@@ -95,7 +95,7 @@ const accuracy: Charts = (given, source) => {
       label: textOf(steps[0], "operation"),
       series: textOf(steps[0], "system"),
       value: accuracyOf(steps),
-      remark: short.length > 0 ? shortfallOf(steps, short) : undefined,
+      aside: short.length > 0 ? shortfallOf(steps, short) : undefined,
     };
   });
   const title = "Chart of accuracy by operation, over all datasets";

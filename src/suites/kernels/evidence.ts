@@ -1,11 +1,11 @@
 import { mean } from "simple-statistics";
 import type { Step } from "../../datasets/graph/graph.js";
+import { type LedgerRecord, linkTo } from "../../evidence/record.js";
+import { boolean, type Description, double, optional } from "../../evidence/vocabulary.js";
 import type { KernelPlan, StartVertex } from "../../operations/kernel-plan.js";
 import type { Kernel, TriangleDefinition } from "../../reference/task.js";
-import type { Gail, Observation } from "../../suites/kernels/measure.js";
 import { integer, text } from "../../terms.js";
-import { type LedgerRecord, linkTo } from "../record.js";
-import { boolean, type Description, double, optional } from "../vocabulary.js";
+import type { Gail, Observation } from "./measure.js";
 
 /** How a system does a kernel, in its own words. */
 export interface Implementation {

@@ -1,12 +1,12 @@
+import { niUri } from "../../evidence/record.js";
+import type { OperationResult, RunResult } from "../../evidence/run.js";
+import { summarise } from "../../evidence/summary.js";
+import { boolean, type Description, double, optional } from "../../evidence/vocabulary.js";
 import { FOCI, INTERACTIONS, placeOf } from "../../operations/inva/model.js";
 import type { InvaOperation } from "../../operations/inva/requests.js";
 import { INTERACTIVE_SECONDS, type InvaStep } from "../../operations/inva/step.js";
 import { isTimed } from "../../operations/operation.js";
 import { integer, iri, text } from "../../terms.js";
-import { niUri } from "../record.js";
-import type { OperationResult, RunResult } from "../run.js";
-import { summarise } from "../summary.js";
-import { boolean, type Description, double, optional } from "../vocabulary.js";
 
 /** What a run of INVA has besides what every run has. */
 export interface InvaResult {
