@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { DatasetCore, Term } from "@rdfjs/types";
 import { Parser } from "n3";
-// The package's index would also load an HTTP client, and take longer than validating a run does.
-import DataFactory from "rdf-ext/DataFactory.js";
-import Dataset from "rdf-ext/lib/Dataset.js";
 import SHACLValidator from "rdf-validate-shacl";
 import { messageOf } from "../errors.js";
 import { packageFile } from "../package.js";
+import { datasetOf, objectsOf, rdf, subjectsOf } from "./rdf.js";
 import type { LedgerRecord } from "./record.js";
 import type { Finding } from "./rule-finding.js";
 import { type SparqlConstraint, sparqlConstraintsOf, sparqlViolations } from "./sparql-constraints.js";
@@ -15,14 +13,13 @@ import { abbreviate, expand, type Name } from "./vocabulary.js";
 /** Building a validator costs more than validating a small record, so each version's is kept. */
 const validators = new Map<string, SHACLValidator>();
 
-const rdf = new DataFactory();
 const SH_SPARQL = expand("sh:sparql");
 
 /** The library knows SHACL Core alone, which cannot add. A version's SHACL-SPARQL constraints are run apart. */
 const sparqlConstraints = new Map<string, SparqlConstraint[]>();
 
 function objectOf(dataset: DatasetCore, subject: Term, predicate: Name): string | undefined {
-  return [...dataset.match(subject, rdf.namedNode(expand(predicate)))][0]?.object.value;
+  return objectsOf(dataset, subject, predicate)[0]?.value;
 }
 
 /** The Turtle files of one version of the shapes; none if this release does not know it. */
@@ -39,7 +36,7 @@ function validatorOf(version: string): SHACLValidator | undefined {
     const quads = shapeFiles(version).flatMap((file) => new Parser().parse(readFileSync(file, "utf8")));
     const core = quads.filter(({ predicate }) => predicate.value !== SH_SPARQL);
     if (quads.length === 0) return undefined;
-    validators.set(version, new SHACLValidator(new Dataset(core)));
+    validators.set(version, new SHACLValidator(datasetOf(core)));
     sparqlConstraints.set(version, sparqlConstraintsOf(quads));
   }
   return validators.get(version);
@@ -47,7 +44,7 @@ function validatorOf(version: string): SHACLValidator | undefined {
 
 /** A property shape takes its rule, and its message if it has none, from the node shape that holds it. */
 function inherited(shapes: DatasetCore, shape: Term, predicate: Name): string | undefined {
-  const holder = [...shapes.match(null, rdf.namedNode(expand("sh:property")), shape)][0]?.subject;
+  const [holder] = subjectsOf(shapes, "sh:property", shape);
   return objectOf(shapes, shape, predicate) ?? (holder && objectOf(shapes, holder, predicate));
 }
 
@@ -59,7 +56,7 @@ function formFinding(record: LedgerRecord, message: string): Finding[] {
 export async function validateRecord(record: LedgerRecord): Promise<Finding[]> {
   let data: DatasetCore;
   try {
-    data = new Dataset(new Parser({ format: "N-Triples" }).parse(record.text));
+    data = datasetOf(new Parser({ format: "N-Triples" }).parse(record.text));
   } catch (error) {
     return formFinding(record, `A record is N-Triples. ${messageOf(error)}`);
   }
