@@ -1,7 +1,8 @@
 // Validates and stores one bundle on a thread of its own, because SHACL validation takes seconds and never yields.
 import { parentPort, workerData } from "node:worker_threads";
 import { InputError } from "../../src/errors.js";
-import { importArchive, shaclReport } from "../../src/evidence/bundle/import.js";
+import { importArchive } from "../../src/evidence/bundle/import.js";
+import { shaclReport } from "../../src/evidence/bundle/shacl-report.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { RecordRefused } from "../../src/evidence/validate.js";
 

@@ -1,6 +1,8 @@
 import { scratchBytes } from "../datasets/graph/clean.js";
-import { type Derivation, derive, type Ordering, type WeightDistribution } from "../datasets/graph/derive.js";
+import { type Derivation, derive } from "../datasets/graph/derive.js";
 import type { Step } from "../datasets/graph/graph.js";
+import type { Ordering } from "../datasets/graph/orderings.js";
+import type { WeightDistribution } from "../datasets/graph/weights.js";
 import { outputBytes } from "../datasets/graph-output.js";
 import { canonicalSeed } from "../datasets/random.js";
 import { checkRoom } from "../datasets/room.js";

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { digestOf } from "../datasets/checksum.js";
 import type { Part } from "../datasets/generator.js";
 import type { EdgeBatch, Work } from "../datasets/graph/graph.js";
-import { type ReadGraph, type ReadOptions, readGraph } from "../datasets/graph/read/read.js";
+import { type ReadGraph, readGraph } from "../datasets/graph/read/read.js";
+import type { ReadOptions } from "../datasets/graph/read/reading.js";
 import { InputError } from "../errors.js";
 
 const PART_FILE = /^(.+)\.raw-part-\d+-of-([1-9]\d*)\.((?:nodes|edges)\.parquet|edges(?:\.gz)?|tuples|weights)$/;

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { derivedGraph, openGraph } from "../../src/curation/graph-data.js";
-import { derive, ORDERINGS } from "../../src/datasets/graph/derive.js";
+import { derive } from "../../src/datasets/graph/derive.js";
+import { ORDERINGS } from "../../src/datasets/graph/orderings.js";
 import { profile } from "../../src/datasets/graph/profile.js";
 import { importPath } from "../../src/evidence/bundle/import.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";

@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { clean } from "../../src/datasets/graph/clean.js";
-import { columnOf } from "../../src/datasets/graph/columns.js";
-import { graphOf } from "../../src/datasets/graph/memory.js";
 import { GRAPH } from "../../src/datasets/graph/rdf.js";
 import { InputError } from "../../src/errors.js";
 import { writeGraphFiles } from "../../src/operations/graph-files.js";
 import { oxigraph } from "../../src/systems/oxigraph/system.js";
+import { columnOf, graphOf } from "../datasets/graph/literals.js";
 import { scratch } from "../support/cli.js";
 import { column, Yard } from "../systems/managed.js";
 

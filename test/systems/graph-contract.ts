@@ -2,9 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { clean } from "../../src/datasets/graph/clean.js";
-import { columnOf } from "../../src/datasets/graph/columns.js";
 import type { RawGraph } from "../../src/datasets/graph/graph.js";
-import { graphOf } from "../../src/datasets/graph/memory.js";
 import { readAnswer } from "../../src/operations/answer.js";
 import { writeGraphFiles } from "../../src/operations/graph-files.js";
 import type { Dialect, Request, Row } from "../../src/operations/operation.js";
@@ -13,6 +11,7 @@ import { termOfValue } from "../../src/operations/rows.js";
 import type { Value } from "../../src/operations/value.js";
 import { ProcessTree } from "../../src/systems/process/tree.js";
 import type { Connection, GraphFiles, System } from "../../src/systems/system.js";
+import { columnOf, graphOf } from "../datasets/graph/literals.js";
 import { failureOf, isRunning, Yard } from "./managed.js";
 
 const LINKED = 300;

@@ -119,12 +119,6 @@ function copyValues(from: Column, to: Column, start: number): void {
   for (let row = 0; row < from.values.length; row++) texts[start + row] = from.values[row] as string;
 }
 
-export function columnOf(field: Field, values: Iterable<Value | null>): Column {
-  const builder = new ColumnBuilder(field);
-  for (const value of values) builder.push(value);
-  return builder.finish();
-}
-
 /** Orders text as its UTF-8 bytes are ordered. `<` differs: it puts surrogate pairs before U+E000 to U+FFFF. */
 export function compareText(a: string, b: string): number {
   const rank = (unit: number): number => (unit >= 0xd800 && unit < 0xe000 ? unit + 0x10000 : unit);

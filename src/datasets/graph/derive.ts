@@ -8,9 +8,6 @@ import { degreesOf, type Ordering, placesIn } from "./orderings.js";
 import { Stopwatch } from "./stopwatch.js";
 import { type WeightDistribution, weigher, weightField } from "./weights.js";
 
-export { ORDERINGS, type Ordering } from "./orderings.js";
-export { WEIGHT_DISTRIBUTIONS, type WeightDistribution } from "./weights.js";
-
 export type Derivation =
   /** Only `random` uses the seed. */
   | { readonly kind: "order"; readonly ordering: Ordering; readonly seed?: string }

@@ -12,8 +12,6 @@ import { diameterOf } from "./profile/diameter.js";
 import type { Bounds } from "./profile/eccentricities.js";
 import { requireRoom, toCsr } from "./to-csr.js";
 
-export type { DegreeBin, Degrees } from "./profile/degrees.js";
-
 /** What a graph is like. No figure but `unusedIds` depends on how its vertices are numbered. */
 export interface Profile {
   readonly vertices: number;

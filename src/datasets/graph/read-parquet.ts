@@ -8,9 +8,6 @@ import type { Column, EdgeBatch, Field, Graph, VertexIds, Vertices, Work } from 
 import { type GraphFooter, graphFooterOf } from "./parquet-footer.js";
 import { type VertexIndex, vertexIndex } from "./vertex-index.js";
 
-export { type ParquetRows, parquetRows } from "../parquet-rows.js";
-export { type GraphFooter, graphFooterOf } from "./parquet-footer.js";
-
 /** One of our two files. */
 interface GraphTable {
   readonly path: string;

@@ -9,8 +9,6 @@ import { type Accepted, inventoryOf, verifyInventory } from "../verify/verify.js
 import { named } from "../vocabulary.js";
 import { type Incoming, readBytes, readPath } from "./read.js";
 
-export { shaclReport } from "./shacl-report.js";
-
 export interface Imported {
   /** Records that were new, and records that the ledger had already. */
   readonly added: number;

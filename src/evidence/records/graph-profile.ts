@@ -1,5 +1,6 @@
 import { density, type GraphSize, gsi } from "../../datasets/graph/gsi.js";
-import type { DegreeBin, Profile } from "../../datasets/graph/profile.js";
+import type { DegreeBin } from "../../datasets/graph/profile/degrees.js";
+import type { Profile } from "../../datasets/graph/profile.js";
 import { integer, type Term, text } from "../../terms.js";
 import { contentRecord, type LedgerRecord, linkTo } from "../record.js";
 import { Statements } from "../verify/statements.js";

@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import type { Quad } from "@rdfjs/types";
 import { JsonLdSerializer } from "jsonld-streaming-serializer";
-import { type Quad, Store } from "n3";
+import { Store } from "n3";
 import { expand, PREFIXES } from "../../evidence/vocabulary.js";
 
 /** Triples as flattened JSON-LD with an inline context. Numbers, dates and strings keep their exact text. */

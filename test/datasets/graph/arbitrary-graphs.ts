@@ -4,10 +4,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf, type Value, valueAt } from "../../../src/datasets/graph/columns.js";
+import { type Value, valueAt } from "../../../src/datasets/graph/columns.js";
 import { type Column, type Graph, idOfVertex, type RawGraph, type Work } from "../../../src/datasets/graph/graph.js";
-import { collect, type GraphLiteral, graphOf, graphOfBatch, type Id } from "../../../src/datasets/graph/memory.js";
+import { collect, graphOfBatch } from "../../../src/datasets/graph/memory.js";
 import { RandomStream } from "../../../src/datasets/random.js";
+import { columnOf, type GraphLiteral, graphOf, type Id } from "./literals.js";
 
 /** Gives work with a fresh scratch folder at each call. All are removed after the file's tests. */
 export function workshop(): () => Work {

@@ -2,10 +2,10 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
-import { collect, graphOf } from "../../../src/datasets/graph/memory.js";
+import { collect } from "../../../src/datasets/graph/memory.js";
 import { InputError } from "../../../src/errors.js";
 import { literals, plain, skewedGraph, workshop } from "./arbitrary-graphs.js";
+import { columnOf, graphOf } from "./literals.js";
 
 const newWork = workshop();
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { ColumnBuilder, columnOf, compareText, gather, valueAt } from "../../../src/datasets/graph/columns.js";
+import { ColumnBuilder, compareText, gather, valueAt } from "../../../src/datasets/graph/columns.js";
 import type { Column } from "../../../src/datasets/graph/graph.js";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
+import { columnOf, graphOf } from "./literals.js";
 
 const cells = (column: Column) => Array.from({ length: column.values.length }, (_, row) => valueAt(column, row));
 

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
-import { type Derivation, derive, ORDERINGS } from "../../../src/datasets/graph/derive.js";
+import { type Derivation, derive } from "../../../src/datasets/graph/derive.js";
 import type { Graph } from "../../../src/datasets/graph/graph.js";
-import { collect, type GraphLiteral } from "../../../src/datasets/graph/memory.js";
+import { collect } from "../../../src/datasets/graph/memory.js";
+import { ORDERINGS } from "../../../src/datasets/graph/orderings.js";
 import { InputError } from "../../../src/errors.js";
 import { literals, type PlainGraph, plain, simpleGraph, skewedGraph, workshop } from "./arbitrary-graphs.js";
+import { columnOf, type GraphLiteral } from "./literals.js";
 
 const work = workshop()();
 const derived = async (literal: GraphLiteral, derivation: Derivation) =>

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf, gather, type Value } from "../../../src/datasets/graph/columns.js";
+import { gather, type Value } from "../../../src/datasets/graph/columns.js";
 import type { Column, Graph } from "../../../src/datasets/graph/graph.js";
 import { contentHash } from "../../../src/datasets/graph/hash.js";
-import { type GraphLiteral, graphOf } from "../../../src/datasets/graph/memory.js";
 import { packageFile } from "../../../src/package.js";
 import { type Attributes, literals, plain, simpleGraph, skewedGraph, workshop } from "./arbitrary-graphs.js";
+import { columnOf, type GraphLiteral, graphOf } from "./literals.js";
 
 const work = workshop()();
 const hashOf = async (literal: GraphLiteral) => contentHash(await simpleGraph(literal, work), work);

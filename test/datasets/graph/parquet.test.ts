@@ -4,14 +4,15 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { afterAll, expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
 import type { RawGraph } from "../../../src/datasets/graph/graph.js";
 import { contentHash } from "../../../src/datasets/graph/hash.js";
-import { collect, graphOf } from "../../../src/datasets/graph/memory.js";
-import { openParquet, parquetRows } from "../../../src/datasets/graph/read-parquet.js";
+import { collect } from "../../../src/datasets/graph/memory.js";
+import { openParquet } from "../../../src/datasets/graph/read-parquet.js";
 import { writeGraph } from "../../../src/datasets/graph/write.js";
+import { parquetRows } from "../../../src/datasets/parquet-rows.js";
 import { InputError } from "../../../src/errors.js";
 import { literals, plain, simpleGraph, skewedGraph, workshop } from "./arbitrary-graphs.js";
+import { columnOf, graphOf } from "./literals.js";
 
 const newWork = workshop();
 const work = newWork();

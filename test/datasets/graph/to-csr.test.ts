@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { Column, Graph } from "../../../src/datasets/graph/graph.js";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import { requireRoom, toCsr } from "../../../src/datasets/graph/to-csr.js";
 import { buildCsr } from "../../../src/reference/build-csr.js";
 import { randomEdges } from "../../reference/graphs.js";
+import { graphOf } from "./literals.js";
 import { simpleGraph } from "./simple-graph.js";
 
 const oneEdge = (...edgeColumns: Column[]): Graph => ({

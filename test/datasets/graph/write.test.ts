@@ -6,10 +6,10 @@ import { Parser } from "n3";
 import { Store } from "oxigraph";
 import { expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
-import { columnOf, gather, type Value, valueAt } from "../../../src/datasets/graph/columns.js";
+import { gather, type Value, valueAt } from "../../../src/datasets/graph/columns.js";
 import type { RawGraph } from "../../../src/datasets/graph/graph.js";
 import { contentHash } from "../../../src/datasets/graph/hash.js";
-import { collect, graphOf, graphOfBatch } from "../../../src/datasets/graph/memory.js";
+import { collect, graphOfBatch } from "../../../src/datasets/graph/memory.js";
 import * as rdf from "../../../src/datasets/graph/rdf.js";
 import { readGraph } from "../../../src/datasets/graph/read/read.js";
 import {
@@ -22,6 +22,7 @@ import {
 import { packageFile } from "../../../src/package.js";
 import { fromRdfJs } from "../../../src/terms.js";
 import { type Attributes, literals, plain, simpleGraph, skewedGraph, workshop } from "./arbitrary-graphs.js";
+import { columnOf, graphOf } from "./literals.js";
 
 const newWork = workshop();
 const work = newWork();

@@ -1,6 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import { sha256 } from "../../../src/evidence/record.js";
 import { checkAnswer, readBackOf } from "../../../src/operations/inva/check.js";
 import { handle, INVA_OPERATIONS, isEdit, isScope, SCOPES } from "../../../src/operations/inva/model.js";
@@ -14,6 +12,7 @@ import { attributeHandlers } from "../../../src/systems/reference/inva/attribute
 import { selectingHandlers } from "../../../src/systems/reference/inva/selecting.js";
 import { Store } from "../../../src/systems/reference/inva/store.js";
 import { topologyHandlers } from "../../../src/systems/reference/inva/topology.js";
+import { columnOf, graphOf } from "../../datasets/graph/literals.js";
 import { sampleNetwork } from "../../systems/inva-contract.js";
 
 const USUAL: Recipe = {

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import { vertexTerm } from "../../../src/datasets/graph/rdf.js";
 import { PathOracle } from "../../../src/suites/scale/paths.js";
 import { integer, type Term, text } from "../../../src/terms.js";
+import { graphOf } from "../../datasets/graph/literals.js";
 
 const edges = [
   [0, 1],

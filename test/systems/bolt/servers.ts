@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import type { Config } from "../../../src/systems/config.js";
 import { resolveSystem } from "../../../src/systems/registry.js";
 import type { Connection, System } from "../../../src/systems/system.js";
+import { graphOf } from "../../datasets/graph/literals.js";
 import { configFrom } from "../commanded/entries.js";
 import { filesFor } from "../graph-contract.js";
 import { Yard } from "../managed.js";

@@ -1,8 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import { writeGraphFiles } from "../../../src/operations/graph-files.js";
 import { checkSummary } from "../../../src/operations/summary-check.js";
 import { buildCsr } from "../../../src/reference/build-csr.js";
@@ -12,6 +10,7 @@ import type { Attempt } from "../../../src/runner/attempt.js";
 import { attempt } from "../../../src/runner/task.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import type { Connection } from "../../../src/systems/system.js";
+import { columnOf, graphOf } from "../../datasets/graph/literals.js";
 import { configFrom } from "../commanded/entries.js";
 import { Yard } from "../managed.js";
 

@@ -1,10 +1,9 @@
 import { truncateSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { columnOf } from "../../../src/datasets/graph/columns.js";
-import { graphOf } from "../../../src/datasets/graph/memory.js";
 import { KERNELS } from "../../../src/reference/task.js";
 import { reference } from "../../../src/systems/reference/system.js";
 import type { Connection } from "../../../src/systems/system.js";
+import { columnOf, graphOf } from "../../datasets/graph/literals.js";
 import { filesFor } from "../graph-contract.js";
 import { failureOf, send, Yard } from "../managed.js";
 

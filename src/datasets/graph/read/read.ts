@@ -17,8 +17,6 @@ import { filesOf, wholeTable } from "./parts.js";
 import { type Reader, Reading, type ReadOptions } from "./reading.js";
 import { readSif } from "./sif.js";
 
-export type { ReadOptions } from "./reading.js";
-
 export interface ReadGraph {
   /** Its `edgeCount` is exact. It can be read for as long as the scratch folder stays. */
   readonly graph: RawGraph;

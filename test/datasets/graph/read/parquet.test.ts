@@ -4,10 +4,9 @@ import { gzipSync } from "node:zlib";
 import * as arrow from "apache-arrow";
 import { Table, writeParquet } from "parquet-wasm";
 import { expect, it } from "vitest";
-import { columnOf } from "../../../../src/datasets/graph/columns.js";
-import { graphOf } from "../../../../src/datasets/graph/memory.js";
 import { writeGraph } from "../../../../src/datasets/graph/write.js";
 import { scratch } from "../../../support/cli.js";
+import { columnOf, graphOf } from "../literals.js";
 import { read, refusal } from "./reading.js";
 
 const parquet = (columns: Record<string, arrow.Vector>): Uint8Array =>

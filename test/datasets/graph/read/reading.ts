@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { valueAt } from "../../../../src/datasets/graph/columns.js";
 import { type Column, idOfVertex } from "../../../../src/datasets/graph/graph.js";
 import { collect } from "../../../../src/datasets/graph/memory.js";
-import { type ReadOptions, readGraph } from "../../../../src/datasets/graph/read/read.js";
+import { readGraph } from "../../../../src/datasets/graph/read/read.js";
+import type { ReadOptions } from "../../../../src/datasets/graph/read/reading.js";
 import { InputError } from "../../../../src/errors.js";
 import { scratch } from "../../../support/cli.js";
 
