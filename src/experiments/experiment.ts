@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import type { GateVerdict } from "../evidence/gate.js";
 import type { Ledger } from "../evidence/ledger.js";
-import type { ExperimentVerdict } from "../evidence/records/experiment.js";
+import { countsAsFailure, type ExperimentVerdict } from "../evidence/records/experiment.js";
 import { Unsaved } from "../evidence/unsaved.js";
 import type { Description } from "../evidence/vocabulary.js";
 import type { RecordedGate, Stage } from "../methods/method.js";
@@ -62,7 +62,8 @@ function verdictOf(
   const gates = judged.toSorted((a, b) => rank(a) - rank(b) || Number(a.pass) - Number(b.pass));
   const others = runs.filter((run) => !gates.some((gate) => gate.runs.some(({ node }) => node === run.node)));
   const pass = gates.every((gate) => gate.pass) && others.every(({ newFailures }) => newFailures.length === 0);
-  return { verdict: gates[0]?.result.verdict ?? (runs.every(({ json }) => json.pass) ? "pass" : "fail"), pass, gates };
+  const failed = runs.some(({ json }) => countsAsFailure({ pass: json.pass, errorClass: json.evidence?.error_class }));
+  return { verdict: gates[0]?.result.verdict ?? (failed ? "fail" : "pass"), pass, gates };
 }
 
 /**

@@ -162,6 +162,7 @@ it("an HTML report carries its experiment to another ledger, though not the blob
 describe("verify refuses", () => {
   it.each([
     ["pass", BAD],
+    ["fail", GOOD],
     ["no-change", GOOD],
   ] as const)("a verdict of %s that its runs and gates do not give", async (verdict, run) => {
     const ledger = new Ledger(scratch());

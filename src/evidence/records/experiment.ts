@@ -53,8 +53,11 @@ export const EXPERIMENT_VERDICT_NAMES: Readonly<Record<ExperimentVerdict, Name>>
 };
 
 /** Whether a run keeps its experiment from passing. A step that was skipped did not pass, and is no failure. */
-export function countsAsFailure(run: { readonly pass?: string; readonly errorClass?: string }): boolean {
-  return run.pass !== "true" && run.errorClass !== "out_of_envelope_skip";
+export function countsAsFailure(run: {
+  readonly pass?: boolean | string;
+  readonly errorClass?: string | null;
+}): boolean {
+  return String(run.pass) !== "true" && run.errorClass !== "out_of_envelope_skip";
 }
 
 export function verdictNamed(value: string | undefined): ExperimentVerdict | undefined {

@@ -58,6 +58,7 @@ export function checkVerdict(
   const failed = present.filter((run) => run.failed).length;
   const contrary = verdict === "pass" || verdict === "fail" ? [] : againstGates(verdict, found, named.every(isBeside));
   if (verdict === "pass" && failed > 0) contrary.push(`${counted(failed, "run")} did not pass`);
+  if (verdict === "fail" && failed === 0 && present.length === named.length) contrary.push("none of its runs failed");
   if (verdict === "pass" && found.includes("regression")) contrary.push("its gate found a regression");
   const findings = contrary.map((reason) => violation(RULE, node, `The record states ${verdict}, but ${reason}.`));
   if (present.length === named.length) return findings;
