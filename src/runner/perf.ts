@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import type { MemoryMeter } from "../suites/kernels/measure.js";
+
+/** Does some work, and gives the memory requests that the system made meanwhile, or why they cannot be counted. */
+export type MemoryMeter = (work: () => Promise<void>) => Promise<number | string>;
 
 /** The kernel's name for misses of the last-level cache, each of which is a request to memory. */
 const MEMORY_REQUESTS = "cache-misses";

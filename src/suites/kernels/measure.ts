@@ -7,6 +7,7 @@ import { checkSummary } from "../../operations/summary-check.js";
 import type { GraphTask, Timing } from "../../operations/task.js";
 import type { Kernel, Task, TaskResult } from "../../reference/task.js";
 import type { TaskSummary } from "../../reference/task-summary.js";
+import type { MemoryMeter } from "../../runner/perf.js";
 import type { Session } from "../../runner/session.js";
 
 /** One execution, with all that GAIL's three factors are taken from. */
@@ -25,9 +26,6 @@ export interface Observation {
   /** Or why there is none. */
   gail?: Gail | string;
 }
-
-/** Does some work, and gives the memory requests that the system made meanwhile, or why they cannot be counted. */
-export type MemoryMeter = (work: () => Promise<void>) => Promise<number | string>;
 
 export interface KernelMethod {
   readonly warmUps: number;

@@ -1,0 +1,117 @@
+/* What test/layout.test.ts lets through. An entry that is not needed any more fails that test too. */
+
+/** Names that may stand in the files whose paths begin with one of `places`. */
+interface Exception {
+  readonly names: readonly string[];
+  readonly places: readonly string[];
+  readonly reason: string;
+}
+
+export const EXCEPTIONS: readonly Exception[] = [
+  {
+    names: ["remark", "graph500"],
+    places: [
+      "src/datasets/",
+      "src/curation/",
+      "src/cli/commands/generate-",
+      "src/cli/commands/registry.ts",
+      "src/evidence/vocabulary.ts",
+    ],
+    reason: "The generators of these names, and the prefix of ReMark's data.",
+  },
+  {
+    names: ["remark", "graph500"],
+    places: ["src/index.ts", "src/graph-library.ts"],
+    reason: "The library's documented functions.",
+  },
+  {
+    names: ["graph500", "scale"],
+    places: ["src/evidence/scale/", "src/suites/scale/", "src/suites/graph500/"],
+    reason: "The scale contract defines a notch by Graph500's generator and searches, so each suite uses the other.",
+  },
+  {
+    names: ["graphalytics", "finbench", "cytoscape", "igraph", "jena", "neo4j", "spark", "tulip"],
+    places: ["src/datasets/", "src/evidence/records/dataset.ts", "src/cli/commands/dataset-import.ts"],
+    reason: "Formats of data files, known by the benchmark or the program that writes them.",
+  },
+  {
+    names: ["finbench", "snb-interactive"],
+    places: ["src/evidence/peers/", "src/cli/commands/import.ts", "src/suites/ldbc/case-array.ts"],
+    reason: "The files that LDBC's own drivers write.",
+  },
+  {
+    names: ["spark"],
+    places: ["src/curation/graph-spark.ts", "src/cli/commands/generate-graph.ts", "src/suites/snb-bi/"],
+    reason: "Spark as what a generator runs on, ours or LDBC's.",
+  },
+  {
+    names: ["inva"],
+    places: ["src/operations/inva/", "src/systems/", "src/runner/system-check/", "src/datasets/network/presets.ts"],
+    reason: "INVA's vocabulary of interactions, the systems that answer it, and the paper's networks.",
+  },
+  {
+    names: ["kuzu"],
+    places: ["src/operations/request.ts", "src/suites/finbench/", "src/suites/ldbc/", "src/suites/scale/queries.ts"],
+    reason: "The dialect cypher-kuzu.",
+  },
+  {
+    names: ["oxigraph", "comunica"],
+    places: ["src/evidence/embedded-store.ts", "src/datasets/rdf/", "src/reporting/federation.ts"],
+    reason: "Libraries that we use ourselves: the ledger's index, a parser, and queries over several ledgers.",
+  },
+  {
+    names: ["comunica", "duckdb", "falkordb", "graphforge", "kuzu", "neo4j"],
+    places: ["src/systems/packages.ts", "src/systems/bolt/client.ts"],
+    reason: "The names of npm packages.",
+  },
+  {
+    names: ["jena", "oxigraph", "virtuoso"],
+    places: ["src/systems/sparql/own-timeout.ts", "src/systems/sparql/response.ts", "src/reference/sparql/parser/"],
+    reason: "What vendors add to SPARQL and its protocol, which any endpoint or user's query may bring.",
+  },
+  {
+    names: ["cytoscape", "graphforge", "jena", "memgraph", "neo4j", "oxigraph", "spark", "virtuoso"],
+    places: ["src/systems/config-schema.ts", "src/systems/cleanup.ts", "src/systems/bolt/"],
+    reason: "The rest of the systems' registry: their settings, who removes their leftovers, and the Bolt servers.",
+  },
+  {
+    names: ["remark", "graphalytics", "oxigraph", "comunica", "kuzu"],
+    places: [
+      "src/cli/commands/report.ts",
+      "src/cli/commands/runs.ts",
+      "src/experiments/campaign/file.ts",
+      "src/suites/inva/manifest.ts",
+      "src/systems/falkordb/kernels.ts",
+      "server/pages/overview.ts",
+    ],
+    reason: "An example or a citation in a message.",
+  },
+  {
+    names: ["remark", "queries"],
+    places: ["src/experiments/findings/"],
+    reason: "A finding is a folder of queries. Its data and its command are made anew for these two suites only.",
+  },
+  {
+    names: ["remark", "inva"],
+    places: ["src/experiments/reproduce.ts", "src/cli/commands/reproduce.ts"],
+    reason: "A run without a recipe can be repeated only if it is ReMark's.",
+  },
+  {
+    names: ["graphalytics", "inva", "queries"],
+    places: ["src/experiments/campaign/inputs.ts", "src/experiments/campaign/plan.ts"],
+    reason: "A campaign lists the suites whose inputs are graphs or queries, and those that need all systems at once.",
+  },
+];
+
+/** Imports by `import()` that close a circle. */
+export const LATE_IMPORTS: readonly { readonly edge: RegExp; readonly reason: string }[] = [
+  {
+    edge: /^(src\/suites\/[\w-]+\/)manifest\.ts → \1/,
+    reason:
+      "A manifest loads its suite's body on demand, and the body takes its options' type and its version from it.",
+  },
+  {
+    edge: /^src\/cli\/commands\/run-campaign\.ts → src\/cli\/campaign\/conduct\.ts$/,
+    reason: "A campaign is a command, and checks its cells with the command line's parser.",
+  },
+];
