@@ -1,5 +1,5 @@
 import { counted } from "../counted.js";
-import { ANSWERS, answersInWords, type Judgement, judgedNothing } from "../evidence/gate.js";
+import { ANSWERS, answersInWords, type Judgement, judgementsIn } from "../evidence/gate.js";
 import { conductExperiment } from "../experiments/experiment.js";
 import { gateJson } from "../experiments/json.js";
 import type { Recipe } from "../experiments/recipe.js";
@@ -18,32 +18,24 @@ interface Options extends RunningOptions {
 }
 
 function closingLines({ result, baselineFailed }: RecordedGate): string[] {
-  const { verdict, rounds, operations, figures } = result;
-  const named = (test: (judgement: Judgement) => boolean): string[] =>
-    [...operations, ...figures].filter(test).map(({ name }) => name);
-  const listed = (label: string, names: readonly string[]): string[] =>
-    names.length > 0 ? [`${label}: ${names.join(", ")}`] : [];
+  const { verdict, rounds, operations, summary, secondsNeeded } = result;
+  const listed = (label: string, test: (judgement: Judgement) => boolean): string[] => {
+    const names = judgementsIn(result).flatMap((one) => (test(one) ? one.name : []));
+    return names.length > 0 ? [`${label}: ${names.join(", ")}`] : [];
+  };
   const seconds = Math.round((result.ended.getTime() - result.started.getTime()) / 1e3);
   const after = `${verdict} after ${counted(rounds, "round")} in ${seconds} s`;
   if (baselineFailed) return [`${after}: the baseline could not be measured`];
-
-  const undecided = named((one) => one.verdict === "inconclusive" && one.ratio !== null).length;
-  const why = judgedNothing(result)
-    ? ": no operation could be compared"
-    : undecided > 0
-      ? `: no regression was found, but ${undecided} could not be decided; a larger --budget or --threshold decides more`
-      : "";
-  const decided = verdict === "no-change" ? "" : `: ${named((one) => one.verdict === verdict).join(", ")}`;
-  const failing = named((one) => operations.includes(one) && one.fails === true);
   return [
-    ...ANSWERS.flatMap((answers) =>
-      listed(
-        answersInWords(answers),
-        named((one) => one.answers === answers),
-      ),
+    ...ANSWERS.flatMap((answers) => listed(answersInWords(answers), (one) => one.answers === answers)),
+    ...listed(
+      "failing, and not among the candidate's knownFailures",
+      (one) => operations.includes(one) && one.fails === true,
     ),
-    ...listed("failing, and not among the candidate's knownFailures", failing),
-    after + (verdict === "inconclusive" ? why : decided),
+    ...(secondsNeeded
+      ? listed(`unstable, and --budget ${secondsNeeded} would decide`, (one) => one.roundsNeeded !== undefined)
+      : []),
+    `${after}: ${summary}`,
   ];
 }
 

@@ -1,3 +1,4 @@
+import { judgementsIn } from "../evidence/gate.js";
 import type { RunJson } from "../evidence/json.js";
 import type { Unsaved } from "../evidence/unsaved.js";
 import { FORMATS, type Format, type Table } from "../reporting/table.js";
@@ -29,13 +30,13 @@ function runTable({ system, version, suite, pass, checks, operations, figures, l
   };
 }
 
-function gateTable({ verdict, operations, figures }: NonNullable<Unsaved["gate"]>): Table {
-  const rows = [...operations, ...figures].map((one) => [
+function gateTable(gate: NonNullable<Unsaved["gate"]>): Table {
+  const rows = judgementsIn(gate).map((one) => [
     one.name,
     one.verdict,
     ...[one.ratio, one.low, one.high].map((ratio) => shown("ratio", ratio)),
   ]);
-  return { ...textTable(["operation", "verdict", "ratio", "low", "high"], rows), title: `Gate: ${verdict}` };
+  return { ...textTable(["operation", "verdict", "ratio", "low", "high"], rows), title: `Gate: ${gate.verdict}` };
 }
 
 /** Prints results from memory, since no report can find them in the ledger. */

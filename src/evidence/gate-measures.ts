@@ -1,7 +1,11 @@
+import { mean, median } from "simple-statistics";
 import { isFailure } from "../operations/operation.js";
 import type { Pair, Side } from "./gate.js";
+import { WHOLE } from "./gate.js";
+import type { Limits, Series } from "./gate-statistics.js";
 import { interquartileMean } from "./gate-statistics.js";
 import type { CheckResult, RunFigures, RunResult } from "./run.js";
+import type { Sample } from "./samples.js";
 
 /** The figures of a round that are judged like operations, by the names that reports give them. */
 export const FIGURES = {
@@ -9,6 +13,12 @@ export const FIGURES = {
   "resting memory": "restingMemoryBytes",
   "peak memory": "peakMemoryBytes",
 } as const satisfies Record<string, keyof RunFigures>;
+
+/** A load is timed once a round and not in pairs, and memory follows the collector, so both get more room than a request. */
+const FIGURE_LIMITS = {
+  load: { threshold: 0.25, margin: 0.5, floor: 0.02 },
+  memory: { threshold: 0.1, margin: 0.25, floor: 2 ** 20 },
+} as const satisfies Record<string, Limits>;
 
 export function failedChecks({ checks }: Pick<Side, "checks">): CheckResult[] {
   return checks.filter(({ outcome }) => isFailure(outcome));
@@ -48,4 +58,55 @@ export function figureRatios(rounds: readonly Pair<RunResult>[], figure: keyof R
     const [baseline, candidate] = round.map(({ figures }) => figures[figure]);
     return round.every(isSound) && baseline && candidate ? Math.log(candidate / baseline) : [];
   });
+}
+
+/** The timed samples of two runs, by operation and then by round. */
+function roundsOf(sides: Pair<Pick<Side, "samples">>): Map<string, Map<number, Pair<{ samples: Sample[] }>>> {
+  const all = new Map<string, Map<number, Pair<{ samples: Sample[] }>>>();
+  for (const [side, { samples }] of sides.entries()) {
+    for (const sample of samples.filter(({ phase }) => phase === "timed")) {
+      const rounds = all.get(sample.operation) ?? new Map<number, Pair<{ samples: Sample[] }>>();
+      const round = rounds.get(sample.group) ?? [{ samples: [] }, { samples: [] }];
+      all.set(sample.operation, rounds.set(sample.group, round));
+      round[side]?.samples.push(sample);
+    }
+  }
+  return all;
+}
+
+/**
+ * The series of the whole workload, and then those of some operations, from two runs whose groups are rounds. The whole is
+ * taken within each round that timed them all, so that what a round's operations share is counted once.
+ */
+export function timeSeries(sides: Pair<Pick<Side, "samples">>, names: readonly string[], limits: Limits): Series[] {
+  const sampled = roundsOf(sides);
+  const operations = names.map((name) => {
+    const rounds = [...(sampled.get(name) ?? [])].sort(([a], [b]) => a - b);
+    const byRound = new Map(
+      rounds.flatMap(([at, round]) => operationRatios([round], name).map((ratio) => [at, ratio])),
+    );
+    const seconds = rounds.flatMap(([, [{ samples }]]) => samples.flatMap((sample) => sample.seconds ?? []));
+    return { name, byRound, logRatios: [...byRound.values()], usual: seconds.length > 0 ? median(seconds) : 0, limits };
+  });
+  const timed = operations.filter(({ logRatios }) => logRatios.length > 0);
+  const full = [...(timed[0]?.byRound.keys() ?? [])].filter((at) => timed.every(({ byRound }) => byRound.has(at)));
+  const whole = {
+    name: WHOLE,
+    logRatios: full.map((at) => mean(timed.map(({ byRound }) => byRound.get(at) as number))),
+    usual: timed.length > 0 ? Math.exp(mean(timed.map(({ usual }) => Math.log(usual)))) : 0,
+    limits: { ...limits, margin: limits.threshold },
+  };
+  return [whole, ...operations];
+}
+
+/** A figure's own limits hold unless the operations' are wider. */
+export function figureSeries(
+  name: string,
+  logRatios: readonly number[],
+  usual: number,
+  { threshold, margin }: Limits,
+): Series {
+  const own = FIGURE_LIMITS[name === "load time" ? "load" : "memory"];
+  const limits = { ...own, threshold: Math.max(own.threshold, threshold), margin: Math.max(own.margin, margin) };
+  return { name, logRatios, usual, limits };
 }

@@ -1,41 +1,48 @@
+/*
+ * A gate asks two questions of each measure, each one-sided. An alarm says that some measure is slower, and so is
+ * corrected for their number. A pass says that all are within their margins, and needs no correction: to pass wrongly, the
+ * one that is too slow must itself be cleared (the intersection-union test of Berger, Technometrics 24, 1982).
+ */
 import jStat from "jstat";
 import { mean, sampleStandardDeviation } from "simple-statistics";
-import type { GateVerdict, Judgement } from "./gate.js";
+import { type GateVerdict, type Judgement, WHOLE } from "./gate.js";
 
-/** The chance that any interval of a gate, at any look, misses its true ratio. */
+/** The most that a gate risks of a false alarm at the threshold, and of a false pass at the margin, over all its looks. */
 export const ERROR_RATE = 0.05;
 
-/** The rounds after which a stage may stop early. Looking after every round would find an alarm sooner or later. */
-export const LOOKS: readonly number[] = [4, 6, 9, 14, 21, 32, 48, 72];
+/** The rounds after which a gate may stop early. Looking after every round would come to any verdict sooner or later. */
+export const LOOKS: readonly number[] = [4, 6, 8, 11, 15, 21, 30, 42, 60];
+
+/**
+ * What one look risks. Looks share most of their rounds, so together they risk far less than the sum (Pocock, Biometrika
+ * 64, 1977). test/methods/gate/error-rates.test.ts holds them to `ERROR_RATE`.
+ */
+const LOOK_RATE = 0.01;
 
 /** Fewer rounds say too little about their own spread. */
 export const LEAST_ROUNDS = 3;
 
-/** The most measures that get a retest. */
-export const MOST_RETESTED = 4;
+/** Past this, no budget is named. */
+const MOST_ROUNDS_NAMED = 1000;
 
-/** A survey's round warms an operation up with this many requests at most, and a retest's with more. */
-export const SURVEY_WARM_UP = 3;
+/** How much slower a measure may be, as shares: 0.05 is 5%. */
+export interface Limits {
+  /** An alarm needs it shown to be above this. */
+  readonly threshold: number;
+  /** A pass needs it shown to be below this. */
+  readonly margin: number;
+  /** In the measure's unit: a difference that is smaller does not count, whatever share it is. */
+  readonly floor: number;
+}
 
-/** The occasions on which intervals are drawn, each with its share of the error rate. The shares add up to 1. */
-const SHARES = {
-  "survey, early": 1 / 4 / LOOKS.length,
-  "survey, before a retest": 1 / 8,
-  "survey, last": 1 / 8,
-  "retest, early": 1 / 4 / LOOKS.length,
-  "retest, last": 1 / 4,
-} as const;
-
-export type Look = keyof typeof SHARES;
-
-/**
- * The error rate of one interval, by Bonferroni's inequality over the looks and all that is judged at this one. The
- * budget ends a retest, and not its ratios, so its last look also gets the shares of the early looks that never came.
- * @param rounds those of the stage
- */
-export function errorRateAt(look: Look, judged: number, rounds: number): number {
-  const unspent = look === "retest, last" ? LOOKS.filter((early) => early >= rounds).length : 0;
-  return (ERROR_RATE * (SHARES[look] + unspent * SHARES["retest, early"])) / Math.max(judged, 1);
+/** What the rounds have given of one measure. */
+export interface Series {
+  readonly name: string;
+  /** Candidate over baseline, one for each round. */
+  readonly logRatios: readonly number[];
+  /** The baseline's usual value. */
+  readonly usual: number;
+  readonly limits: Limits;
 }
 
 /** The mean of the middle half. A request that met another process on its core does not move it. */
@@ -44,40 +51,62 @@ export function interquartileMean(values: readonly number[]): number {
   return mean(values.toSorted((a, b) => a - b).slice(outside, values.length - outside));
 }
 
-function verdictOf(low: number, high: number, threshold: number): GateVerdict {
-  const limit = 1 + threshold;
-  if (low > limit) return "regression";
-  if (high < 1 / limit) return "improvement";
-  return low >= 1 / limit && high <= limit ? "no-change" : "inconclusive";
+const quantiles = new Map<string, number>();
+
+/** How far a one-sided bound lies from the mean of some rounds, for a standard deviation of 1. */
+function reachOf(rate: number, rounds: number): number {
+  const key = `${rate} ${rounds}`;
+  const reach = quantiles.get(key) ?? jStat.studentt.inv(1 - rate, rounds - 1) / Math.sqrt(rounds);
+  quantiles.set(key, reach);
+  return reach;
+}
+
+/** The limits as ratios, widened to the floor. */
+export function ratioLimits({ limits, usual }: Series): { threshold: number; margin: number } {
+  const least = usual > 0 ? limits.floor / usual : 0;
+  return { threshold: 1 + Math.max(limits.threshold, least), margin: 1 + Math.max(limits.margin, least) };
 }
 
 /**
- * Student's t interval over the rounds' log ratios. The round is the unit, because the samples of one process share its
+ * Student's t bounds over the rounds' log ratios. The round is the unit, because the samples of one process share its
  * memory layout and compiled code: they agree with each other more than with those of the next process.
+ * @param alarmRate what a false alarm on this measure may risk at one look
  */
-export function judgeRatios(
-  name: string,
-  logRatios: readonly number[],
-  errorRate: number,
-  threshold: number,
-): Judgement {
+function judge(series: Series, alarmRate: number): Judgement {
+  const { name, logRatios } = series;
   const rounds = logRatios.length;
-  const ratio = rounds > 0 ? Math.exp(mean([...logRatios])) : null;
-  if (ratio === null || rounds < LEAST_ROUNDS) {
+  const centre = rounds > 0 ? mean([...logRatios]) : undefined;
+  if (centre === undefined || rounds < LEAST_ROUNDS) {
+    const ratio = centre === undefined ? null : Math.exp(centre);
     return { name, verdict: "inconclusive", ratio, low: null, high: null, rounds, message: "too few rounds" };
   }
-  const standardError = sampleStandardDeviation([...logRatios]) / Math.sqrt(rounds);
-  // The cap keeps the ends finite. An interval that wide decides nothing either way.
-  const reach = Math.min(jStat.studentt.inv(1 - errorRate / 2, rounds - 1) * standardError, 100);
-  const [low, high] = [ratio * Math.exp(-reach), ratio * Math.exp(reach)];
-  return { name, verdict: verdictOf(low, high, threshold), ratio, low, high, rounds };
+  const spread = sampleStandardDeviation([...logRatios]);
+  const { threshold, margin } = ratioLimits(series);
+  // The cap keeps the bounds finite. One that far away decides nothing.
+  const bound = (side: 1 | -1, rate: number, count: number): number =>
+    Math.exp(centre + side * Math.min(spread * reachOf(rate, count), 100));
+  const verdictAt = (count: number): GateVerdict => {
+    if (bound(-1, alarmRate, count) > threshold) return "regression";
+    if (bound(1, alarmRate, count) < 1 / threshold) return "improvement";
+    return bound(1, LOOK_RATE, count) <= margin ? "no-change" : "inconclusive";
+  };
+  const [low, high] = [bound(-1, alarmRate, rounds), bound(1, LOOK_RATE, rounds)];
+  const judgement = { name, verdict: verdictAt(rounds), ratio: Math.exp(centre), low, high, rounds };
+  if (judgement.verdict !== "inconclusive") return judgement;
+  let needed = rounds;
+  while (needed <= MOST_ROUNDS_NAMED && verdictAt(needed) === "inconclusive") needed = Math.ceil(1.2 * needed);
+  if (needed > MOST_ROUNDS_NAMED) return { ...judgement, message: "too near its limit to be decided" };
+  return { ...judgement, roundsNeeded: needed, message: `unstable: about ${needed} rounds would decide it` };
 }
 
-/** One regression is enough. An improvement counts only once a regression is ruled out everywhere else. */
-export function overallVerdict(judgements: readonly Judgement[], threshold: number): GateVerdict {
-  const any = (verdict: GateVerdict): boolean => judgements.some((judgement) => judgement.verdict === verdict);
-  if (any("regression")) return "regression";
-  const open = judgements.filter(({ verdict }) => verdict === "inconclusive");
-  if (any("improvement") && open.every(({ high }) => high !== null && high <= 1 + threshold)) return "improvement";
-  return open.length > 0 ? "inconclusive" : "no-change";
+/** The whole workload has half of an alarm's risk, and the other measures share the rest. */
+export function judgeSeries(all: readonly Series[]): Judgement[] {
+  const others = all.filter(({ name, logRatios }) => name !== WHOLE && logRatios.length > 0).length;
+  return all.map((series) => judge(series, LOOK_RATE / 2 / (series.name === WHOLE ? 1 : Math.max(others, 1))));
+}
+
+/** An alarm overrules a pass. An improvement counts only in a gate that passes. */
+export function overallVerdict(judgements: readonly Judgement[]): GateVerdict {
+  const gravest = ["regression", "inconclusive", "improvement"] as const;
+  return gravest.find((verdict) => judgements.some((judgement) => judgement.verdict === verdict)) ?? "no-change";
 }

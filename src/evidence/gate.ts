@@ -15,16 +15,22 @@ export type Answers = (typeof ANSWERS)[number];
 /** What a gate says of one operation or figure, and of the candidate as a whole. */
 export type GateVerdict = "regression" | "improvement" | "no-change" | "inconclusive";
 
+/** The name of the measure that is the geometric mean of all the operations that were timed. */
+export const WHOLE = "whole workload";
+
 export interface Judgement {
   readonly name: string;
   readonly verdict: GateVerdict;
-  /** Candidate over baseline; null, like the ends of its interval, where there is none. */
+  /** Candidate over baseline; null, like its bounds, where there is none. */
   readonly ratio: number | null;
+  /** The bound on which an alarm rests, and the one on which a pass does. Each is one-sided. */
   readonly low: number | null;
   readonly high: number | null;
   /** The rounds behind the ratio. */
   readonly rounds: number;
-  /** Why the verdict does not come from times, where it does not. */
+  /** Of an unstable one: the rounds that would decide it, if its ratio and spread stayed as they are. */
+  readonly roundsNeeded?: number;
+  /** Why the verdict does not come from times, or why they do not decide it. */
   readonly message?: string;
   readonly answers?: Answers;
   /** It fails the gate even if it is no regression. */
@@ -33,13 +39,20 @@ export interface Judgement {
 
 export interface GateResult {
   readonly verdict: GateVerdict;
-  /** As a share: 0.05 is 5%. */
+  /** One sentence on what was found, and what was ruled out. */
+  readonly summary: string;
+  /** As shares: 0.05 is 5%. The whole workload is held to the threshold, and each operation to the margin. */
   readonly threshold: number;
-  /** That all the intervals hold together. */
+  readonly margin: number;
+  /** A smaller difference in an operation's time does not count. */
+  readonly floorSeconds: number;
+  /** Of an alarm, and of a pass. */
   readonly confidence: number;
   readonly rounds: number;
-  /** Each round took both systems through a whole sequence, step by step. */
-  readonly inLockstep?: boolean;
+  /** Of an inconclusive gate: the budget that would decide its unstable measures. */
+  readonly secondsNeeded?: number;
+  /** The geometric mean of the operations that were timed. */
+  readonly overall: Judgement;
   readonly operations: readonly Judgement[];
   /** Load time and memory, where they can be seen, and any start, load or count that failed. */
   readonly figures: readonly Judgement[];
@@ -54,15 +67,27 @@ export function failsGate({ verdict, fails }: Judgement): boolean {
   return verdict === "regression" || fails === true;
 }
 
-/** Whether no operation was timed, and nothing was found to have changed. */
-export function judgedNothing({ verdict, operations, figures }: GateResult): boolean {
-  const timed = operations.some(({ ratio }) => ratio !== null);
+/** Whether no operation got as far as bounds on its time, and nothing was found to have changed. */
+export function judgedNothing({
+  verdict,
+  operations,
+  figures,
+}: Pick<GateResult, "verdict" | "operations" | "figures">): boolean {
+  const bounded = operations.some(({ high }) => high !== null);
   const improved = [...operations, ...figures].some((judgement) => judgement.verdict === "improvement");
-  return verdict === "inconclusive" && !timed && !improved;
+  return verdict !== "regression" && !bounded && !improved;
+}
+
+export function judgementsIn({
+  overall,
+  operations,
+  figures,
+}: Pick<GateResult, "overall" | "operations" | "figures">): Judgement[] {
+  return [overall, ...operations, ...figures];
 }
 
 export function passesGate(result: GateResult, strict: boolean): boolean {
-  if ([...result.operations, ...result.figures].some(failsGate) || judgedNothing(result)) return false;
+  if (judgementsIn(result).some(failsGate) || judgedNothing(result)) return false;
   return !strict || result.verdict !== "inconclusive";
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { gateOptions } from "./gate/options.js";
+import { checkLimits, gateOptions } from "./gate/options.js";
 import { levelsOf, loadOptions } from "./load/options.js";
 import type { MethodManifest } from "./method.js";
 
@@ -22,6 +22,7 @@ export const METHODS = {
   gate: define({
     options: gateOptions,
     report: "gate",
+    check: checkLimits,
     refusals: { driver: "an outside driver sends its requests, so two systems cannot take turns at each" },
     adapt({ samples, ...given }, repeated) {
       // Requests are timed in blocks of two.

@@ -2,7 +2,7 @@ import { integer, iri, text } from "../../terms.js";
 import type { Answers, GateResult, GateVerdict, Judgement } from "../gate.js";
 import type { Evidence } from "../ledger.js";
 import { activityRecord, type LedgerRecord, niUri, sha256 } from "../record.js";
-import { boolean, dateTime, double, type Name, named, optional, type Part } from "../vocabulary.js";
+import { dateTime, double, type Name, named, optional, type Part } from "../vocabulary.js";
 
 export const VERDICT_NAMES: Readonly<Record<GateVerdict, Name>> = {
   regression: "assay:Regression",
@@ -18,7 +18,7 @@ export const ANSWERS_NAMES: Readonly<Record<Answers, Name>> = {
   fixed: "assay:Fixed",
 };
 
-function judgementPart(kind: "operation" | "figure", judgement: Judgement, rank: number): Part {
+function judgementPart(kind: "whole" | "operation" | "figure", judgement: Judgement, rank: number): Part {
   return {
     part: `${kind}/${judgement.name}`,
     is: {
@@ -31,6 +31,7 @@ function judgementPart(kind: "operation" | "figure", judgement: Judgement, rank:
       "assay:lowRatio": optional(double, judgement.low ?? undefined),
       "assay:highRatio": optional(double, judgement.high ?? undefined),
       "assay:rounds": integer(judgement.rounds),
+      "assay:roundsNeeded": optional(integer, judgement.roundsNeeded),
       "assay:message": optional(text, judgement.message),
     },
   };
@@ -51,11 +52,15 @@ export function gateEvidence(
     "prov:endedAtTime": dateTime(result.ended),
     "assay:verdict": named(VERDICT_NAMES[result.verdict]),
     "assay:threshold": double(result.threshold),
+    "assay:margin": double(result.margin),
+    "assay:floorSeconds": double(result.floorSeconds),
+    "assay:conclusion": text(result.summary),
     "assay:confidence": double(result.confidence),
     "assay:rounds": integer(result.rounds),
-    "assay:inLockstep": result.inLockstep ? boolean(true) : undefined,
+    "assay:secondsNeeded": optional(double, result.secondsNeeded),
     "assay:logRatios": iri(niUri(sha256(logRatios))),
     "assay:judgement": [
+      judgementPart("whole", result.overall, 0),
       ...operations.map((judgement, index) => judgementPart("operation", judgement, index + 1)),
       ...figures.map((judgement, index) => judgementPart("figure", judgement, operations.length + index + 1)),
     ],

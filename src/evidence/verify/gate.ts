@@ -1,15 +1,17 @@
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import type { Judgement, Pair, Side } from "../gate.js";
-import { FIGURES, isSound } from "../gate-measures.js";
+import { WHOLE } from "../gate.js";
+import { FIGURES, figureSeries, isSound, timeSeries } from "../gate-measures.js";
 import { FIRST_RULES, judgeChecks, judgeOutcomes } from "../gate-outcomes.js";
-import { ERROR_RATE, overallVerdict } from "../gate-statistics.js";
+import { ERROR_RATE, judgeSeries, overallVerdict } from "../gate-statistics.js";
 import { ANSWERS_NAMES, VERDICT_NAMES } from "../records/gate.js";
 import type { Finding } from "../rule-finding.js";
 import { decodeSamples } from "../samples.js";
 import { expand, type Name } from "../vocabulary.js";
 import { violation } from "./finding.js";
-import { GateTimes, type Timed } from "./gate-times.js";
+import { firstVerdict } from "./first-gate-rules.js";
+import { FirstGateTimes, type Timed } from "./first-gate-times.js";
 import type { Sources } from "./links.js";
 import { outcomeNamed, warmMeasurements } from "./recompute.js";
 import type { Statements } from "./statements.js";
@@ -38,8 +40,8 @@ interface Stated extends Judgement {
 interface Run extends Side {
   readonly batch?: string;
   readonly inputs: string;
-  /** The names of the figures that it states. */
-  readonly figures: readonly string[];
+  /** The figures that it states, by name. */
+  readonly figures: ReadonlyMap<string, number>;
 }
 
 function keyOf<Key extends string>(names: Readonly<Record<Key, Name>>, value: string | undefined): Key | undefined {
@@ -55,7 +57,7 @@ async function runOf(node: string, sources: Sources): Promise<Run> {
     inputs: `${run.value(node, "assay:workload")} ${run.value(node, "assay:dataset")}`,
     samples: await decodeSamples(samples),
     taints: run.objects(node, "assay:taint").map(({ value }) => value),
-    figures: Object.entries(FIGURES).flatMap(([name, term]) => (Number(run.value(node, `assay:${term}`)) ? name : [])),
+    figures: new Map(Object.entries(FIGURES).map(([name, term]) => [name, Number(run.value(node, `assay:${term}`))])),
     checks: run.objects(node, "assay:check").map((part) => ({
       name: run.value(part, "dcterms:identifier") ?? "",
       outcome: outcomeNamed(run.value(part, "assay:outcome")) ?? "error",
@@ -112,6 +114,51 @@ function differences(
   return each.sort((a, b) => a.length - b.length)[0] ?? [];
 }
 
+/** What a gate's record says, besides its judgements. */
+interface Claims {
+  readonly sides: Pair<Run>;
+  readonly stated: readonly Stated[];
+  readonly figures: readonly string[];
+  readonly logRatios: ReadonlyMap<string, number[]>;
+  number(path: Name): number;
+}
+
+/** The judgements that times may have given of each measure, by name. */
+type ByTimes = (name: string) => readonly Partial<Timed>[];
+
+function byFirstRules({ sides, stated, figures, logRatios, number }: Claims): ByTimes {
+  const retested = (name: string): boolean => stated.some((one) => one.name === name && one.message === "retested");
+  const times = new FirstGateTimes({
+    sides,
+    threshold: number("assay:threshold"),
+    rounds: number("assay:rounds"),
+    measures: sides[1].operations.length + figures.length,
+    retestedFigures: figures.filter(retested).length,
+  });
+  return (name) =>
+    figures.includes(name) ? times.ofFigure(name, logRatios.get(name) ?? [], retested(name)) : times.ofOperation(name);
+}
+
+/** Load time and memory are read once a round, so their log ratios are their samples. */
+function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
+  const limits = {
+    threshold: number("assay:threshold"),
+    margin: number("assay:margin"),
+    floor: number("assay:floorSeconds"),
+  };
+  const { operations } = sides[1];
+  const unchecked = operations.some(({ name, outcome }) => outcome === "unchecked" && logRatios.has(name));
+  const timed = operations.flatMap(({ name }) =>
+    judgeOutcomes(name, sides, { unchecked, knownFailures: [] }) ? [] : name,
+  );
+  const series = [
+    ...timeSeries(sides, timed, limits),
+    ...figures.map((name) => figureSeries(name, logRatios.get(name) ?? [], sides[0].figures.get(name) || 0, limits)),
+  ];
+  const judgements = judgeSeries(series);
+  return (name) => series.flatMap((one, at) => (one.name === name ? { ...one, judgement: judgements[at] } : []));
+}
+
 function judgeAgain(
   gate: string,
   statements: Statements,
@@ -119,30 +166,24 @@ function judgeAgain(
   logRatios: Map<string, number[]>,
 ): Finding[] {
   const number = (path: Name): number => Number(statements.value(gate, path));
-  const rules = statements.value(gate, "assay:shapesVersion") === "1" ? FIRST_RULES : { judgeOutcomes, judgeChecks };
+  const first = statements.value(gate, "assay:shapesVersion") === "1";
+  const rules = first ? FIRST_RULES : { judgeOutcomes, judgeChecks };
   const stated = judgementsOf(gate, statements);
   const operations = sides[1].operations.map(({ name }) => name);
-  const shown = (name: string): boolean => sides.every((side) => isSound(side) && side.figures.includes(name));
+  const shown = (name: string): boolean => sides.every((side) => isSound(side) && side.figures.get(name));
   const figures = Object.keys(FIGURES).filter((name) => shown(name) || stated.some((one) => one.name === name));
-  const retested = (name: string): boolean => stated.some((one) => one.name === name && one.message === "retested");
-  const [threshold, rounds] = [number("assay:threshold"), number("assay:rounds")];
-  const measures = operations.length + figures.length;
-  const [retestedFigures, inLockstep] = [
-    figures.filter(retested).length,
-    statements.value(gate, "assay:inLockstep") === "true",
-  ];
-  const times = new GateTimes({ sides, threshold, rounds, measures, retestedFigures, inLockstep });
+  const times = (first ? byFirstRules : byTimes)({ sides, stated, figures, logRatios, number });
 
-  // The options --unchecked and knownFailures are not on record, so a judgement may follow from either setting.
+  // The options --unchecked and knownFailures are not in this record, so a judgement may follow from either setting.
   const ofOperation = (name: string): Partial<Timed>[] =>
     [false, true].flatMap((unchecked) =>
-      [[], [name]].flatMap((knownFailures): Partial<Timed>[] => {
+      [[], [name]].flatMap((knownFailures): readonly Partial<Timed>[] => {
         const judgement = rules.judgeOutcomes(name, sides, { unchecked, knownFailures });
-        return judgement ? [{ judgement }] : knownFailures.length > 0 ? [] : times.ofOperation(name);
+        return judgement ? [{ judgement }] : knownFailures.length > 0 ? [] : times(name);
       }),
     );
   const due = new Map<string, readonly Partial<Timed>[]>([
-    ...figures.map((name) => [name, times.ofFigure(name, logRatios.get(name) ?? [], retested(name))] as const),
+    ...[...(first ? [] : [WHOLE]), ...figures].map((name) => [name, times(name)] as const),
     ...rules.judgeChecks(sides).map((judgement) => [judgement.name, [{ judgement }]] as const),
     ...operations.map((name) => [name, ofOperation(name)] as const),
   ]);
@@ -157,10 +198,12 @@ function judgeAgain(
   }
   const [verdict, derived] = [
     keyOf(VERDICT_NAMES, statements.value(gate, PATHS.verdict)),
-    overallVerdict(stated, threshold),
+    first ? firstVerdict(stated, number("assay:threshold")) : overallVerdict(stated),
   ];
   if (verdict !== derived) findings.push(mismatch(gate, PATHS.verdict, verdict, derived));
-  const least = Math.max(times.sampledRounds, ...stated.map((one) => one.rounds));
+  const rounds = number("assay:rounds");
+  const sampled = sides.flatMap(({ samples }) => samples).reduce((most, { group }) => Math.max(most, group + 1), 0);
+  const least = Math.max(sampled, ...stated.map((one) => one.rounds));
   if (rounds < least) findings.push(mismatch(gate, PATHS.rounds, rounds, least));
   const confidence = number("assay:confidence");
   if (confidence !== 1 - ERROR_RATE) findings.push(mismatch(gate, "assay:confidence", confidence, 1 - ERROR_RATE));

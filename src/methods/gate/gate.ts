@@ -1,141 +1,115 @@
-import type { GateResult, Pair } from "../../evidence/gate.js";
-import { isSound } from "../../evidence/gate-measures.js";
-import { ERROR_RATE, LEAST_ROUNDS, LOOKS, MOST_RETESTED, overallVerdict } from "../../evidence/gate-statistics.js";
-import type { RunResult } from "../../evidence/run.js";
-import { type Rules, Standing } from "./standing.js";
+import { type GateResult, type Judgement, judgementsIn, WHOLE } from "../../evidence/gate.js";
+import {
+  ERROR_RATE,
+  LEAST_ROUNDS,
+  type Limits,
+  LOOKS,
+  overallVerdict,
+  ratioLimits,
+} from "../../evidence/gate-statistics.js";
+import { summaryOf } from "../../evidence/gate-summary.js";
+import type { Standing } from "./standing.js";
 
-/** When sampling ends, if it has not come to a verdict. */
-export interface Budget {
-  readonly seconds: number;
-  /** The rounds that each stage gets even past the time. */
-  readonly leastRounds: number;
+/** The operations of one round. */
+export interface Focus {
+  readonly operations: readonly string[];
+  /** Those among them that are still undecided, to which most of the time goes. */
+  readonly open: readonly string[];
 }
 
-/**
- * The survey measures everything. Half-way through the budget, the few measures that look most like regressions get a
- * retest. They are judged on its rounds alone, so having been picked for a high ratio does not count against them.
- */
-export type GateStage = "survey" | "retest";
-
-export interface GateRules extends Rules {
-  readonly budget: Budget;
-  /** A round takes every step, so that none can be retested alone. */
-  readonly inLockstep?: boolean;
-  /** Runs one round of some of the operations. */
-  play(round: number, operations: readonly string[], stage: GateStage): Promise<Pair<RunResult>>;
+export interface Contest {
+  readonly operations: readonly string[];
+  readonly limits: Limits;
+  readonly budgetSeconds: number;
+  /** Plays one more round, and says what all so far show. */
+  play(round: number, focus: Focus): Promise<Standing>;
   /** In seconds. */
   now(): number;
+  say(text: string): void;
 }
 
-const MOST_ROUNDS = 100;
+/** Whatever the budget, a gate plays until its first look, and gives a likely regression this many rounds. */
+const ROUNDS = { least: LOOKS[0] as number, suspect: LOOKS[3] as number, most: 100 };
 
-/**
- * The open measures whose ratio so far is above the threshold, the highest first. Those above twice the threshold push
- * out the rest, which are mostly noise and would take time and confidence from them.
- */
-function suspects(standing: Standing, threshold: number): string[] {
-  const guesses = standing.open
-    .map((name) => ({ name, ratio: Math.exp(standing.guess(name) ?? 0) }))
-    .sort((a, b) => b.ratio - a.ratio);
-  const above = (limit: number): string[] => guesses.filter(({ ratio }) => ratio > 1 + limit).map(({ name }) => name);
-  const clear = above(2 * threshold);
-  return clear.length > 0 ? clear : above(threshold);
+/** The measures that times decide, for which a test holds. */
+function where(
+  standing: Standing,
+  test: (judgement: Judgement, limits: ReturnType<typeof ratioLimits>) => boolean,
+): string[] {
+  const judgements = new Map(judgementsIn(standing).map((judgement) => [judgement.name, judgement]));
+  return standing.series.flatMap((series) =>
+    test(judgements.get(series.name) as Judgement, ratioLimits(series)) ? series.name : [],
+  );
 }
 
-/** Plays the rounds of a gate within its budget. */
-class Sequence {
-  readonly standing: Standing;
-  private readonly origin: number;
-  private lastRoundSeconds = 0;
-  /** A system that is lost, or may still be busy, would spoil every further round. */
-  private spoilt = false;
+/** One that is within its margin, but looks to be above its threshold, may yet raise an alarm. */
+function openIn(standing: Standing): string[] {
+  return where(standing, ({ verdict, ratio, rounds }, { threshold }) =>
+    verdict === "inconclusive" ? rounds > 0 : verdict === "no-change" && (ratio ?? 0) > threshold,
+  );
+}
 
-  constructor(private readonly options: GateRules) {
-    this.standing = new Standing(options);
-    this.origin = options.now();
-  }
+/** Undecided, with an estimate above the margin, and shown to be slower by the standard of a pass. */
+function suspectsIn(standing: Standing): string[] {
+  return where(
+    standing,
+    ({ verdict, ratio, high }, { margin }) =>
+      verdict === "inconclusive" && ratio !== null && high !== null && ratio > margin && ratio / (high / ratio) > 1,
+  );
+}
 
-  /** Returns the measures to retest, if any. */
-  async survey(): Promise<string[]> {
-    const { standing } = this;
-    const { budget, threshold } = this.options;
-    let retestConsidered = this.options.inLockstep;
-    for (;;) {
-      const played = await this.play(standing.open, "survey");
-      const enough = played >= Math.max(budget.leastRounds, LEAST_ROUNDS);
-      if (!retestConsidered && enough && !this.spoilt && !this.fits(1, 1 / 2)) {
-        retestConsidered = true;
-        const suspected = suspects(standing, threshold).length > 0;
-        if (suspected && (budget.leastRounds >= LEAST_ROUNDS || this.fits(LEAST_ROUNDS))) {
-          standing.look("survey, before a retest", standing.measures, 0);
-          return suspects(standing, threshold).slice(0, MOST_RETESTED);
-        }
-      }
-      if (this.ends(played)) {
-        standing.look("survey, last", standing.measures, 0);
-        return [];
-      }
-      if (!LOOKS.includes(played)) continue;
-      standing.look("survey, early", standing.measures, 0);
-      if (standing.open.length === 0 || (this.regressed && suspects(standing, threshold).length === 0)) return [];
-    }
-  }
-
-  async retest(family: readonly string[]): Promise<void> {
-    const { standing } = this;
-    const first = standing.rounds.length;
-    const open = (): string[] => standing.open.filter((name) => family.includes(name));
-    while (open().length > 0) {
-      const played = (await this.play(open(), "retest")) - first;
-      if (this.ends(played)) return standing.look("retest, last", family, first);
-      if (LOOKS.includes(played)) standing.look("retest, early", family, first);
-    }
-  }
-
-  private get regressed(): boolean {
-    return Object.values(this.standing.judgements)
-      .flat()
-      .some(({ verdict }) => verdict === "regression");
-  }
-
-  /** Returns the number of rounds so far. */
-  private async play(measures: readonly string[], stage: GateStage): Promise<number> {
-    const { rounds } = this.standing;
-    const before = this.options.now();
-    const operations = this.options.operations.filter((name) => measures.includes(name));
-    const round = await this.options.play(rounds.length, operations, stage);
-    this.lastRoundSeconds = this.options.now() - before;
-    this.spoilt = !round.every(isSound);
-    return rounds.push(round);
-  }
-
-  /** Whether some more rounds would end within a share of the budget. */
-  private fits(rounds: number, share = 1): boolean {
-    return this.options.now() - this.origin + rounds * this.lastRoundSeconds <= share * this.options.budget.seconds;
-  }
-
-  private ends(played: number): boolean {
-    return this.spoilt || played >= MOST_ROUNDS || (played >= this.options.budget.leastRounds && !this.fits(1));
-  }
+function focusOf(standing: Standing, operations: readonly string[]): Focus {
+  const timed = operations.filter((name) => standing.series.some((series) => series.name === name));
+  const undecided = openIn(standing);
+  const open = timed.filter((name) => undecided.includes(name));
+  return { operations: undecided.includes(WHOLE) ? timed : open, open };
 }
 
 /** Plays rounds until there is a verdict or the budget ends. */
-export async function runGate(options: GateRules): Promise<{ result: GateResult; runs: Pair<RunResult> }> {
-  const started = new Date();
-  const sequence = new Sequence(options);
-  await sequence.retest(await sequence.survey());
-
-  const { judgements, rounds, logRatios, runs } = sequence.standing;
-  const result: GateResult = {
-    verdict: overallVerdict([...judgements.operations, ...judgements.figures], options.threshold),
-    ...judgements,
-    threshold: options.threshold,
+export async function runGate(contest: Contest): Promise<GateResult> {
+  const { operations, limits, budgetSeconds, now, say } = contest;
+  const [started, origin] = [new Date(), now()];
+  let focus: Focus = { operations, open: operations };
+  let [rounds, extended] = [0, false];
+  let standing: Standing;
+  for (;;) {
+    const before = now();
+    standing = await contest.play(rounds++, focus);
+    const alarm = overallVerdict(judgementsIn(standing)) === "regression";
+    const open = openIn(standing).length > 0;
+    const look = LOOKS.includes(rounds);
+    // A gross slowdown need not wait for the first look.
+    if (standing.spoilt || rounds >= ROUNDS.most || (alarm && (look || rounds === LEAST_ROUNDS))) break;
+    if (!open && (look || rounds < LEAST_ROUNDS)) break;
+    if (2 * now() - before - origin > budgetSeconds) {
+      const suspects = alarm || rounds >= ROUNDS.suspect ? [] : suspectsIn(standing);
+      if (rounds >= ROUNDS.least && suspects.length === 0) break;
+      const cause = rounds < ROUNDS.least ? `a verdict needs ${ROUNDS.least} rounds` : `${suspects[0]} looks worse`;
+      if (!extended) say(`the budget of ${budgetSeconds} s is extended, since ${cause}`);
+      extended = true;
+    }
+    // Between two looks the focus stays, so that no measure is dropped at a moment that happens to favour it.
+    if (look) focus = focusOf(standing, operations);
+  }
+  const all = judgementsIn(standing);
+  const judged = {
+    verdict: overallVerdict(all),
+    overall: standing.overall,
+    operations: standing.operations,
+    figures: standing.figures,
+  };
+  const needed = judged.verdict === "inconclusive" ? Math.max(0, ...all.map((one) => one.roundsNeeded ?? 0)) : 0;
+  return {
+    ...judged,
+    summary: summaryOf(judged),
+    threshold: limits.threshold,
+    margin: limits.margin,
+    floorSeconds: limits.floor,
     confidence: 1 - ERROR_RATE,
-    rounds: rounds.length,
-    inLockstep: options.inLockstep,
-    logRatios: Object.fromEntries(logRatios),
+    rounds,
+    secondsNeeded: needed > 0 ? Math.ceil(((now() - origin) * needed) / rounds) : undefined,
+    logRatios: Object.fromEntries(standing.series.map(({ name, logRatios }) => [name, logRatios])),
     started,
     ended: new Date(),
   };
-  return { result, runs };
 }

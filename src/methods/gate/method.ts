@@ -1,74 +1,72 @@
 import { InputError } from "../../errors.js";
-import type { Pair } from "../../evidence/gate.js";
-import { passesGate } from "../../evidence/gate.js";
+import type { GateResult, Pair } from "../../evidence/gate.js";
+import { passesGate, WHOLE } from "../../evidence/gate.js";
+import { FIGURES } from "../../evidence/gate-measures.js";
 import { failsFromTheStart } from "../../evidence/gate-outcomes.js";
-import { SURVEY_WARM_UP } from "../../evidence/gate-statistics.js";
 import { runJson } from "../../evidence/json.js";
 import { gateEvidence } from "../../evidence/records/gate.js";
+import type { RunResult } from "../../evidence/run.js";
 import { Unsaved } from "../../evidence/unsaved.js";
+import type { Sampling } from "../../operations/workload.js";
 import { isQueryTrial } from "../../runner/query-trial.js";
 import { runOn } from "../../runner/run.js";
 import type { Entrant, RecordedRun, Trial } from "../../runner/trial.js";
 import { knownFailuresOf, runOptionsOf } from "../../runner/trial.js";
 import type { Method, Stage } from "../method.js";
-import type { Budget, GateStage } from "./gate.js";
+import type { Focus } from "./gate.js";
 import { runGate } from "./gate.js";
 import type { GateOptions } from "./options.js";
 import type { Effort } from "./pairs.js";
 import { runRound } from "./round.js";
+import { runsOf, standingOf } from "./standing.js";
 
-/** The survey spreads its time over all operations. A retest has few, and samples them closely. */
-const EFFORT: Readonly<Record<GateStage, Effort>> = {
-  survey: {
-    sampling: { warmUp: { small: SURVEY_WARM_UP, large: 1 }, timed: { small: 16, large: 16 } },
-    secondsEach: 0.1,
-  },
-  retest: {
-    sampling: { warmUp: { small: 20, large: SURVEY_WARM_UP + 1 }, timed: { small: 200, large: 200 } },
-    secondsEach: 0.6,
-  },
-};
+/** The most that a round asks of one operation. */
+const SAMPLING: Sampling = { warmUp: { small: 3, large: 1 }, timed: { small: 200, large: 200 } };
 
-function effortOf(stage: GateStage, samples: number | undefined): Effort {
-  const { sampling } = EFFORT[stage];
-  if (samples === undefined) return EFFORT[stage];
-  return {
-    sampling: { ...sampling, timed: { small: samples, large: samples } },
-    secondsEach: Number.POSITIVE_INFINITY,
-  };
+/** The wall time of a round's timed requests: for all the operations that are undecided, and for each of the others. */
+const SECONDS = { open: 2, mostEach: 0.5, decided: 0.04 };
+
+/** @param samples a fixed number for each operation, in place of a time */
+function effortOf({ open }: Pick<Focus, "open">, samples: number | undefined): Effort {
+  if (samples !== undefined) {
+    return { sampling: { ...SAMPLING, timed: { small: samples, large: samples } }, secondsFor: () => Infinity };
+  }
+  const each = Math.min(Math.max(SECONDS.open / open.length, SECONDS.decided), SECONDS.mostEach);
+  return { sampling: SAMPLING, secondsFor: (name) => (open.includes(name) ? each : SECONDS.decided) };
 }
 
-/** A store that is slow to start or load still gets enough rounds for an interval. */
-const USUAL_BUDGET: Budget = { seconds: 60, leastRounds: 5 };
-const QUICK_BUDGET: Budget = { seconds: 30, leastRounds: 1 };
-
-function playRounds(
+async function playRounds(
   trial: Trial,
   systems: Pair<Entrant>,
   options: GateOptions,
   stage: Stage,
-): ReturnType<typeof runGate> {
-  const { operations, seed } = trial.choice;
-  const used = new Map<string, number>();
-  const usual = options.quick ? QUICK_BUDGET : USUAL_BUDGET;
-  const budget = options.budget === undefined ? usual : { seconds: options.budget, leastRounds: 1 };
+): Promise<{ result: GateResult; runs: Pair<RunResult> }> {
+  const { threshold, margin = 3 * threshold, floor, budget = options.quick ? 30 : 60, unchecked = false } = options;
+  const { seed } = trial.choice;
+  const rules = {
+    operations: trial.choice.operations.map(({ name }) => name),
+    limits: { threshold: threshold / 100, margin: margin / 100, floor },
+    knownFailures: knownFailuresOf(trial, systems[1]),
+    unchecked,
+  };
+  const [rounds, used] = [[] as Pair<RunResult>[], new Map<string, number>()];
   const now = (): number => performance.now() / 1e3;
   const origin = now();
-  return stage.during("gate", (observer) =>
+  const result = await stage.during("gate", (observer) =>
     runGate({
-      operations: operations.map(({ name }) => name),
-      threshold: options.threshold / 100,
-      budget,
-      knownFailures: knownFailuresOf(trial, systems[1]),
-      unchecked: options.unchecked ?? false,
-      inLockstep: isQueryTrial(trial) ? undefined : true,
+      ...rules,
+      budgetSeconds: budget,
       now,
-      play(round, names, phase) {
-        observer.step((now() - origin) / budget.seconds, 1, `round ${round + 1}`);
-        return runRound(trial, systems, names, { ...effortOf(phase, options.samples), round, used, seed }, stage);
+      say: stage.say,
+      async play(round, focus) {
+        observer.step((now() - origin) / budget, 1, `round ${round + 1}`);
+        const pairing = { ...effortOf(focus, options.samples), round, used, seed };
+        rounds.push(await runRound(trial, systems, focus.operations, pairing, stage));
+        return standingOf(rounds, rules);
       },
     }),
   );
+  return { result, runs: runsOf(rounds) };
 }
 
 /** Every round stops its systems, so one that is to be kept is started and loaded once more. */
@@ -81,9 +79,12 @@ async function keep(trial: Trial, system: Entrant, stage: Stage): Promise<void> 
 /** Gates a candidate against a baseline on one trial, and records both runs and the verdict. A lone system is passed over. */
 export const measure: Method<GateOptions> = async (trial, [baseline, candidate], options, stage) => {
   if (!baseline || !candidate) return new Map();
+  const taken = trial.choice.operations.find(({ name }) => name === WHOLE || Object.hasOwn(FIGURES, name));
+  if (taken)
+    throw new InputError(`"${taken.name}" is the name of one of the gate's own measures`, "rename the operation");
   const { result, runs } = await playRounds(trial, [baseline, candidate], options, stage);
   const { choice } = trial;
-  const { sampling } = isQueryTrial(trial) ? effortOf("survey", options.samples) : choice;
+  const { sampling } = isQueryTrial(trial) ? effortOf({ open: [] }, options.samples) : choice;
   // The method is part of the workload, so that these runs are never set beside ordinary ones as their equals.
   const gated = { choice: { ...choice, sampling, parameters: { ...choice.parameters, method: "gate" } } };
   const recorded = new Map<Entrant, RecordedRun[]>();

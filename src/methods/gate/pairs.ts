@@ -8,8 +8,8 @@ import type { Session } from "../../runner/session.js";
 /** How much one round asks of each operation. */
 export interface Effort {
   readonly sampling: Sampling;
-  /** After this much wall time, and two blocks, a slow operation gets no more samples in the round. */
-  readonly secondsEach: number;
+  /** After this much wall time, and two blocks, an operation gets no more samples in the round. */
+  secondsFor(operation: string): number;
 }
 
 export interface Pairing extends Effort {
@@ -62,13 +62,13 @@ async function timeBlocks(
   plans: readonly OperationPlan[],
   options: Pairing,
 ): Promise<void> {
-  const { seed, round, sampling, secondsEach } = options;
+  const { seed, round, sampling, secondsFor } = options;
   const spent = new Map<OperationPlan, number>();
   // A system that was restarted after a failure is colder than the other, so the rest of the round is not timed.
   const fair = (): boolean => players.length === 2 && players.every(({ session }) => session.recoveries === 0);
   for (let block = 0; ; block++) {
     const due = plans.filter(
-      (plan) => 2 * block < sampling.timed[plan.size] && (block < 2 || (spent.get(plan) ?? 0) < secondsEach),
+      (plan) => 2 * block < sampling.timed[plan.size] && (block < 2 || (spent.get(plan) ?? 0) < secondsFor(plan.name)),
     );
     if (due.length === 0) return;
     for (const plan of shuffled(due, seed, `operations ${round} ${block}`)) {

@@ -1,5 +1,5 @@
 import junit, { type Builder } from "junit-report-builder";
-import { answersInWords, failsGate, type GateResult, type Judgement } from "../../evidence/gate.js";
+import { answersInWords, failsGate, type GateResult, type Judgement, judgementsIn } from "../../evidence/gate.js";
 import { printable } from "../../printable.js";
 import { ratio } from "../table.js";
 
@@ -20,9 +20,9 @@ export function junitOf(results: readonly GateResult[], strict: boolean): string
 function addSuite(builder: Builder, result: GateResult, strict: boolean): void {
   const seconds = (result.ended.getTime() - result.started.getTime()) / 1e3;
   const suite = builder.testSuite().name("assay gate").time(seconds).timestamp(result.started);
-  for (const judgement of [...result.operations, ...result.figures]) {
+  for (const judgement of judgementsIn(result)) {
     const test = suite.testCase().className("assay.gate").name(printable(judgement.name));
-    const open = judgement.verdict === "inconclusive" && result.verdict !== "improvement";
+    const open = judgement.verdict === "inconclusive";
     if (failsGate(judgement) || (open && strict)) {
       test.failure(described(judgement), judgement.verdict);
     } else if (open) test.skipped();

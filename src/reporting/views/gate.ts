@@ -1,3 +1,4 @@
+import { counted } from "../../counted.js";
 import { ANSWERS, answersInWords } from "../../evidence/gate.js";
 import { type Column, cellOf, FORMATS } from "../table.js";
 import { emptyNotes, flagged, groupBy, textOf, type View } from "./view.js";
@@ -37,8 +38,19 @@ export const gate: View = ({ results }) =>
         ];
       }),
       notes: [
-        `The ratio is candidate over baseline, from pairs of equal requests in up to ${about("allRounds")} rounds.`,
-        `All intervals hold together with ${percent("confidence")} confidence. A regression lies wholly above the threshold of ${percent("threshold")}.`,
+        ...(about("conclusion") ? [`In short: ${about("conclusion")}.`] : []),
+        ...(about("secondsNeeded")
+          ? [`A budget of about ${Number(about("secondsNeeded"))} s would decide what is unstable.`]
+          : []),
+        `The ratio is candidate over baseline, from pairs of equal requests in up to ${counted(Number(about("allRounds")), "round")}.`,
+        ...(about("margin")
+          ? [
+              `A regression has its low bound above +${percent("threshold")}. A pass has the high bound of the whole below that, and of each operation below +${percent("margin")}.`,
+              `Each of the two verdicts has ${percent("confidence")} confidence. Load time, memory and very short requests have wider limits.`,
+            ]
+          : [
+              `All intervals hold together with ${percent("confidence")} confidence. A regression lies wholly above the threshold of ${percent("threshold")}.`,
+            ]),
         ...emptyNotes(rows),
       ],
     };

@@ -1,49 +1,76 @@
 import { describe, expect, it } from "vitest";
 import { passesGate } from "../../../src/evidence/gate.js";
-import { ERROR_RATE, errorRateAt, judgeRatios, LOOKS } from "../../../src/evidence/gate-statistics.js";
+import { judgeSeries } from "../../../src/evidence/gate-statistics.js";
 import type { Outcome } from "../../../src/operations/operation.js";
 import { NAMES, simulate } from "./simulate.js";
 
-it("draws Student's t interval on the log scale", () => {
-  // The mean is 0.2 and the standard error 0.1 / sqrt(3); t for 2 degrees of freedom is 4.303.
-  const { ratio, low, high } = judgeRatios("a", [0.1, 0.2, 0.3], 0.05, 0.05);
-  expect([ratio, low, high].map((value) => Math.log(value ?? 0).toFixed(3))).toEqual(["0.200", "-0.048", "0.448"]);
-});
+const all = (factor: number) => Object.fromEntries(NAMES.map((name) => [name, factor]));
 
-it.each([3, 4, 5, 20, 100])("spends half of the error rate on a retest of %i rounds", (rounds) => {
-  const early = LOOKS.filter((look) => look < rounds).map((look) => errorRateAt("retest, early", 2, look));
-  const spent = early.reduce((sum, rate) => sum + rate, errorRateAt("retest, last", 2, rounds));
-  expect(2 * spent).toBeCloseTo(ERROR_RATE / 2, 12);
+it("draws one-sided bounds by Student's t on the log scale, the lower one corrected for the measures", () => {
+  // The mean is 0.2 and the standard error 0.1 / sqrt(3). For 2 degrees of freedom t is 6.965 at 1%, and 22.327 at 0.1%.
+  const series = { logRatios: [0.1, 0.2, 0.3], usual: 1, limits: { threshold: 0.05, margin: 0.15, floor: 0 } };
+  const [{ ratio, low, high }] = judgeSeries(NAMES.slice(0, 5).map((name) => ({ ...series, name })));
+  expect([ratio, low, high].map((value) => Math.log(value ?? 0).toFixed(3))).toEqual(["0.200", "-1.089", "0.602"]);
 });
 
 describe("a gate's times", () => {
-  it("retest a clear suspect without the marginal ones, and those if there is no other", async () => {
-    const retested = async (factors) => {
-      const { operations } = await simulate({}, { factors }, { spread: 0.03, budget: { seconds: 30, leastRounds: 5 } });
-      return operations.filter(({ message }) => message === "retested").map(({ name }) => name);
-    };
-    expect(await retested({ op1: 1.075, op2: 1.15 })).toEqual(["op2"]);
-    expect(await retested({ op1: 1.075 })).toEqual(["op1"]);
-  });
-
-  it("say no-change, and stop early, when both are steady and alike", async () => {
-    const gate = await simulate({}, {}, { spread: 0.002 });
+  it("say no-change, stop early, and tell what they rule out, when both are alike", async () => {
+    const gate = await simulate({}, {});
     expect(gate.verdict).toBe("no-change");
     expect(gate.seconds).toBeLessThan(30);
+    const [, whole, each] = /^the whole is within (\d+)%, and no operation is more than (\d+)% slower$/.exec(
+      gate.summary,
+    );
+    expect(Number(whole)).toBe(Math.ceil(100 * (gate.overall.high - 1)));
+    expect(Number(each)).toBe(Math.ceil(100 * (Math.max(...gate.operations.map(({ high }) => high)) - 1)));
   });
 
-  it("say inconclusive, within the budget, when they are too noisy", async () => {
-    const gate = await simulate({}, {}, { spread: 0.3 });
-    expect(gate.verdict).toBe("inconclusive");
-    expect(gate.seconds).toBeLessThanOrEqual(60);
-    expect(gate.operations.map(({ name }) => name)).toEqual(NAMES);
+  it("name what is too noisy, and a budget that would decide it", async () => {
+    const gate = await simulate({}, {}, { spread: 0.2, budgetSeconds: 30 });
+    expect(gate).toMatchObject({
+      verdict: "inconclusive",
+      said: [],
+      summary: expect.stringMatching(/could not be decided$/),
+    });
+    expect(gate.seconds).toBeLessThanOrEqual(30);
+    const needed = gate.operations.flatMap(({ roundsNeeded }) => roundsNeeded ?? []);
+    expect(Math.min(...needed)).toBeGreaterThan(gate.rounds);
+    expect(gate.secondsNeeded).toBeGreaterThanOrEqual(3 * Math.max(...needed));
   });
 
-  it.each(["op3", "load time", "resting memory"])("name %s when it is 20% worse", async (name) => {
-    const gate = await simulate({}, { factors: { [name]: 1.2 } });
+  it("give their time to what is undecided, and go on with what is within its margin but looks slower", async () => {
+    const gate = await simulate({}, { factors: { op1: 1.075 } }, { spread: 0.01 });
+    expect(gate.played.at(-1)).toEqual({ operations: ["op1"], open: ["op1"] });
+    expect(gate.regressions).toEqual(["op1"]);
+  });
+
+  it.each([
+    ["op3", 1.2, "op3 is \\d+% slower; the whole is within"],
+    ["load time", 1.6, "load time is \\d+% slower"],
+    ["resting memory", 1.3, "resting memory is \\d+% larger"],
+  ])("name %s when it is %f times worse", async (name, factor, summary) => {
+    const gate = await simulate({}, { factors: { [name]: factor } }, { spread: 0.01 });
     expect(gate).toMatchObject({ verdict: "regression", regressions: [name] });
+    expect(gate.summary).toMatch(new RegExp(`^${summary}`));
     expect(gate.of(name)?.low).toBeGreaterThan(1.05);
-    expect(gate.of(name)?.high).toBeGreaterThan(1.2);
+  });
+
+  it("give load time and memory margins of their own", async () => {
+    const factors = { "load time": 1.2, "resting memory": 1.07 };
+    expect((await simulate({}, { factors }, { spread: 0.005 })).verdict).toBe("no-change");
+  });
+
+  it("raise an alarm for a whole that is slower, though each operation is within its margin", async () => {
+    const gate = await simulate({}, { factors: all(1.1) }, { spread: 0.03 });
+    expect(gate.regressions).toContain("whole workload");
+  });
+
+  it("do not count a difference below the floor", async () => {
+    const [short, longer] = [{ factors: { op0: 4e-6 } }, { factors: { op0: 8e-6 } }];
+    const others = Array.from({ length: 40 }, (_, at) => `op${at}`);
+    expect((await simulate(short, longer, { operations: others })).of("op0")?.verdict).toBe("no-change");
+    const limits = { threshold: 0.05, margin: 0.15, floor: 0 };
+    expect((await simulate(short, longer, { limits })).regressions).toContain("op0");
   });
 
   it("say improvement, but never in place of a regression", async () => {
@@ -51,19 +78,29 @@ describe("a gate's times", () => {
     expect((await simulate({}, { factors: { op1: 0.1, op2: 1.5 } })).regressions).toEqual(["op2"]);
   });
 
-  it("keep their error rate when every operation is right at the threshold", async () => {
-    const factors = Object.fromEntries(NAMES.map((name) => [name, 1.05]));
-    let alarms = 0;
-    for (let seed = 0; seed < 100; seed++) {
-      if ((await simulate({}, { factors }, { seed, spread: 0.05 })).verdict === "regression") alarms++;
-    }
-    expect(alarms).toBeLessThanOrEqual(5);
+  it("decide a gross slowdown after three rounds, even if the budget is one", async () => {
+    const gate = await simulate({}, { factors: all(2) }, { budgetSeconds: 3 });
+    expect(gate).toMatchObject({ verdict: "regression", rounds: 3 });
+    expect(gate.said).toEqual(["the budget of 3 s is extended, since a verdict needs 4 rounds"]);
   });
 
-  it("give no interval from two rounds", async () => {
-    const gate = await simulate({}, { factors: { op0: 3 } }, { budget: { seconds: 7, leastRounds: 1 } });
-    expect(gate).toMatchObject({ verdict: "inconclusive", rounds: 2 });
-    expect(gate.of("op0")).toMatchObject({ low: null, message: "too few rounds" });
+  it("do not let a likely regression go when the budget ends", async () => {
+    const gate = await simulate(
+      {},
+      { factors: { op0: 2 } },
+      { budgetSeconds: 12, spread: 0.15, operations: [...NAMES, ...NAMES.map((name) => `${name}b`)] },
+    );
+    expect(gate.rounds).toBeGreaterThan(4);
+    expect(gate).toMatchObject({
+      verdict: "regression",
+      said: ["the budget of 12 s is extended, since op0 looks worse"],
+    });
+  });
+
+  it("fail a gate that was cut short before it had any bounds", async () => {
+    const gate = await simulate({ result: { taints: ["it may still be busy"] } }, {});
+    expect([gate.verdict, gate.rounds, passesGate(gate, false)]).toEqual(["inconclusive", 1, false]);
+    expect(gate.summary).toBe("no operation could be compared");
   });
 });
 

@@ -1,14 +1,16 @@
 import { permutation } from "../../../src/datasets/random.js";
+import { judgementsIn } from "../../../src/evidence/gate.js";
 import type { RunResult } from "../../../src/evidence/run.js";
 import type { Sample } from "../../../src/evidence/samples.js";
-import { type GateRules, type GateStage, runGate } from "../../../src/methods/gate/gate.js";
+import { runGate } from "../../../src/methods/gate/gate.js";
+import { runsOf, standingOf } from "../../../src/methods/gate/standing.js";
 import { isTimed, type Outcome } from "../../../src/operations/operation.js";
 import { MACHINE } from "../../support/evidence.js";
 
 export const NAMES = Array.from({ length: 12 }, (_, index) => `op${index}`);
 
 /** Seeded, nearly normal noise with a standard deviation of 1. */
-function noise(seed: number): () => number {
+export function noise(seed: number): () => number {
   const place = permutation(String(seed), "noise", 2 ** 30);
   let drawn = 0;
   const uniform = () => place(drawn++) / 2 ** 30;
@@ -27,7 +29,7 @@ interface Side {
 export function simulate(
   baseline: Side,
   candidate: Side,
-  { seed = 1, spread = 0.02, ...options } = {} as Partial<GateRules> & { seed?: number; spread?: number },
+  { seed = 1, spread = 0.02, ...options } = {} as Record<string, unknown> & { seed?: number; spread?: number },
 ) {
   const normal = noise(seed);
   let clock = 0;
@@ -35,7 +37,6 @@ export function simulate(
     { factors = {}, outcomes = {}, digests = {}, result }: Side,
     names: readonly string[],
     group: number,
-    stage: GateStage,
   ): RunResult => {
     const value = (name: string) => (factors[name] ?? 1) * Math.exp(spread * normal());
     const samples = names.flatMap((operation) => {
@@ -50,7 +51,7 @@ export function simulate(
       } as const;
       const [outcome, seconds] = [outcomes[operation] ?? "correct", value(operation)];
       const sample: Sample = { ...rest, operation, outcome, seconds: isTimed(outcome) ? seconds : null };
-      return [...Array(stage === "retest" ? 4 : 1).fill({ ...sample, phase: "warm-up" }), sample, sample];
+      return [{ ...sample, phase: "warm-up" }, sample, sample];
     });
     return {
       systemName: "made-up",
@@ -82,24 +83,28 @@ export function simulate(
       ...result,
     };
   };
+  const limits = { threshold: 0.05, margin: 0.15, floor: 1e-5 };
+  const rules = { operations: NAMES, limits, knownFailures: [], unchecked: false, ...options };
+  const [rounds, said, played] = [[], [], []];
   return runGate({
-    operations: NAMES,
-    threshold: 0.05,
-    budget: { seconds: 60, leastRounds: 5 },
-    knownFailures: [],
-    unchecked: false,
+    budgetSeconds: 60,
+    ...rules,
     now: () => clock,
-    play: async (round, names, stage) => {
+    say: (text) => said.push(text),
+    play: async (round, focus) => {
       clock += 3;
-      return [run(baseline, names, round, stage), run(candidate, names, round, stage)];
+      played.push(focus);
+      rounds.push([run(baseline, focus.operations, round), run(candidate, focus.operations, round)]);
+      return standingOf(rounds, rules);
     },
-    ...options,
-  }).then(({ result, runs }) => ({
+  }).then((result) => ({
     ...result,
-    runs,
+    runs: runsOf(rounds),
+    said,
+    played,
     seconds: clock,
-    of: (name: string) => [...result.operations, ...result.figures].find((judged) => judged.name === name),
-    regressions: [...result.operations, ...result.figures]
+    of: (name: string) => judgementsIn(result).find((judged) => judged.name === name),
+    regressions: judgementsIn(result)
       .filter(({ verdict }) => verdict === "regression")
       .map(({ name }) => name),
   }));

@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import type { GateResult, Judgement } from "../../../src/evidence/gate.js";
-import { judgeRatios } from "../../../src/evidence/gate-statistics.js";
+import { judgeSeries } from "../../../src/evidence/gate-statistics.js";
 import { newUuid, sha256 } from "../../../src/evidence/record.js";
 import { gateEvidence } from "../../../src/evidence/records/gate.js";
 import { inventoryOf, verifyInventory } from "../../../src/evidence/verify/verify.js";
+import { packageFile } from "../../../src/package.js";
 import { madeUpRun } from "../../support/evidence.js";
 import { simulate } from "./simulate.js";
 
@@ -30,21 +33,22 @@ async function recorded({ runs }: Awaited<ReturnType<typeof simulate>>) {
 
 it.each([
   ["ends early", {}, { spread: 0.002 }],
-  ["runs out of budget", {}, { spread: 0.3, threshold: 0.2, budget: { seconds: 15, leastRounds: 1 } }],
-  ["has two rounds", {}, { budget: { seconds: 7, leastRounds: 1 } }],
-  ["retests operations and a figure", { factors: { op0: 1.15, op1: 1.12, "load time": 1.15 } }, { spread: 0.08 }],
-  ["retests a figure alone", { factors: { "load time": 1.2 } }, { spread: 0.08, seed: 2 }],
+  ["runs out of budget", {}, { spread: 0.3, budgetSeconds: 15 }],
+  ["narrows to some operations and a figure", { factors: { op0: 1.07, "load time": 1.3 } }, { spread: 0.01 }],
+  [
+    "has an operation below the floor",
+    { factors: { op0: 1.3 } },
+    { limits: { threshold: 0.05, margin: 0.2, floor: 0.5 } },
+  ],
+  ["has a wrong answer", { outcomes: { op0: "wrong" } }, {}],
   ["loses its candidate", { result: { checks: [{ name: "load", outcome: "error" }] } }, {}],
-])("verifies a gate that %s", async (what, candidate, options) => {
+])("verifies a gate that %s", async (_, candidate, options) => {
   const gate = await simulate({}, candidate, { operations, ...options });
-  expect([...gate.operations, ...gate.figures].some(({ message }) => message === "retested")).toBe(
-    /retests/.test(what),
-  );
   expect(await (await recorded(gate))(gate)).toEqual([]);
 });
 
 it("refuses a verdict, interval or ratio that the samples do not give", async () => {
-  const gate = await simulate({}, { factors: { op0: 1.3, "load time": 1.3 } }, { operations });
+  const gate = await simulate({}, { factors: { op0: 1.3, "load time": 1.6 } }, { operations });
   const verify = await recorded(gate);
   const [slow, ...others] = gate.operations;
   const withSlow = (change: Partial<Judgement>) => ({ ...gate, operations: [{ ...slow, ...change }, ...others] });
@@ -63,17 +67,31 @@ it("refuses a verdict, interval or ratio that the samples do not give", async ()
   expect(await verify({ ...gate, figures })).toContain("figure/load%20time assay:ratio");
 
   const level = gate.logRatios.op0.map(() => 0);
-  const forged = { ...withSlow(judgeRatios("op0", level, 0.01, 0.05)), logRatios: { ...gate.logRatios, op0: level } };
+  const forged = {
+    ...withSlow(judgeSeries([{ name: "op0", logRatios: level, usual: 1, limits: { ...gate, floor: 0 } }])[0]),
+    logRatios: { ...gate.logRatios, op0: level },
+  };
   expect(await verify(forged)).toContain("operation/op0 Its log ratios are not those that its samples give.");
 });
 
-it("judges outcomes by the rules that the record names", async () => {
-  const gate = await simulate({ outcomes: { op0: "error" } }, { outcomes: { op0: "wrong" } }, { operations });
-  const verify = await recorded(gate);
-  const [first, ...others] = gate.operations;
-  const lenient = { ...first, verdict: "inconclusive", answers: undefined };
-  const earlier = { ...gate, verdict: "inconclusive", operations: [lenient, ...others] };
-  expect(await verify(gate)).toEqual([]);
-  expect(await verify(earlier)).toEqual(["operation/op0 assay:verdict", "operation/op0 assay:answers"]);
-  expect(await verify(earlier, (text) => text.replace(/(#shapesVersion> ")\d+/, "$11"))).toEqual([]);
-});
+/** Made-up gates that were played and judged by the rules of version 1. */
+const FIRST_GATES = JSON.parse(
+  String(gunzipSync(readFileSync(packageFile("test/fixtures/first-gates.json.gz")))),
+  (key, value) => (key === "started" || key === "ended" ? new Date(value) : value),
+);
+
+it.each(Object.keys(FIRST_GATES))(
+  "verifies a gate of version 1 that %s by its own rules, and by no others",
+  async (what) => {
+    const overall = { name: "whole workload", verdict: "inconclusive", ratio: null, low: null, high: null, rounds: 0 };
+    const gate = { ...FIRST_GATES[what], overall, margin: 0.15, floorSeconds: 0, summary: "none" };
+    const verify = await recorded(gate);
+    const asFirst = (text: string) =>
+      text
+        .replace(/^.*(#whole\/|#margin>|#floorSeconds>|#conclusion>).*\n/gm, "")
+        .replace(/(#shapesVersion> ")\d+/, "$11");
+    expect(await verify(gate, asFirst)).toEqual([]);
+    expect(await verify({ ...gate, verdict: "improvement" }, asFirst)).toEqual(["gate assay:verdict"]);
+    expect(await verify(gate)).not.toEqual([]);
+  },
+);

@@ -1,7 +1,8 @@
 import type { Judgement, Pair, Side } from "../gate.js";
 import { isSound, operationRatios } from "../gate-measures.js";
-import { errorRateAt, judgeRatios, LEAST_ROUNDS, LOOKS, MOST_RETESTED, SURVEY_WARM_UP } from "../gate-statistics.js";
+import { LEAST_ROUNDS } from "../gate-statistics.js";
 import type { Sample } from "../samples.js";
+import { errorRateAt, FIRST_LOOKS, judgeFirst, MOST_RETESTED, SURVEY_WARM_UP } from "./first-gate-rules.js";
 
 type Round = Pair<Pick<Side, "samples">>;
 
@@ -18,7 +19,6 @@ export interface GateFacts {
   /** How many operations and figures were surveyed. */
   readonly measures: number;
   readonly retestedFigures: number;
-  readonly inLockstep: boolean;
 }
 
 const namesIn = (round: Round, phase?: Sample["phase"]): string[][] =>
@@ -31,10 +31,10 @@ function isRetest(round: Round): boolean {
 }
 
 /**
- * Draws a gate's intervals again. The samples show its rounds and stages, but not its clock. So where a round could
+ * Draws the intervals of a gate of version 1 again. The samples show its rounds and stages, but not its clock. So where a round could
  * have been followed by an early look or by the end of the budget, either interval is one that it may have drawn.
  */
-export class GateTimes {
+export class FirstGateTimes {
   /** By their number. One in which only figures were measured has no samples. */
   private readonly rounds = new Map<number, Pair<{ samples: Sample[] }>>();
   /** Infinite if no operation was retested. */
@@ -48,12 +48,8 @@ export class GateTimes {
         round[side]?.samples.push(sample);
       }
     }
-    const first = this.between(0, Number.POSITIVE_INFINITY).find(([, round]) => !facts.inLockstep && isRetest(round));
+    const first = this.between(0, Number.POSITIVE_INFINITY).find(([, round]) => isRetest(round));
     this.retestFrom = first?.[0] ?? Number.POSITIVE_INFINITY;
-  }
-
-  get sampledRounds(): number {
-    return (this.between(0, Number.POSITIVE_INFINITY).at(-1)?.[0] ?? -1) + 1;
   }
 
   ofOperation(name: string): Timed[] {
@@ -83,13 +79,13 @@ export class GateTimes {
 
   private judged(name: string, logRatios: readonly number[], errorRates: readonly number[]): Timed[] {
     return errorRates.map((rate) => ({
-      judgement: judgeRatios(name, logRatios, rate, this.facts.threshold),
+      judgement: judgeFirst(name, logRatios, rate, this.facts.threshold),
       logRatios,
     }));
   }
 
   private surveyRates(rounds: number): number[] {
-    const looks = ["survey, last", ...(LOOKS.includes(rounds) ? ["survey, early" as const] : [])] as const;
+    const looks = ["survey, last", ...(FIRST_LOOKS.includes(rounds) ? ["survey, early" as const] : [])] as const;
     return looks.map((look) => errorRateAt(look, this.facts.measures, rounds));
   }
 
@@ -105,7 +101,7 @@ export class GateTimes {
       : [rounds, rounds + Number(spoilt)];
     return families.flatMap((family) => [
       ...lengths.map((length) => errorRateAt("retest, last", family, length)),
-      ...(LOOKS.includes(rounds) ? [errorRateAt("retest, early", family, rounds)] : []),
+      ...(FIRST_LOOKS.includes(rounds) ? [errorRateAt("retest, early", family, rounds)] : []),
     ]);
   }
 }
