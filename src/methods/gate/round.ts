@@ -7,7 +7,7 @@ import { Run } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import type { Course, Entrant, Setting, Trial } from "../../runner/trial.js";
 import { runOptionsOf } from "../../runner/trial.js";
-import { asRound, inLockstep } from "./lockstep.js";
+import { asRound, inLockstep } from "../lockstep.js";
 import { inPairs, type Pairing } from "./pairs.js";
 
 interface Arm {

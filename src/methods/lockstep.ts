@@ -1,7 +1,7 @@
-import type { RunResult } from "../../evidence/run.js";
-import type { Step } from "../../operations/session.js";
-import type { OperationLabel } from "../../operations/workload.js";
-import type { Session } from "../../runner/session.js";
+import type { RunResult } from "../evidence/run.js";
+import type { Step } from "../operations/session.js";
+import type { OperationLabel } from "../operations/workload.js";
+import type { Session } from "../runner/session.js";
 
 /** A system that is started, with the suite's own way through the trial. */
 export interface Walk {
