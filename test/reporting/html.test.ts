@@ -58,6 +58,18 @@ it("writes JSON-LD that keeps lexical forms, languages and IRIs that look like p
   expect(lines(await parseJsonLd(await jsonLdOf(quads)))).toEqual(lines(quads));
 });
 
+it("writes JSON-LD with one object for each subject, and literals in their short form", async () => {
+  const quads = new Parser().parse('<urn:a> <urn:p> "" . <urn:b> a <urn:C> . <urn:a> <urn:q> "x"@de ; <urn:p> 1 .');
+  expect(JSON.parse(await jsonLdOf(quads))["@graph"]).toEqual([
+    {
+      "@id": "urn:a",
+      "urn:p": ["", { "@value": "1", "@type": "xsd:integer" }],
+      "urn:q": [{ "@value": "x", "@language": "de" }],
+    },
+    { "@id": "urn:b", "@type": ["urn:C"] },
+  ]);
+});
+
 it("divides by the chosen system", async () => {
   const given = { run: [ids.alpha, ids.beta], baseline: ["beta"] };
   const report = parseHTML(await htmlReport(catalogue, "summary", given)).document;

@@ -3,10 +3,10 @@ import { text } from "node:stream/consumers";
 import type { Quad } from "@rdfjs/types";
 import { JsonLdSerializer } from "jsonld-streaming-serializer";
 import { Store } from "n3";
-import { expand, PREFIXES } from "../../evidence/vocabulary.js";
+import { abbreviate, expand, PREFIXES } from "../../evidence/vocabulary.js";
 
 /** Triples as flattened JSON-LD with an inline context. Numbers, dates and strings keep their exact text. */
-export function jsonLdOf(quads: readonly Quad[]): Promise<string> {
+export async function jsonLdOf(quads: readonly Quad[]): Promise<string> {
   const terms = quads.flatMap(({ subject, predicate, object }) => [
     subject,
     predicate,
@@ -22,5 +22,13 @@ export function jsonLdOf(quads: readonly Quad[]): Promise<string> {
   );
   // The serialiser needs each subject's statements together, and within them each predicate's, as a store gives them.
   const grouped = Readable.from(new Store([...quads]));
-  return text(grouped.compose(new JsonLdSerializer({ context: Object.fromEntries(prefixes), useRdfType })));
+  const context = Object.fromEntries(prefixes);
+  const written = await text(grouped.compose(new JsonLdSerializer({ context, useRdfType })));
+  // It leaves literals in their long form, and they are most of a report's file.
+  return JSON.stringify(JSON.parse(written), (_, value) => {
+    if (value?.["@value"] === undefined || value["@language"]) return value;
+    if (!value["@type"]) return value["@value"];
+    const name = abbreviate(value["@type"]);
+    return Object.hasOwn(context, name.replace(/:.*/, "")) ? { ...value, "@type": name } : value;
+  });
 }
