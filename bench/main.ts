@@ -22,6 +22,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   "gate-quiet": async () => (await import("./gate.js")).gateQuiet,
   "gate-busy": async () => (await import("./gate.js")).gateBusy,
   "gate-slowed": async () => (await import("./gate.js")).gateSlowed,
+  "gate-all-slowed": async () => (await import("./gate.js")).gateAllSlowed,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

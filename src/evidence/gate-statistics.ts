@@ -22,6 +22,8 @@ const LOOK_RATE = 0.01;
 /** Fewer rounds say too little about their own spread. */
 export const LEAST_ROUNDS = 3;
 
+const NOTHING_TIMED = "no operation was timed";
+
 /** Past this, no budget is named. */
 const MOST_ROUNDS_NAMED = 1000;
 
@@ -78,7 +80,8 @@ function judge(series: Series, alarmRate: number): Judgement {
   const centre = rounds > 0 ? mean([...logRatios]) : undefined;
   if (centre === undefined || rounds < LEAST_ROUNDS) {
     const ratio = centre === undefined ? null : Math.exp(centre);
-    return { name, verdict: "inconclusive", ratio, low: null, high: null, rounds, message: "too few rounds" };
+    const message = name === WHOLE && series.usual === 0 ? NOTHING_TIMED : "too few rounds";
+    return { name, verdict: "inconclusive", ratio, low: null, high: null, rounds, message };
   }
   const spread = sampleStandardDeviation([...logRatios]);
   const { threshold, margin } = ratioLimits(series);
@@ -107,6 +110,10 @@ export function judgeSeries(all: readonly Series[]): Judgement[] {
 
 /** An alarm overrules a pass. An improvement counts only in a gate that passes. */
 export function overallVerdict(judgements: readonly Judgement[]): GateVerdict {
-  const gravest = ["regression", "inconclusive", "improvement"] as const;
-  return gravest.find((verdict) => judgements.some((judgement) => judgement.verdict === verdict)) ?? "no-change";
+  const any = (verdict: GateVerdict, among = judgements): boolean => among.some((one) => one.verdict === verdict);
+  if (any("regression")) return "regression";
+  // Mended answers are an improvement although there was nothing to time.
+  const others = judgements.filter(({ message }) => message !== NOTHING_TIMED);
+  if (any("improvement")) return any("inconclusive", others) ? "inconclusive" : "improvement";
+  return any("inconclusive") ? "inconclusive" : "no-change";
 }

@@ -26,7 +26,7 @@ it("gates a store against itself in fresh rounds, and keeps evidence that verifi
   xml.on("opentag", (tag) => attributes.push(tag.attributes));
   xml.write(readFileSync(join(cwd, "gate.xml"), "utf8")).close();
   expect(attributes[0]).toMatchObject({
-    tests: "5",
+    tests: "6",
     failures: "0",
   });
 

@@ -22,7 +22,7 @@ function addSuite(builder: Builder, result: GateResult, strict: boolean): void {
   const suite = builder.testSuite().name("assay gate").time(seconds).timestamp(result.started);
   for (const judgement of judgementsIn(result)) {
     const test = suite.testCase().className("assay.gate").name(printable(judgement.name));
-    const open = judgement.verdict === "inconclusive";
+    const open = judgement.verdict === "inconclusive" && result.verdict !== "improvement";
     if (failsGate(judgement) || (open && strict)) {
       test.failure(described(judgement), judgement.verdict);
     } else if (open) test.skipped();
