@@ -35,7 +35,7 @@ const marked = new WeakSet<Request>();
 function marking(plan: OperationPlan): OperationPlan {
   const draw: OperationPlan["draw"] = (index) => {
     const operation = plan.draw(index);
-    marked.add(operation.request);
+    if ("request" in operation) marked.add(operation.request);
     return operation;
   };
   return { ...plan, draw };

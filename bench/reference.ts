@@ -7,7 +7,7 @@ import { generateRemark } from "../src/datasets/remark/generate.js";
 import { loadModel } from "../src/datasets/remark/model.js";
 import { remarkData } from "../src/datasets/remark/remark-data.js";
 import type { Operation } from "../src/operations/operation.js";
-import type { OperationPlan } from "../src/operations/workload.js";
+import type { RequestPlan } from "../src/operations/workload.js";
 import { packageFile } from "../src/package.js";
 import { remarkWorkload } from "../src/suites/remark/workload.js";
 import { type Benchmark, type Figure, timed } from "./benchmark.js";
@@ -23,7 +23,7 @@ const REPEATS = 3;
 interface Reads {
   readonly data: string;
   readonly triples: number;
-  readonly reads: readonly (readonly [OperationPlan, Operation[]])[];
+  readonly reads: readonly (readonly [RequestPlan, Operation[]])[];
 }
 
 async function remarkReads(scale: number, out: string): Promise<Reads> {

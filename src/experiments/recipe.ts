@@ -50,12 +50,16 @@ export function makeRecipe(
     const fix = `leave it out; \`assay run ${suite.name} --help\` lists the suite's options`;
     throw new InputError(`${flagName(stray)} does not go with the suite ${suite.name}`, fix);
   }
-  const options = readOptions(suite.options, manifest.adapt?.(given, suite.repeated ?? {}) ?? given);
+  const repeated = typeof suite.repeated === "function" ? suite.repeated(given) : suite.repeated;
+  const options = readOptions(suite.options, manifest.adapt?.(given, repeated ?? {}) ?? given);
   const refusal = manifest.refusals[trialKindOf(suite, options)];
   if (refusal) {
     const how = name === "load" ? "run under load" : "gated";
     const fix = name === "load" ? "leave out --clients and --rate" : `compare the two with \`assay run ${suite.name}\``;
-    throw new InputError(`${suite.name} cannot be ${how}: ${refusal}`, fix);
+    throw new InputError(
+      `${suite.name} cannot be ${how}: ${refusal}`,
+      suite.toQueries ? `${suite.toQueries}, or ${fix}` : fix,
+    );
   }
   const methodOptions = readOptions(manifest.options, given);
   manifest.check?.(methodOptions);

@@ -1,8 +1,9 @@
 import { InputError } from "../errors.js";
-import type { Capability, Operation } from "./operation.js";
+import type { Exchange } from "./exchange.js";
+import type { Capability, Dialect, Operation } from "./operation.js";
 
 /** A named operation, with all the parameters that the data offers for it. */
-export interface OperationPlan {
+export interface OperationPlan<Drawn extends Operation | Exchange = Operation | Exchange> {
   /** The one name by which it is known everywhere. */
   readonly name: string;
   readonly group: string;
@@ -22,11 +23,16 @@ export interface OperationPlan {
   readonly unavailable?: string;
   /** Why it must not be sent to this system, if so. */
   readonly refused?: string;
+  /** Why it cannot be put to a system of this dialect, or of none, if so. */
+  obstacleIn?(dialect: Dialect | undefined): string | undefined;
   /** For an update without an inverse: the data is reloaded after it. */
   readonly restore?: "reload";
   /** A pure function of the data and seed. Each index below `choices` gives another request, in shuffled order. */
-  draw(index: number): Operation;
+  draw(index: number, dialect?: Dialect): Drawn;
 }
+
+/** A plan of single requests. */
+export type RequestPlan = OperationPlan<Operation>;
 
 /** What a record says of an operation. */
 export type OperationLabel = Pick<OperationPlan, "name" | "group" | "description" | "template">;

@@ -48,7 +48,8 @@ export function admit(session: Session, plan: OperationPlan, preloaded: boolean)
 }
 
 function obstacle(session: Session, plan: OperationPlan, preloaded: boolean): string | undefined {
-  if (plan.refused) return plan.refused;
+  const refused = plan.refused ?? plan.obstacleIn?.(session.dialect);
+  if (refused) return refused;
   if (preloaded && plan.kind === "write") return "nothing is written to preloaded data";
   const missing = plan.needs.find((capability) => !session.supports(capability));
   if (missing) return `the system does not declare ${missing}`;

@@ -11,7 +11,11 @@ import { type Attempt, attemptOf, failureOf, uncounted } from "./attempt.js";
 const KEPT_REQUESTS = 4;
 
 /** Carries out an exchange. The timeout holds for all its requests together, which also bounds a loop. */
-export async function carryOut(connection: Connection, exchange: Exchange, timeoutSeconds: number): Promise<Attempt> {
+export async function carryOut(
+  connection: Pick<Connection, "prepare">,
+  exchange: Exchange,
+  timeoutSeconds: number,
+): Promise<Attempt> {
   const texts: string[] = [];
   const rewrites = new Map<string, Rewrite>(exchange.rewrites?.map((rewrite) => [rewrite.name, rewrite]));
   let total: Reply = { seconds: 0, ownSeconds: 0, mediaType: "", body: Buffer.alloc(0) };

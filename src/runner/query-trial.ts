@@ -2,6 +2,7 @@ import type { WorkloadChoice } from "../evidence/records/things.js";
 import type { OperationPlan } from "../operations/workload.js";
 import type { System } from "../systems/system.js";
 import { coldThenWarm } from "./cold-then-warm.js";
+import type { ConcurrentUpdates } from "./concurrent.js";
 import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
 import type { Session } from "./session.js";
 import type { Trial } from "./trial.js";
@@ -15,6 +16,8 @@ export interface QueryTrial extends Trial {
   prepare(session: Session): Promise<void>;
   /** Checks that it still has, after some plans ran. */
   recheck(session: Session, plans: readonly OperationPlan[]): Promise<void>;
+  /** Its chosen updates, if they are not `isolated` and can be sent at the same time as other requests all the same. */
+  concurrently?(): ConcurrentUpdates;
 }
 
 export function isQueryTrial(trial: Trial): trial is QueryTrial {

@@ -169,7 +169,7 @@ export class Session {
       this.options.observer?.step(++this.steps.done, this.steps.total, `${phase} ${plan.name}`);
       this.forfeit([plan]);
       if (this.tally.hasEnded(plan)) return undefined;
-      const operation = given ?? (plan as OperationPlan).draw(choice);
+      const operation = given ?? (plan as OperationPlan).draw(choice, this.dialect);
       const parameters = ("parameters" in operation && operation.parameters) || {};
       const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, (attempt) =>
         this.tally.add(step, ++this.position, parameters, attempt),

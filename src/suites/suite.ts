@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Given } from "../options/schema.js";
 import type { Entrant, Measure, RecordedRun, Setting, TrialKind } from "../runner/trial.js";
 
 /** What an experiment lends to its suite. */
@@ -43,10 +44,12 @@ export interface SuiteManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly description: string;
   readonly options: Schema;
   readonly trials: ByOptions<z.output<Schema>, TrialKind>;
+  /** What makes its trials `queries`, for the user who is refused a method that needs those. */
+  readonly toQueries?: string;
   /** The named report that shows an experiment of it. */
   readonly report: ByOptions<z.output<Schema>, string>;
   /** The defaults under a method that repeats each trial many times. */
-  readonly repeated?: Partial<z.input<Schema>>;
+  readonly repeated?: ByOptions<Given, Partial<z.input<Schema>>>;
   /** Whether it has something to do with no system. */
   standsAlone?(options: z.output<Schema>): boolean;
   /** The body may import its manifest: this import is lazy, and so closes no circle. */

@@ -2,12 +2,10 @@ import { counted } from "../../counted.js";
 import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
 import type { Level, LoadResult } from "../../evidence/run.js";
 import type { SessionOptions } from "../../runner/session.js";
-import type { Connection } from "../../systems/system.js";
 import { closedLoop } from "./closed-loop.js";
 import { Log } from "./log.js";
 import { openLoop } from "./open-loop.js";
 import type { Mix, Pool } from "./pool.js";
-import { readBackAndUndo } from "./read-back.js";
 import { type Drive, Window, type WindowOptions } from "./window.js";
 
 /** The warm-up lasts this share of the window. */
@@ -21,10 +19,13 @@ const HEADROOM = 4;
 
 /** What the levels on one store share. */
 export interface Rig {
-  readonly connection: Connection;
   readonly pool: Pool;
   readonly mix: Mix;
+  /** The mix of the warm-up, if there is one. */
+  readonly warming?: Mix;
   readonly options: SessionOptions;
+  /** Judges the log's pending updates and takes them back. It says whether the store holds the data as loaded again. */
+  restore(log: Log): Promise<boolean>;
 }
 
 export interface Driven extends LoadResult {
@@ -38,7 +39,7 @@ export function levelName({ clients, rate }: Level): string {
 }
 
 /** Each operation once, a warm-up, and the measured window. It stops at a phase that leaves the store in doubt. */
-export async function driveLevel(level: Level, { connection, pool, mix, options }: Rig): Promise<Driven> {
+export async function driveLevel(level: Level, { pool, mix, warming, options, restore }: Rig): Promise<Driven> {
   const { timeoutSeconds, signal, observer } = options;
   const { clients, rate, durationSeconds, writeShare } = level;
   const log = new Log();
@@ -46,13 +47,19 @@ export async function driveLevel(level: Level, { connection, pool, mix, options 
   let restored = true;
   const tidy = async (): Promise<boolean> => {
     signal.throwIfAborted();
-    restored = await readBackAndUndo(connection, log, options);
+    restored = await restore(log);
+    log.written = !restored;
     return restored && !log.unsettled;
   };
-  const drive = async (phase: WindowOptions["phase"], seconds: number, expected: number): Promise<Drive> => {
+  const drive = async (
+    phase: WindowOptions["phase"],
+    order: Mix,
+    seconds: number,
+    expected: number,
+  ): Promise<Drive> => {
     observer?.status(`${levelName(level)}: drawing requests`);
     const source = await pool.mixed(
-      mix,
+      order,
       rate === undefined ? Math.min(expected, MAX_REQUESTS) : requestsAt(rate, seconds),
     );
     const window = { ...shared, phase, seconds, source };
@@ -74,15 +81,12 @@ export async function driveLevel(level: Level, { connection, pool, mix, options 
   }
   if (!(await tidy()) || log.samples.some(({ outcome }) => outcome === "unsupported")) return unmeasured();
 
-  const warmUp = await drive(
-    "warm-up",
-    durationSeconds * WARM_UP_SHARE,
-    (WARM_UP_WRITES + (clients ?? 0)) / writeShare,
-  );
+  const few = (WARM_UP_WRITES + (clients ?? 0)) / writeShare;
+  const warmUp = warming && (await drive("warm-up", warming, durationSeconds * WARM_UP_SHARE, few));
   if (!(await tidy())) return unmeasured();
 
-  const expected = Math.ceil((HEADROOM * warmUp.requests * durationSeconds) / warmUp.windowSeconds);
-  const { windowSeconds, strain } = await drive("timed", durationSeconds, expected);
+  const expected = warmUp ? Math.ceil((HEADROOM * warmUp.requests * durationSeconds) / warmUp.windowSeconds) : 0;
+  const { windowSeconds, strain } = await drive("timed", mix, durationSeconds, expected);
   await tidy();
   return { level, windowSeconds, strain, log, restored };
 }

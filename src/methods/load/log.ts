@@ -3,16 +3,19 @@ import type { Sample } from "../../evidence/samples.js";
 import { OUTCOMES, type Outcome } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import { type Attempt, type Failure, failed } from "../../runner/attempt.js";
+import type { Acknowledged, Showing } from "../../runner/concurrent.js";
 import type { Entry } from "./pool.js";
 
 /** A sample whose outcome may yet change: an update is judged only when it is read back. */
 export type Draft = { -readonly [Key in keyof Sample]: Sample[Key] };
 
-/** An update that was sent, and is still to be read back and undone. */
-export interface Pending {
+export interface Logged {
   readonly entry: Entry;
   readonly sample: Draft;
 }
+
+/** An update that was sent, and is still to be judged and undone. */
+export type Pending = Logged & Pick<Acknowledged, "from" | "to">;
 
 /** When a request was due and how long it took from then, in seconds since its phase began. */
 export interface Timing {
@@ -37,6 +40,8 @@ export class Log {
   readonly pending: Pending[] = [];
   /** Whether the system may be dead or still working. */
   unsettled = false;
+  /** Whether the store may hold an update. */
+  written = false;
   readonly #notes = new Map<OperationPlan, Notes>();
 
   add(entry: Entry, { phase, group, start, seconds }: Timing, attempt: Attempt, repeat: boolean): Draft {
@@ -65,7 +70,7 @@ export class Log {
   }
 
   /** An operation is explained by the first of its gravest failures. */
-  fail({ entry, sample }: Pending, { outcome, explanation, unsettled }: Failure): void {
+  fail({ entry, sample }: Logged, { outcome, explanation, unsettled }: Failure): void {
     this.unsettled ||= unsettled;
     if (OUTCOMES.indexOf(outcome) < OUTCOMES.indexOf(sample.outcome)) sample.outcome = outcome;
     sample.seconds = null;
@@ -74,12 +79,19 @@ export class Log {
     notes.failure = { outcome, explanation: { ...explanation, parameters: entry.operation.parameters } };
   }
 
+  /** Says what the store's state showed of an update. */
+  settle(logged: Logged, showing: Showing): void {
+    if ("explanation" in showing) this.fail(logged, showing);
+    else logged.sample.outcome = showing.outcome;
+    for (const note of showing.notes ?? []) this.#notesOf(logged.entry.plan).checking.add(note);
+  }
+
   /** The results of those operations that were asked for. */
   results(): Map<string, OperationResult> {
     const unchecked = new Set<string>();
     for (const { operation, outcome } of this.samples) if (outcome === "unchecked") unchecked.add(operation);
     const results = [...this.#notes].map(
-      ([{ name, kind }, { failure, rewrites, deviations, checking }]): OperationResult => {
+      ([{ name, kind, restore }, { failure, rewrites, deviations, checking }]): OperationResult => {
         const outcome = unchecked.has(name) ? "unchecked" : "correct";
         return {
           name,
@@ -87,7 +99,7 @@ export class Log {
           ...failure,
           rewrites: [...rewrites.values()],
           deviations: [...deviations],
-          checking: [...checking, ...(kind === "write" && outcome === "unchecked" ? [NOT_READ_BACK] : [])],
+          checking: [...checking, ...(kind === "write" && !restore && outcome === "unchecked" ? [NOT_READ_BACK] : [])],
         };
       },
     );

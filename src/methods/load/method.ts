@@ -2,6 +2,7 @@ import { InputError } from "../../errors.js";
 import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
 import type { Level, LoadResult } from "../../evidence/run.js";
 import type { OperationPlan } from "../../operations/workload.js";
+import type { ConcurrentUpdates } from "../../runner/concurrent.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import { isQueryTrial } from "../../runner/query-trial.js";
 import type { RecordedRun } from "../../runner/trial.js";
@@ -30,21 +31,21 @@ function readsOf({ choice }: QueryTrial): OperationPlan[] {
   return common.some(({ choices }) => choices > 0) ? common : reads;
 }
 
-function writesOf({ choice, preloaded, file }: QueryTrial): OperationPlan[] {
-  if (preloaded || !file) {
+function writesOf({ choice, preloaded }: QueryTrial, concurrent?: ConcurrentUpdates): OperationPlan[] {
+  if (preloaded) {
     throw new InputError(
       "--write-share: nothing is written to data that the harness did not load",
       "leave out --write-share, or let the harness load the data",
     );
   }
-  const writes = choice.workload.operations.filter(
-    (plan) => plan.kind === "write" && plan.isolated && plan.choices > 0,
-  );
+  const offered = concurrent?.plans ?? choice.workload.operations.filter(({ isolated }) => isolated);
+  const writes = offered.filter(({ kind, choices }) => kind === "write" && choices > 0);
   if (writes.length > 0) return writes;
-  throw new InputError(
-    "--write-share: every update could change the answer to a query under way, which could then not be checked",
-    "leave out --write-share",
-  );
+  const why =
+    !concurrent && choice.operations.some(({ kind }) => kind === "write")
+      ? "every update could change the answer to a query under way, which could then not be checked"
+      : "there is no update to send";
+  throw new InputError(`--write-share: ${why}`, "leave out --write-share");
 }
 
 function checkSize({ rate, durationSeconds }: Level, mix: Mix): void {
@@ -57,17 +58,21 @@ function checkSize({ rate, durationSeconds }: Level, mix: Mix): void {
     );
   if (requests > MAX_REQUESTS) throw refuse(requests, "requests", MAX_REQUESTS);
   for (const [plan, count] of mix.writesAmong(requests)) {
-    if (count > plan.choices) throw refuse(count, `updates (${plan.name})`, plan.choices);
+    if (count > plan.choices && !plan.restore) throw refuse(count, `updates (${plan.name})`, plan.choices);
   }
 }
 
 /** The operations in the mix, in the suite's order. It refuses levels that could not be run or checked. */
-export function mixedOperations(trial: QueryTrial, levels: readonly Level[]): OperationPlan[] {
+export function mixedOperations(
+  trial: QueryTrial,
+  levels: readonly Level[],
+  concurrent?: ConcurrentUpdates,
+): OperationPlan[] {
   const writeShare = levels[0]?.writeShare ?? 0;
-  const mixed = [...(writeShare < 1 ? readsOf(trial) : []), ...(writeShare > 0 ? writesOf(trial) : [])];
+  const mixed = [...(writeShare < 1 ? readsOf(trial) : []), ...(writeShare > 0 ? writesOf(trial, concurrent) : [])];
   const usable = mixed.filter(({ choices }) => choices > 0);
   for (const level of levels) checkSize(level, new Mix(usable, writeShare, trial.choice.seed));
-  return trial.choice.workload.operations.filter((plan) => mixed.includes(plan));
+  return trial.choice.workload.operations.flatMap(({ name }) => mixed.find((plan) => plan.name === name) ?? []);
 }
 
 /** What makes a level a workload of its own, so that no report takes it for another level or for an ordinary run. */
@@ -84,26 +89,28 @@ function parametersOf({ clients, rate, durationSeconds, writeShare }: Level): Re
 export const measure: Method<LoadOptions> = (trial, systems, options, stage) => {
   if (!isQueryTrial(trial)) throw new Error("the suite's manifest says that its trials are of queries, and one is not");
   const levels = levelsOf(options);
-  const operations = mixedOperations(trial, levels);
+  const concurrent = options.writeShare ? trial.concurrently?.() : undefined;
+  const operations = mixedOperations(trial, levels, concurrent);
   const { choice, prepare, recheck } = trial;
   if (!options.writeShare && choice.operations.some(({ restore }) => restore)) {
-    stage.warn("your updates are left out under load, since they could change the answer to a query under way");
+    stage.warn("your updates are left out under load, unless --write-share gives them a share");
   }
   return takeTurns(trial, systems, stage, async (system, observer, onKept) => {
-    const own = trial.plansFor(system);
+    const own = [...(concurrent?.plansFor(system) ?? []), ...trial.plansFor(system)];
     const runs: RecordedRun[] = [];
     await runLoad(system, {
       ...runOptionsOf(trial, trial.courseOf(system), stage),
       operations: operations.map((plan) => own.find(({ name }) => name === plan.name) ?? plan),
       seed: choice.seed,
       levels,
+      concurrent,
       prepare,
       recheck,
       observer,
       onKept,
       async onLevel(result) {
         const { level } = result.load as LoadResult;
-        const parameters = { ...choice.parameters, ...parametersOf(level) };
+        const parameters = { ...choice.parameters, ...concurrent?.parameters, ...parametersOf(level) };
         observer.status("recording");
         const run = await stage.record(trial, system, result, {
           choice: { ...choice, operations, sampling: NO_SAMPLING, parameters },

@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { RandomStream } from "../../datasets/random.js";
-import type { Operation } from "../../operations/operation.js";
+import type { Exchange } from "../../operations/exchange.js";
+import type { Dialect, Operation, Read } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import type { Success } from "../../runner/attempt.js";
 import type { Connection, PreparedRequest } from "../../systems/system.js";
@@ -14,16 +15,36 @@ const WEIGHTS = { small: 10, large: 1 } as const;
 /** Drawing gives way this often, so that Ctrl-C and the progress bar are served. */
 const BREATHE_EVERY = 50;
 
-/** A request that is ready to be sent. */
-export interface Entry {
+interface Drawn {
   readonly plan: OperationPlan;
   readonly choice: number;
-  readonly operation: Operation;
-  readonly prepared: PreparedRequest;
   /** Whether the system has seen it. */
   sent: boolean;
-  /** The last reply that passed its check. The same bytes need not be parsed again. */
-  accepted?: Success;
+}
+
+/** A request that is ready to be sent. */
+export interface RequestEntry extends Drawn {
+  readonly operation: Operation;
+  /** Stands for `operation` while the store may hold an update that changes its answer. */
+  readonly contested?: Read;
+  readonly prepared: PreparedRequest;
+  /** The last reply that passed its check, and what it was held to. The same bytes need not be parsed again. */
+  accepted?: { readonly by: Operation; readonly attempt: Success };
+}
+
+/** An exchange makes its requests as it goes. */
+export interface ExchangeEntry extends Drawn {
+  readonly operation: Exchange;
+  readonly connection: Connection;
+}
+
+export type Entry = RequestEntry | ExchangeEntry;
+
+export interface PoolOptions {
+  readonly connection: Connection;
+  readonly dialect?: Dialect;
+  readonly signal: AbortSignal;
+  contested?(read: Read): Read | undefined;
 }
 
 /** One operation's requests, taken in turn. */
@@ -74,26 +95,33 @@ export class Pool {
   readonly #stocks: ReadonlyMap<OperationPlan, Stock>;
 
   constructor(
-    private readonly connection: Connection,
     plans: readonly OperationPlan[],
-    private readonly signal: AbortSignal,
+    private readonly options: PoolOptions,
   ) {
     this.#stocks = new Map(plans.map((plan) => [plan, { plan, entries: [], taken: 0 }]));
   }
 
-  /** Each operation once, whatever the mix, so that each gets an outcome. */
+  /** Each operation once, whatever the mix, so that each gets an outcome. Those that change the data for good come last. */
   async eachOnce(): Promise<Source> {
-    const stocks = [...this.#stocks.values()];
+    const stocks = [...this.#stocks.values()].sort((a, b) => Number(!!a.plan.restore) - Number(!!b.plan.restore));
     for (const stock of stocks) await this.#fill(stock, 1);
     return (index) => stocks[index]?.entries[0];
   }
 
-  /** A mix with updates enough for so many requests. An update is given once, since it would not change anything twice. */
+  /**
+   * A mix with updates enough for so many requests. One that is undone is given once, since it would not change anything
+   * twice. One that stays begins with its first request, on freshly loaded data, and repeats after its last.
+   */
   async mixed(mix: Mix, requests: number): Promise<Source> {
     const writes = mix.writesAmong(requests);
     const left = new Map<OperationPlan, number>();
     for (const stock of this.#stocks.values()) {
       const { plan, entries } = stock;
+      if (plan.restore) {
+        await this.#fill(stock, plan.choices);
+        stock.taken = 0;
+        continue;
+      }
       const wanted = plan.kind === "read" ? READS_PER_OPERATION[plan.size] : (writes.get(plan) ?? 0);
       await this.#fill(stock, wanted);
       if (plan.kind === "write") left.set(plan, Math.min(wanted, entries.length));
@@ -111,10 +139,18 @@ export class Pool {
   /** A request that the system refuses to prepare fails when it is sent, like any other that it refuses. */
   #prepare({ request }: Operation): PreparedRequest {
     try {
-      return this.connection.prepare(request);
+      return this.options.connection.prepare(request);
     } catch (error) {
       return { text: request.text, rewrites: [], send: () => Promise.reject(error) };
     }
+  }
+
+  #draw(plan: OperationPlan, choice: number): Entry {
+    const { connection, dialect } = this.options;
+    const operation = plan.draw(choice, dialect);
+    if ("run" in operation) return { plan, choice, sent: false, operation, connection };
+    const contested = operation.kind === "read" ? this.options.contested?.(operation) : undefined;
+    return { plan, choice, sent: false, operation, contested, prepared: this.#prepare(operation) };
   }
 
   async #fill(stock: Stock, wanted: number): Promise<void> {
@@ -122,9 +158,8 @@ export class Pool {
     const size = Math.min(wanted, plan.choices);
     if (size > entries.length) stock.taken = Math.min(stock.taken, entries.length);
     for (let choice = entries.length; choice < size; choice++) {
-      const operation = plan.draw(choice);
-      entries.push({ plan, choice, operation, prepared: this.#prepare(operation), sent: false });
-      if (choice % BREATHE_EVERY === 0) await breathe(undefined, { signal: this.signal });
+      entries.push(this.#draw(plan, choice));
+      if (choice % BREATHE_EVERY === 0) await breathe(undefined, { signal: this.options.signal });
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Write } from "../../operations/operation.js";
 import { after, firstFailure, UNDOING } from "../../runner/attempt.js";
-import type { SessionOptions } from "../../runner/session.js";
+import type { Audit, Showing } from "../../runner/concurrent.js";
+import type { Session, SessionOptions } from "../../runner/session.js";
 import type { Connection } from "../../systems/system.js";
 import type { Log, Pending } from "./log.js";
 
@@ -38,4 +39,23 @@ export async function readBackAndUndo(connection: Connection, log: Log, options:
     if (log.unsettled || !(await stage(pending, UNDOING, undo))) return false;
   }
   return true;
+}
+
+/** Judges updates that have no inverse by the state that they leave, and loads the data again. */
+export async function auditAndReload(session: Session, audit: Audit, log: Log): Promise<boolean> {
+  const updates = log.pending.splice(0).sort((a, b) => a.from - b.from);
+  if (updates.length === 0) return true;
+  session.options.observer?.status("checking the state");
+  const answered = updates.filter(({ sample }) => sample.outcome === "unchecked");
+  const doubt = log.unsettled
+    ? "unchecked: a request broke off or timed out, so the store's state was not read"
+    : answered.length < updates.length && "unchecked: an update failed, and may or may not have been applied";
+  const showings = doubt
+    ? answered.map((): Showing => ({ outcome: "unchecked", notes: [doubt] }))
+    : await audit(answered.map(({ entry: { plan, choice }, from, to }) => ({ name: plan.name, choice, from, to })));
+  session.options.signal.throwIfAborted();
+  for (const [at, showing] of showings.entries()) log.settle(answered[at] as Pending, showing);
+  if (log.unsettled) return false;
+  await session.recover("the updates", false, false);
+  return session.alive;
 }

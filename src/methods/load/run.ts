@@ -2,21 +2,25 @@ import type { Level, OperationResult, RunResult } from "../../evidence/run.js";
 import { isFailure, isTimed } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import { admit } from "../../runner/cold-then-warm.js";
+import type { ConcurrentUpdates } from "../../runner/concurrent.js";
 import { loadAverage } from "../../runner/machine.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import type { RunOptions } from "../../runner/run.js";
 import { Run } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import type { System } from "../../systems/system.js";
-import { type Driven, driveLevel, levelName } from "./level.js";
-import { Mix, Pool } from "./pool.js";
+import { type Driven, driveLevel, levelName, type Rig } from "./level.js";
+import { Mix, Pool, type PoolOptions } from "./pool.js";
+import { auditAndReload, readBackAndUndo } from "./read-back.js";
 
 const NOOP_SAMPLES = 50;
 
 export interface LoadRunOptions extends RunOptions, Pick<QueryTrial, "prepare" | "recheck"> {
   readonly operations: readonly OperationPlan[];
-  /** They share one write share. Every update among `operations` must be isolated. */
+  /** They share one write share. */
   readonly levels: readonly Level[];
+  /** Without it, every update among `operations` must be isolated. */
+  readonly concurrent?: ConcurrentUpdates;
   readonly seed: string;
   /** Told of each level once it has ended. */
   onLevel(result: RunResult): Promise<void>;
@@ -70,16 +74,31 @@ function unsupported(session: Session, { operations, preloaded }: LoadRunOptions
   ];
 }
 
+async function rigOf(session: Session, plans: readonly OperationPlan[], options: LoadRunOptions): Promise<Rig> {
+  const { levels, seed, signal, concurrent } = options;
+  // An envelope's guard allows one request at a time. Memory and disk are watched all the same.
+  const connection = session.connection.unguarded ?? session.connection;
+  const writeShare = levels[0]?.writeShare ?? 0;
+  const mix = new Mix(plans, writeShare, seed);
+  const contested: PoolOptions["contested"] = (read) => concurrent?.contested(read, connection);
+  const pool = new Pool(plans, { connection, dialect: session.dialect, signal, contested });
+  if (!concurrent || plans.length === 0) {
+    return { options, pool, mix, warming: mix, restore: (log) => readBackAndUndo(connection, log, options) };
+  }
+  const audit = await concurrent.auditOf(session);
+  // The reload after an update would undo the warm-up, so that has queries alone.
+  const warming = writeShare < 1 ? new Mix(plans, 0, seed) : undefined;
+  return { options, pool, mix, warming, restore: (log) => auditAndReload(session, audit, log) };
+}
+
 /** Loads the store, and drives it at one level after another. */
 async function* levelsOn(session: Session, options: LoadRunOptions): AsyncGenerator<Ended> {
-  const { operations, levels, seed, signal } = options;
-  const { connection } = session;
+  const { operations, levels } = options;
   const left = unsupported(session, options);
   const plans = operations.filter((plan) => !left.some(({ name }) => name === plan.name));
   await options.prepare(session);
   await session.measureNoop(NOOP_SAMPLES);
-  const mix = new Mix(plans, levels[0]?.writeShare ?? 0, seed);
-  const rig = { connection, options, mix, pool: new Pool(connection, plans, signal) };
+  const rig = await rigOf(session, plans, options);
 
   // Our own load would show in a later reading.
   const idleLoad = loadAverage();

@@ -2,8 +2,10 @@ import { groupAt } from "../../evidence/load-summary.js";
 import type { Strain } from "../../evidence/run.js";
 import type { Reply } from "../../operations/reply.js";
 import { type Attempt, type Failure, failed, failureOf, judge } from "../../runner/attempt.js";
+import { carryOut } from "../../runner/exchange.js";
+import type { Connection } from "../../systems/system.js";
 import type { Log, Timing } from "./log.js";
-import type { Entry, Source } from "./pool.js";
+import type { Entry, ExchangeEntry, RequestEntry, Source } from "./pool.js";
 
 /** A reply up to this size is kept once it has passed, which bounds the pool's memory. */
 const KEPT_REPLY_BYTES = 32 * 1024;
@@ -25,10 +27,20 @@ function sameReply(one: Reply, other: Reply): boolean {
   return one.mediaType === other.mediaType && one.body.equals(other.body);
 }
 
-function timedOut({ prepared }: Entry, message: string): Failure {
-  const explanation = { message, request: prepared.text, fix: "lower --rate, or raise --timeout" };
-  return { outcome: "timeout", explanation, rewrites: prepared.rewrites, unsettled: false };
+function timedOut(entry: Entry, message: string): Failure {
+  const prepared = "prepared" in entry ? entry.prepared : undefined;
+  const explanation = { message, request: prepared?.text, fix: "lower --rate, or raise --timeout" };
+  return { outcome: "timeout", explanation, rewrites: prepared?.rewrites ?? [], unsettled: false };
 }
+
+/** An attempt, and the instant at which its clock stopped. */
+interface Tried {
+  readonly attempt: Attempt;
+  readonly answered: number;
+}
+
+/** Of a reply that has just come. */
+const arrivalOf = ({ inflatingSeconds = 0 }: Reply): number => performance.now() - inflatingSeconds * 1e3;
 
 /** A stretch of time in which requests are sent, checked and logged. Its clock starts when it is made. */
 export class Window {
@@ -41,28 +53,51 @@ export class Window {
 
   /** Sends a request, timed from when it was due. False if the system may be dead or still working on it. */
   async send(entry: Entry, due: number): Promise<boolean> {
-    const { prepared, operation, accepted, sent } = entry;
     const { timeoutSeconds, log } = this.options;
+    const { sent, plan } = entry;
     entry.sent = true;
+    log.written ||= plan.kind === "write";
+    const from = performance.now();
+    const { answered, ...tried } = await ("prepared" in entry ? this.#request(entry) : this.#exchange(entry));
+    const seconds = (answered - due) / 1e3;
+    const late = !failed(tried.attempt) && seconds > timeoutSeconds;
+    const attempt = late ? timedOut(entry, `answered more than ${timeoutSeconds} s after it was due`) : tried.attempt;
+    if (!failed(attempt)) this.answeredSeconds += seconds;
+    const sample = log.add(entry, this.#timing(due, seconds), attempt, sent);
+    if (plan.kind === "write") log.pending.push({ entry, sample, from, to: performance.now() });
+    return !(failed(attempt) && attempt.unsettled);
+  }
+
+  async #request(entry: RequestEntry): Promise<Tried> {
+    const { prepared, operation, contested, accepted } = entry;
+    const { timeoutSeconds, log } = this.options;
     const reply = await prepared
       .send(timeoutSeconds)
       .catch((error) => failureOf(error, prepared.text, prepared.rewrites));
-    const seconds = (performance.now() - due) / 1e3 - ("outcome" in reply ? 0 : (reply.inflatingSeconds ?? 0));
+    if ("outcome" in reply) return { attempt: reply, answered: performance.now() };
+    const answered = arrivalOf(reply);
+    const by = (log.written && contested) || operation;
+    if (accepted?.by === by && sameReply(accepted.attempt.reply, reply)) return { attempt: accepted.attempt, answered };
+    const attempt = await judge(reply, by, prepared);
+    if (!failed(attempt) && !reply.spill && reply.body.length <= KEPT_REPLY_BYTES) entry.accepted = { by, attempt };
+    return { attempt, answered };
+  }
 
-    let attempt: Attempt;
-    if ("outcome" in reply) attempt = reply;
-    else if (accepted && !reply.spill && sameReply(accepted.reply, reply)) attempt = accepted;
-    else {
-      attempt = await judge(reply, operation, prepared);
-      if (!failed(attempt) && !reply.spill && reply.body.length <= KEPT_REPLY_BYTES) entry.accepted = attempt;
-    }
-    if (!failed(attempt) && seconds > timeoutSeconds) {
-      attempt = timedOut(entry, `answered more than ${timeoutSeconds} s after it was due`);
-    }
-    if (!failed(attempt)) this.answeredSeconds += seconds;
-    const sample = log.add(entry, this.#timing(due, seconds), attempt, sent);
-    if (operation.kind === "write") log.pending.push({ entry, sample });
-    return !(failed(attempt) && attempt.unsettled);
+  /** The clock runs while a request is under way, and not while the client works between two, or checks the answer. */
+  async #exchange({ operation, connection }: ExchangeEntry): Promise<Tried> {
+    let answered = performance.now();
+    const prepare: Connection["prepare"] = (request) => {
+      const prepared = connection.prepare(request);
+      async function send(seconds: number): Promise<Reply> {
+        const from = performance.now();
+        const reply = await prepared.send(seconds);
+        answered += arrivalOf(reply) - from;
+        return reply;
+      }
+      return { text: prepared.text, rewrites: prepared.rewrites, send };
+    };
+    const attempt = await carryOut({ prepare }, operation, this.options.timeoutSeconds);
+    return { attempt, answered };
   }
 
   /** A request that was due and never sent is a failure, not a gap in the samples. */

@@ -3,7 +3,7 @@ import { KEPT_ROWS } from "../expected.js";
 import { unchecked, withNotes } from "../judge.js";
 import type { Check, Operation, Read } from "../operation.js";
 import type { Standard } from "../standard.js";
-import type { OperationPlan } from "../workload.js";
+import type { RequestPlan } from "../workload.js";
 import type { Reference } from "./client.js";
 import { judgeByReference } from "./judging.js";
 
@@ -25,7 +25,7 @@ function standardOf(
 }
 
 /** An operation whose expected answers are over the stored triples, as it is put to a store that always entails more. */
-export function underEntailment(plan: OperationPlan, reference: Reference): OperationPlan {
+export function underEntailment(plan: RequestPlan, reference: Reference): RequestPlan {
   const entailed = (check: Check, after?: string): Check => ({
     ...check,
     standard: standardOf(check, reference, after),

@@ -5,9 +5,10 @@ import { runOn } from "../../runner/run.js";
 import type { Entrant } from "../../runner/trial.js";
 import { runOptionsOf } from "../../runner/trial.js";
 import type { Conduct, Context } from "../suite.js";
-import type { LdbcOptions } from "./manifest.js";
+import { type LdbcOptions, readsAlone } from "./manifest.js";
 import type { LdbcPlan } from "./plan.js";
 import { planLdbc } from "./plan.js";
+import { readsTrial } from "./reads.js";
 import type { Transcript } from "./transcript.js";
 import type { Terms } from "./trial.js";
 import { ldbcTrial } from "./trial.js";
@@ -45,7 +46,8 @@ export function conductOf(workload: LdbcWorkload): Conduct<LdbcOptions> {
       if (stopped) say(`  it does not have them all: ${stopped}`);
       const terms = { signal, timeoutSeconds: options.timeout };
       const oracle = second && (await consultOracle(plan, second, terms, context));
-      await measure(ldbcTrial(plan, { ...terms, oracle, envelope: envelopeOf(options, options.maxTime) }));
+      const trialOf = readsAlone(options) ? readsTrial : ldbcTrial;
+      await measure(await trialOf(plan, { ...terms, oracle, envelope: envelopeOf(options, options.maxTime) }));
     });
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
+import { type Given, integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
 import { DAY_SECONDS, limits, maxTime, measuring, oracle } from "../../options/shared.js";
 import type { SuiteManifest } from "../suite.js";
 import type { LdbcWorkload } from "./workload.js";
@@ -54,6 +54,8 @@ const options = z.object({
 export type LdbcOptions = z.output<typeof options>;
 export type LdbcManifest = SuiteManifest<typeof options>;
 
+export const readsAlone = ({ readsOnly, preloaded }: Given): boolean => Boolean(readsOnly || preloaded);
+
 /** The manifest of one of LDBC's workloads, with the options that they all share. */
 export function ldbcSuite(
   about: Pick<SuiteManifest, "name" | "version" | "description">,
@@ -62,9 +64,11 @@ export function ldbcSuite(
   return {
     ...about,
     options,
-    trials: "sequence",
+    trials: (given) => (readsAlone(given) ? "queries" : "sequence"),
+    toQueries: "add --reads-only",
     report: "summary",
-    repeated: { samples: 2 },
+    // A method chooses among the calls of reads alone, and goes through all those of a sequence in each round.
+    repeated: (given) => (readsAlone(given) ? {} : { samples: 2 }),
     load: async () => ({ conduct: (await import("./conduct.js")).conductOf(await workload()) }),
   };
 }

@@ -54,30 +54,29 @@ export class Replay {
   private origin?: { readonly due: number; readonly at: number };
 
   constructor(
-    private readonly session: Session,
     private readonly pack: QueryPack,
     private readonly options: ReplayOptions,
     readonly rulings: Rulings,
   ) {}
 
-  async put(item: Item, procedure: Procedure): Promise<void> {
+  async put(session: Session, item: Item, procedure: Procedure): Promise<void> {
     const { operation, stage, batch } = item;
     const writes = operation.kind === "write";
     const plan = this.options.labels.get(operation) as OperationLabel;
     const request = requestOf(item);
     const key = keyOf(this.written, item);
-    const exchange = this.exchange(item, procedure, key);
+    const exchange = this.exchange(item, procedure);
     const seen = this.choices.get(operation) ?? new Map<string, number>();
     const first = !this.choices.has(operation);
     this.choices.set(operation, writes ? seen : seen.set(request, seen.get(request) ?? seen.size));
     const choice = seen.get(request) ?? this.written;
     const execute = async (phase: Phase): Promise<number | undefined> =>
-      (await this.session.execute({ plan, choice, phase, group: 0 }, exchange))?.roundTripSeconds;
+      (await session.execute({ plan, choice, phase, group: 0 }, exchange))?.roundTripSeconds;
 
     if (stage === "script") this.began ??= performance.now();
     await this.awaitTurn(item);
     if (first && !writes && !item.unwarmed) await execute(this.written === 0 ? "cold-after-load" : "warm-up");
-    const seconds = item.chosen ? await execute("timed") : void (await this.session.verify("other-writes", exchange));
+    const seconds = item.chosen ? await execute("timed") : void (await session.verify("other-writes", exchange));
     if (stage === "script") this.wallSeconds = (performance.now() - (this.began ?? 0)) / 1e3;
     const checked = this.rulings.answers.has(key) || this.options.oracle?.answers.has(key);
     const how = { checked, clientLoop: procedure.loop !== undefined };
@@ -106,7 +105,9 @@ export class Replay {
     if (-early > LATE_MILLISECONDS) this.late++;
   }
 
-  private exchange(item: Item, procedure: Procedure, key: string): Exchange {
+  /** A call, as it is judged after the writes so far. */
+  exchange(item: Item, procedure: Procedure): Exchange {
+    const key = keyOf(this.written, item);
     const { operation, parameters } = item;
     const { pack } = this;
     const values = { ...parameters, ...operation.derive?.(parameters, pack.dialect) };

@@ -1,4 +1,5 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
+import type { Dialect } from "../../operations/operation.js";
 import type { GraphFiles } from "../../operations/session.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Session } from "../../runner/session.js";
@@ -29,10 +30,12 @@ export interface Findings {
 
 const NOOP_SAMPLES = 20;
 
+export const NEVER_CALLED = "no parameters, cases or updates for it came up in this run";
+
 /** Why a system can take no part at all, if so. */
-function unfit(session: Session, { workload }: SuiteOptions): string | undefined {
-  if (!session.dialect) return "the system has no query language";
-  return session.dialect === "sparql" && !workload.schema.namespace ? "this graph has no RDF form" : undefined;
+export function unfit(dialect: Dialect | undefined, { workload }: SuiteOptions): string | undefined {
+  if (!dialect) return "the system has no query language";
+  return dialect === "sparql" && !workload.schema.namespace ? "this graph has no RDF form" : undefined;
 }
 
 /** The procedures of the operations that can run. The chosen others are marked unsupported. */
@@ -46,12 +49,26 @@ function proceduresOf(session: Session, pack: QueryPack, options: SuiteOptions):
     : lacking && `the writes depend on each other, and ${lacking.name} is unsupported`;
   const procedures = new Map<LdbcOperation, Procedure>();
   for (const operation of workload.operations) {
-    const own = unfit(session, options) ?? pack.procedure(operation);
+    const own = unfit(session.dialect, options) ?? pack.procedure(operation);
     const procedure = typeof own !== "string" && operation.kind === "write" ? (noWrites ?? own) : own;
     if (typeof procedure !== "string") procedures.set(operation, procedure);
     else if (agenda.chosen.includes(operation)) session.unsupported(labels.get(operation) as OperationLabel, procedure);
   }
   return procedures;
+}
+
+/** @returns the rows that the system counts */
+export async function loadSnapshot(
+  session: Session,
+  pack: QueryPack,
+  options: SuiteOptions,
+): Promise<RowCounts | undefined> {
+  session.clock.turnTo("convert", "harness");
+  const files = await options.files(pack.dialect === "sparql" ? "ntriples" : "tables");
+  const setup = pack.text(SETUP);
+  session.clock.turnTo("ingest", "system");
+  await session.load(files, setup ? requestsOf(setup, pack.dialect, "update", {}) : []);
+  return count(session, "count-after-load", pack, options, options.counts);
 }
 
 /** Loads the snapshot, recounts it, and goes through the agenda with one client. */
@@ -73,32 +90,21 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
     asked.add(operation);
   }
   for (const operation of runnable) {
-    if (!asked.has(operation))
-      session.unsupported(
-        labels.get(operation) as OperationLabel,
-        "no parameters, cases or updates for it came up in this run",
-      );
+    if (!asked.has(operation)) session.unsupported(labels.get(operation) as OperationLabel, NEVER_CALLED);
   }
 
   const rulings = await options.rulings(writes);
 
-  if (!preloaded) {
-    session.clock.turnTo("convert", "harness");
-    const files = await options.files(pack.dialect === "sparql" ? "ntriples" : "tables");
-    const setup = pack.text(SETUP);
-    session.clock.turnTo("ingest", "system");
-    await session.load(files, setup ? requestsOf(setup, pack.dialect, "update", {}) : []);
-    findings.counted = await count(session, "count-after-load", pack, options, options.counts);
-  }
+  if (!preloaded) findings.counted = await loadSnapshot(session, pack, options);
   session.clock.turnTo("workload", "system");
   await session.measureNoop(NOOP_SAMPLES);
   session.announce(steps);
-  const replay = new Replay(session, pack, options, rulings);
+  const replay = new Replay(pack, options, rulings);
   findings.replay = replay;
   for await (const item of itemsOf(agenda, writes)) {
     const procedure = procedures.get(item.operation);
     if (!session.alive) return;
-    if (procedure) await replay.put(item, procedure);
+    if (procedure) await replay.put(session, item, procedure);
   }
   if (replay.written > 0) await settleWrites(session, pack, replay, options);
 }

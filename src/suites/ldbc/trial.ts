@@ -50,15 +50,19 @@ function scoresOf(
   return Object.fromEntries(Object.entries(scores).filter(([, score]) => Number.isFinite(score)));
 }
 
+/** What one system is put through. No system is its own oracle. */
+export function optionsFor(plan: LdbcPlan, terms: Terms, system?: string): SuiteOptions {
+  const oracle = terms.oracle?.system === system ? undefined : terms.oracle;
+  return { ...plan, ...terms, oracle, counts: plan.data.counts, files: plan.data.files };
+}
+
 function courseOf(plan: LdbcPlan, system: Entrant, terms: Terms): Course {
   const { workload, data, choice } = plan;
   const findings: Findings = {};
-  // No system is its own oracle.
-  const oracle = terms.oracle?.system === system.name ? undefined : terms.oracle;
   return {
     timeoutSeconds: terms.timeoutSeconds,
     async play(session) {
-      await runLdbcSuite(session, { ...plan, ...terms, oracle, counts: data.counts, files: data.files }, findings);
+      await runLdbcSuite(session, optionsFor(plan, terms, system.name), findings);
       // What ran before a loss keeps no time: it covers only the start of the workload.
       session.forfeit(choice.operations);
     },

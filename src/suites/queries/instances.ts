@@ -62,24 +62,26 @@ async function queryRows(
 
 export interface DrawOptions extends Pick<Judges, "reference"> {
   readonly seed: string;
-  /** No more are drawn than a run can use, since each needs a reference. */
-  readonly most: number;
   readonly user: Request["user"];
   /** Answers the parameter queries that the reference cannot. */
   readonly store: Oracle;
 }
 
-/** An operation's instances, in shuffled order. */
-export async function instancesOf(entry: Entry, options: DrawOptions): Promise<Instance[]> {
-  const { seed, most } = options;
+/** The first so many of an operation's instances, in shuffled order. */
+export type Instances = (most: number) => Instance[];
+
+export async function instancesOf(entry: Entry, options: DrawOptions): Promise<Instances> {
   const { table, parameterQuery } = entry;
   const rows = table ? readTable(table, entry) : parameterQuery && (await queryRows(entry, parameterQuery, options));
-  if (!rows) return [{ parameters: {} }];
+  return (most) => (rows ? drawFrom(rows, entry, options.seed, most) : [{ parameters: {} }]);
+}
+
+function drawFrom(rows: readonly Parameters[], entry: Entry, seed: string, most: number): Instance[] {
   if (rows.length === 0) return [];
   const shuffled = permutation(seed, entry.name, rows.length);
   const instances = Array.from({ length: Math.min(most, rows.length) }, (_, index) => ({
     parameters: rows[shuffled(index)] as Parameters,
-    row: table ? shuffled(index) + 1 : undefined,
+    row: entry.table ? shuffled(index) + 1 : undefined,
   }));
   const misfit = tryParse(entry.text) && instances.find(({ parameters }) => !tryParse(fill(entry.text, parameters)));
   if (!misfit) return instances;

@@ -29,7 +29,7 @@ export interface Latitude {
 
 type Part = Pattern | Expression;
 
-const VOLATILE = ["rand", "now", "uuid", "struuid"];
+export const VOLATILE = ["rand", "now", "uuid", "struuid"];
 const ARITHMETIC = ["+", "-", "*", "/", "uminus", "uplus", "abs", "sum", "avg", "min", "max"];
 const OWN_LEEWAYS: Readonly<Record<string, Leeway>> = {
   sum: "rounding",

@@ -11,8 +11,9 @@ import type { QueryTrial } from "../../runner/query-trial.js";
 import { rdfTrial } from "../../runner/query-trial.js";
 import type { SessionOptions } from "../../runner/session.js";
 import type { System } from "../../systems/system.js";
+import { concurrentUpdates } from "./concurrent.js";
 import { type Entry, readQueries } from "./folder.js";
-import { instancesOf } from "./instances.js";
+import { type Instances, instancesOf } from "./instances.js";
 import type { QueriesOptions } from "./manifest.js";
 import { manifest } from "./manifest.js";
 import type { Candidate } from "./references.js";
@@ -112,22 +113,28 @@ export async function queriesTrial(ledger: Ledger, options: Given): Promise<Quer
   const sampling = samplingOf(options);
 
   const mayUpdate = (system: System): boolean => system.managed || options.allowUpdates === true;
+  const guard = (plan: OperationPlan, system: System): OperationPlan =>
+    plan.kind === "write" && !mayUpdate(system) ? { ...plan, refused: REFUSED } : plan;
   const isOracle = (system: System): boolean => system.name === oracle?.name;
   const store = new SystemOracle(first, recorded.file, { ...options, timeoutSeconds, leftovers: ledger.leftovers });
   const { file, dataset } = recorded;
   const cache = ledger.path("cache", "answers");
-  const reference = file
-    ? new Reference({ file, hash: String(dataset.contentHash) }, { ...options, timeoutSeconds, cache })
-    : NO_DATA;
+  const referee =
+    file && (() => new Reference({ file, hash: String(dataset.contentHash) }, { ...options, timeoutSeconds, cache }));
+  const reference = referee?.() ?? NO_DATA;
   const judges = { reference, shelf: new Shelf(cache), namesGraphs: file?.named !== undefined };
   const planners: ((candidate: Candidate) => OperationPlan)[] = [];
   const drawn: unknown[] = [];
+  const updates = new Map<Entry, Instances>();
   try {
     for (const [index, entry] of chosen.entries()) {
       options.observer?.step(index, chosen.length, entry.name);
       const size = entry.form === "update" ? "large" : "small";
       const most = sampling.warmUp[size] + sampling.timed[size] + (size === "small" ? 2 : 1);
-      const instances = await instancesOf(entry, { seed, most, user, store, reference });
+      const all = await instancesOf(entry, { seed, user, store, reference });
+      if (entry.form === "update") updates.set(entry, all);
+      // No more are drawn than a run can use, since each needs a reference.
+      const instances = all(most);
       // The oracle's data must be brought back after an update.
       const trusted = oracle && (entry.form !== "update" || (!preloaded && mayUpdate(oracle)));
       const asked = trusted && (systems.every(isOracle) ? "no system is its own oracle" : store);
@@ -162,12 +169,11 @@ export async function queriesTrial(ledger: Ledger, options: Given): Promise<Quer
       },
     },
     plansFor: (system) =>
-      plansFor({ isOracle: isOracle(system), entails: system.entails ?? false }).map((plan) =>
-        plan.kind === "write" && !mayUpdate(system) ? { ...plan, refused: REFUSED } : plan,
-      ),
+      plansFor({ isOracle: isOracle(system), entails: system.entails ?? false }).map((plan) => guard(plan, system)),
   });
   return {
     ...trial,
+    concurrently: referee && (() => concurrentUpdates(updates, { ...judges, reference: referee, guard })),
     warnings: [...passedOver([...folder.unused, ...surplus], dataset), ...warnings, ...recorded.warnings],
   };
 }

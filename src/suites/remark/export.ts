@@ -3,13 +3,7 @@ import { join } from "node:path";
 import type { Dataset } from "../../datasets/dataset.js";
 import { codeOf, InputError, messageOf } from "../../errors.js";
 import type { Expectation, Operation, Request } from "../../operations/operation.js";
-import {
-  type OperationPlan,
-  type Sampling,
-  type Schedule,
-  schedule,
-  type Workload,
-} from "../../operations/workload.js";
+import { type RequestPlan, type Sampling, type Schedule, schedule, type Workload } from "../../operations/workload.js";
 import { writeAnswer } from "../../operations/write-answer.js";
 import { iri, type Term, text, typed, XSD } from "../../terms.js";
 import { writeWholeFolder } from "../../write-whole.js";
@@ -103,7 +97,7 @@ async function* saveExecution(folder: Folder, name: string, operation: Operation
   }
 }
 
-async function* saveOperation(folder: Folder, plan: OperationPlan, sampling: Sampling): AsyncGenerator<string> {
+async function* saveOperation(folder: Folder, plan: RequestPlan, sampling: Sampling): AsyncGenerator<string> {
   yield turtle(node(plan.name), [
     ["dcterms:identifier", text(plan.name)],
     ["dcterms:description", text(plan.description)],
@@ -136,7 +130,7 @@ async function* saveOperation(folder: Folder, plan: OperationPlan, sampling: Sam
 /** Writes the requests and answers, and yields the Turtle that describes them as it goes. */
 async function* saveWorkload(
   folder: Folder,
-  workload: Workload,
+  workload: Workload<RequestPlan>,
   sampling: Sampling,
   dataset: Dataset,
 ): AsyncGenerator<string> {
@@ -165,7 +159,7 @@ async function* saveWorkload(
  * They appear together, or not at all.
  */
 export async function exportWorkload(
-  workload: Workload,
+  workload: Workload<RequestPlan>,
   sampling: Sampling,
   dataset: Dataset,
   directory: string,

@@ -1,5 +1,5 @@
 import type { Capability, Expectation, Operation, Parameters, Write } from "../../operations/operation.js";
-import type { OperationPlan } from "../../operations/workload.js";
+import type { RequestPlan } from "../../operations/workload.js";
 import type { Term } from "../../terms.js";
 import { Chooser } from "./choices.js";
 import { type Graph, type Node, propertyOf } from "./graph.js";
@@ -12,7 +12,7 @@ interface Definition<Choice> {
   /** Also the name of its query file. */
   readonly name: string;
   readonly description: string;
-  readonly size: OperationPlan["size"];
+  readonly size: RequestPlan["size"];
   readonly needs?: readonly Capability[];
   readonly uses: readonly Requirement[];
   /** The class whose nested nodes the query's `$parts` leads to. */
@@ -36,7 +36,7 @@ interface WriteDefinition<Choice> extends Definition<Choice> {
 }
 
 /** An operation that has yet to meet its data. */
-export type Planner = (graph: Graph, group: string) => OperationPlan;
+export type Planner = (graph: Graph, group: string) => RequestPlan;
 
 const FORMS = { multiset: "select", sequence: "select", boolean: "ask", isomorphic: "graph" } as const;
 

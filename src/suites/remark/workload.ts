@@ -1,5 +1,5 @@
 import type { RemarkData } from "../../datasets/remark/data.js";
-import type { Workload } from "../../operations/workload.js";
+import type { RequestPlan, Workload } from "../../operations/workload.js";
 import { complexQueries } from "./complex-queries.js";
 import { complexUpdates } from "./complex-updates.js";
 import { Graph } from "./graph.js";
@@ -17,7 +17,7 @@ const GROUPS = {
 };
 
 /** The 27 ReMark operations over a dataset, each with its oracle. Nothing is computed until it is asked for. */
-export function remarkWorkload(data: RemarkData): Workload {
+export function remarkWorkload(data: RemarkData): Workload<RequestPlan> {
   const graph = new Graph(data);
   return {
     suite: "remark",

@@ -106,7 +106,9 @@ it.each([
 ])("refuses level %i with %s edited to %s, though the record's hash fits", async (level, term, value) => {
   const copy = copyOf(ledger.directory);
   const node = runs[level]?.node ?? "";
-  rewrite(copy, `<${node}> `, (text) => text.replace(new RegExp(`(#${term}> ")[^"]*`), `$1${value}`));
+  rewrite(copy, `<${node}> <https://w3id.org/graph-assay/ns#writeShare>`, (text) =>
+    text.replace(new RegExp(`(#${term}> ")[^"]*`), `$1${value}`),
+  );
   const { findings } = await verifyPath(copy);
   expect(findings).toMatchObject([{ rule: "samples-agree", focus: node }]);
 });
