@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { recordRdfData } from "../../src/curation/rdf-data.js";
+import { recordRemarkData } from "../../src/curation/remark-data.js";
 import { storedDataset } from "../../src/curation/stored-datasets.js";
 import { writeCopy } from "../../src/datasets/rdf/copy.js";
 import { hashSources } from "../../src/datasets/rdf/files.js";
@@ -17,7 +18,6 @@ import { importEvidence } from "../../src/evidence/records/import.js";
 import { named } from "../../src/evidence/vocabulary.js";
 import { byValue } from "../../src/reference/sparql/literals.js";
 import { indexOf } from "../../src/reporting/local.js";
-import { recordRemarkData } from "../../src/suites/remark/conduct.js";
 import { integer } from "../../src/terms.js";
 import { runAssay, scratch } from "../support/cli.js";
 
