@@ -85,6 +85,9 @@ export interface OperationJson extends ExplanationJson, Qualifiers, Pick<Operati
   readonly meanSeconds: number | null;
   readonly p95Seconds: number | null;
   readonly p99Seconds: number | null;
+  /** Of those timed samples that have a CPU time. Both are left out where too few have. */
+  readonly medianCpuSeconds?: number;
+  readonly cpuSamples?: number;
   readonly rows: number | null;
   readonly repeatShare: number | null;
   readonly tainted: boolean;
@@ -136,6 +139,8 @@ function operationJson({ explanation, ...operation }: OperationResult, result: R
     meanSeconds: summary?.mean ?? null,
     p95Seconds: summary?.p95 ?? null,
     p99Seconds: summary?.p99 ?? null,
+    medianCpuSeconds: summary?.cpu?.median,
+    cpuSamples: summary?.cpu?.samples,
     rows: summary?.rows ?? null,
     repeatShare: summary?.repeatShare ?? null,
     tainted: summary?.tainted ?? false,

@@ -14,6 +14,12 @@ export interface Machine {
   readonly runtime: string;
 }
 
+/** The cores, by the kernel's numbers, to which the harness kept itself and the processes that it started. */
+export interface Pinning {
+  readonly systems: readonly number[];
+  readonly harness: readonly number[];
+}
+
 /** What was measured. It holds no secret, and nothing that changes from one start to the next (ports, folders). */
 export interface Disclosure {
   /** The product, such as `oxigraph`. */
@@ -123,6 +129,7 @@ export interface RunResult {
   readonly disclosure: Disclosure;
   readonly managed: boolean;
   readonly machine: Machine;
+  readonly pinning?: Pinning;
   readonly started: Date;
   readonly ended: Date;
   /** Over one minute, when the run began. */

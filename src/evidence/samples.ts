@@ -22,12 +22,14 @@ const sampleSchema = z.object({
   repeat: z.boolean().nullish(),
   /** In a run whose clock is the adapter's own. */
   roundTripSeconds: z.number().nullish(),
+  /** Of all the processes of a system that the harness started, where it was read and is known exactly. */
+  cpuSeconds: z.number().nullish(),
 });
 
 /** One execution of an operation. */
 export type Sample = Readonly<z.infer<typeof sampleSchema>>;
 
-const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds"];
+const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds"];
 
 /** Raw samples as a Parquet file, one row each. */
 export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
@@ -46,11 +48,22 @@ export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Ar
     startSeconds: new arrow.Float64(),
     repeat: new arrow.Bool(),
     roundTripSeconds: new arrow.Float64(),
+    cpuSeconds: new arrow.Float64(),
   } satisfies Record<keyof Sample, unknown>;
   const columns = Object.entries(types).flatMap(([name, type]) => {
     const values = samples.map((sample) => sample[name as keyof Sample]);
     const absent = OPTIONAL_COLUMNS.includes(name) && values.every((value) => value === undefined);
-    return absent ? [] : [[name, arrow.vectorFromArray(values, type)] as const];
+    return absent
+      ? []
+      : [
+          [
+            name,
+            arrow.vectorFromArray(
+              values.map((value) => value ?? null),
+              type,
+            ),
+          ] as const,
+        ];
   });
   const stream = arrow.tableToIPC(new arrow.Table(Object.fromEntries(columns)), "stream");
   const properties = new parquet.WriterPropertiesBuilder().setCompression(parquet.Compression.ZSTD).build();

@@ -19,6 +19,8 @@ export interface Summary {
   readonly p95: number;
   readonly p99: number;
   readonly ownMedian?: number;
+  /** Of the samples whose CPU time is known, if those are three or all. */
+  readonly cpu?: { readonly median: number; readonly samples: number };
   /** The mean number of rows or triples in an answer. */
   readonly rows?: number;
   readonly repeatShare: number;
@@ -86,6 +88,7 @@ export function summarise(samples: readonly Sample[]): Summary | undefined {
 
   const seconds = ascending([...groups.values()].flat());
   const own = timed.flatMap(({ ownSeconds }) => ownSeconds ?? []);
+  const cpu = timed.flatMap(({ cpuSeconds }) => cpuSeconds ?? []);
   const rows = timed.flatMap((sample) => sample.rows ?? []);
   return {
     samples: timed.length,
@@ -96,6 +99,7 @@ export function summarise(samples: readonly Sample[]): Summary | undefined {
     p95: percentile(seconds, 95),
     p99: percentile(seconds, 99),
     ownMedian: own.length === timed.length ? median(own) : undefined,
+    cpu: cpu.length >= Math.min(3, timed.length) ? { median: median(cpu), samples: cpu.length } : undefined,
     rows: rows.length === timed.length ? mean(rows) : undefined,
     repeatShare: repeats / timed.length,
     tainted: timed.some(({ tainted }) => tainted),

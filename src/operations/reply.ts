@@ -10,6 +10,8 @@ export interface Reply {
   readonly seconds: number;
   /** The adapter's own clock, where it has one. */
   readonly ownSeconds?: number;
+  /** What the system's processes spent on it, where that is known exactly. */
+  readonly cpuSeconds?: number;
   /** Spent on inflating after the last byte. A clock of the caller's own has to leave it out. */
   readonly inflatingSeconds?: number;
   /** What was unusual in the way that it came. It is recorded with the answer. */

@@ -5,6 +5,7 @@ import { judgeReply } from "../operations/judge.js";
 import type { Aftermath, Check, Operation, Read, Request, Write } from "../operations/operation.js";
 import { type Reply, SystemFailure, type Verdict } from "../operations/reply.js";
 import type { Probe } from "../operations/standard.js";
+import { type CpuMeter, metered } from "../systems/process/cpu-meter.js";
 import type { Connection } from "../systems/system.js";
 import { explanationOf } from "./filing.js";
 
@@ -51,13 +52,15 @@ export async function ask(
   connection: Connection,
   { request, expected, standard }: Pick<Read, "request" | "expected" | "standard">,
   timeoutSeconds: number,
+  meter?: CpuMeter,
 ): Promise<Attempt> {
   let sent: { text: string; rewrites: readonly Rewrite[] } = { text: request.text, rewrites: [] };
   let reply: Reply;
   try {
     const prepared = connection.prepare(request);
     sent = prepared;
-    reply = await prepared.send(timeoutSeconds);
+    const [received, cpuSeconds] = await metered(meter, () => prepared.send(timeoutSeconds));
+    reply = { ...received, cpuSeconds };
   } catch (error) {
     return failureOf(error, sent.text, sent.rewrites);
   }
@@ -137,8 +140,13 @@ export interface Execution {
   readonly restored: boolean;
 }
 
-async function executeWrite(connection: Connection, write: Write, timeoutSeconds: number): Promise<Execution> {
-  const update = await ask(connection, { request: write.request }, timeoutSeconds);
+async function executeWrite(
+  connection: Connection,
+  write: Write,
+  timeoutSeconds: number,
+  meter?: CpuMeter,
+): Promise<Execution> {
+  const update = await ask(connection, { request: write.request }, timeoutSeconds, meter);
   if (failed(update) && update.unsettled) return { attempt: update, restored: false };
   const doubts: string[] = write.applied.length > 0 ? [] : ["unchecked: no query reads the update back"];
   const notApplied = failed(update) ? undefined : await firstFailure(connection, write.applied, timeoutSeconds, doubts);
@@ -160,6 +168,7 @@ async function executeLasting(
   write: Write,
   { probes, notes }: Aftermath,
   timeoutSeconds: number,
+  meter?: CpuMeter,
 ): Promise<Attempt> {
   const said = [...notes];
   const telling: Probe[] = [];
@@ -175,7 +184,7 @@ async function executeLasting(
       if (probe.instead) waiting.push(probe.instead);
     }
   }
-  const update = await ask(connection, { request: write.request }, timeoutSeconds);
+  const update = await ask(connection, { request: write.request }, timeoutSeconds, meter);
   if (failed(update)) return update;
   let { outcome } = update;
   for (const probe of telling) {
@@ -190,18 +199,19 @@ async function executeLasting(
   return { ...update, outcome, rows: null, notes: said };
 }
 
-/** Executes an operation. An update is read back, undone and read back again, all outside the clock. */
+/** Executes an operation. An update is read back, undone and read back again, all outside the clock and the meter. */
 export async function execute(
   connection: Connection,
   operation: Operation,
   timeoutSeconds: number,
+  meter?: CpuMeter,
 ): Promise<Execution> {
   if (operation.kind === "write" && operation.aftermath) {
     return {
-      attempt: await executeLasting(connection, operation, operation.aftermath, timeoutSeconds),
+      attempt: await executeLasting(connection, operation, operation.aftermath, timeoutSeconds, meter),
       restored: false,
     };
   }
-  if (operation.kind === "write") return executeWrite(connection, operation, timeoutSeconds);
-  return { attempt: await ask(connection, operation, timeoutSeconds), restored: true };
+  if (operation.kind === "write") return executeWrite(connection, operation, timeoutSeconds, meter);
+  return { attempt: await ask(connection, operation, timeoutSeconds, meter), restored: true };
 }

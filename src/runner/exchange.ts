@@ -4,6 +4,7 @@ import { withHint } from "../operations/check.js";
 import type { Exchange } from "../operations/exchange.js";
 import type { Request } from "../operations/operation.js";
 import { type Reply, SystemFailure } from "../operations/reply.js";
+import { type CpuMeter, metered } from "../systems/process/cpu-meter.js";
 import type { Connection } from "../systems/system.js";
 import { type Attempt, attemptOf, failureOf, uncounted } from "./attempt.js";
 
@@ -15,6 +16,7 @@ export async function carryOut(
   connection: Pick<Connection, "prepare">,
   exchange: Exchange,
   timeoutSeconds: number,
+  meter?: CpuMeter,
 ): Promise<Attempt> {
   const texts: string[] = [];
   const rewrites = new Map<string, Rewrite>(exchange.rewrites?.map((rewrite) => [rewrite.name, rewrite]));
@@ -44,12 +46,14 @@ export async function carryOut(
   }
 
   try {
-    const verdict = await exchange.run({
-      select: async (request) => readAnswer(await send(request), "select"),
-      update: async (request) => void (await send(request)),
-    });
+    const run = (): ReturnType<Exchange["run"]> =>
+      exchange.run({
+        select: async (request) => readAnswer(await send(request), "select"),
+        update: async (request) => void (await send(request)),
+      });
+    const [verdict, cpuSeconds] = await metered(meter, run);
     const sent = { text: texts.join("\n\n"), rewrites: [...rewrites.values()] };
-    const tried = attemptOf(withHint(verdict, total), total, sent);
+    const tried = attemptOf(withHint(verdict, total), { ...total, cpuSeconds }, sent);
     return exchange.writes ? uncounted(tried) : tried;
   } catch (error) {
     return failureOf(error, texts.join("\n\n"), [...rewrites.values()]);

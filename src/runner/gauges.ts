@@ -1,14 +1,38 @@
 import type { RunFigures } from "../evidence/run.js";
+import type { Step } from "../operations/session.js";
+import type { OperationLabel } from "../operations/workload.js";
+import { CpuMeter } from "../systems/process/cpu-meter.js";
 import type { Connection } from "../systems/system.js";
+
+/** Reading CPU times cools the caches, which adds tens of microseconds to a round trip. From here on that is lost in it. */
+const LONG_SECONDS = 0.02;
 
 /** A system's memory, disk and CPU time over a run, across its restarts. */
 export class Gauges {
   readonly figures: RunFigures = {};
+  /** Of single requests. */
+  readonly cpu: CpuMeter;
+  /** Of each operation: how many timed samples it has had, and its last round trip. */
+  private readonly seen = new Map<string, { timed: number; seconds: number }>();
   private cpuSeen = 0;
   /** A peak of memory that a check of ours caused. */
   private ourPeak?: number;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Connection) {
+    const inner = connection.unguarded ?? connection;
+    this.cpu = new CpuMeter(inner.processIds?.bind(inner));
+  }
+
+  /** The meter, if a step is to have it: each timed one of a long operation, and the 4th, 9th, 16th… of a short one. */
+  meterFor({ plan, phase }: Step<OperationLabel>): CpuMeter | undefined {
+    const { timed = 0, seconds = 0 } = this.seen.get(plan.name) ?? {};
+    const due = seconds >= LONG_SECONDS || (timed > 0 && Number.isInteger(Math.sqrt(timed + 1)));
+    return phase === "timed" && due ? this.cpu : undefined;
+  }
+
+  took({ plan, phase }: Step<OperationLabel>, seconds: number): void {
+    this.seen.set(plan.name, { timed: (this.seen.get(plan.name)?.timed ?? 0) + Number(phase === "timed"), seconds });
+  }
 
   /** Notes what the first load takes. @param load resolves to its seconds */
   async loading(load: () => Promise<number>): Promise<number> {

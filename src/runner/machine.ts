@@ -1,6 +1,7 @@
 import { readFileSync, statfsSync, statSync } from "node:fs";
 import os from "node:os";
 import type { Machine } from "../evidence/run.js";
+import { machineCores } from "../systems/process/cores.js";
 
 const GIB = 2 ** 30;
 
@@ -42,7 +43,7 @@ export function describeMachine(): Machine {
   const memory = Math.min(os.totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   return {
     cpuModel: os.cpus()[0]?.model.trim() || "unknown",
-    cores: os.availableParallelism(),
+    cores: machineCores(),
     clockHertz: clockHertz(),
     // To a sixteenth of a GiB, since what the kernel sets aside varies from boot to boot.
     memoryBytes: Math.ceil(memory / (GIB / 16)) * (GIB / 16),

@@ -1,5 +1,6 @@
 import type { RunResult } from "../evidence/run.js";
 import type { OperationLabel } from "../operations/workload.js";
+import { currentPinning } from "../systems/process/cores.js";
 import type { Connection, StartOptions, System } from "../systems/system.js";
 import { failureOf } from "./attempt.js";
 import { type Envelope, EnvelopeGuard } from "./envelope/guard.js";
@@ -32,7 +33,12 @@ export class Run {
   /** Absent if the system could not be started. */
   session?: Session;
   private tally = new Tally();
-  private readonly atStart = { started: new Date(), loadAverage: loadAverage(), machine: describeMachine() };
+  private readonly atStart = {
+    started: new Date(),
+    loadAverage: loadAverage(),
+    machine: describeMachine(),
+    pinning: currentPinning(),
+  };
   private readonly clock: PhaseClock;
   /** Stopping makes the request that is under way fail, and the session then notices the interrupt. */
   private readonly interrupt = (): void => void this.session?.connection.stop().catch(() => {});
@@ -109,6 +115,7 @@ export class Run {
       signal.throwIfAborted();
       throw error;
     } finally {
+      session.gauges.cpu.close();
       signal.removeEventListener("abort", this.interrupt);
     }
     try {

@@ -6,6 +6,7 @@ import type { GraphFiles, GraphFormat, RdfFile, Step } from "../operations/sessi
 import type { GraphTask, Timing } from "../operations/task.js";
 import type { OperationLabel, OperationPlan } from "../operations/workload.js";
 import type { Kernel } from "../reference/task.js";
+import type { CpuMeter } from "../systems/process/cpu-meter.js";
 import type { Connection } from "../systems/system.js";
 import { type Attempt, type Execution, execute, type Failure, failed, failureOf } from "./attempt.js";
 import type { PhaseClock } from "./envelope/phases.js";
@@ -35,7 +36,7 @@ export interface SessionOptions {
 
 /** An operation of a suite's own kind, which sends and checks itself. */
 export interface OwnOperation {
-  attempt(timeoutSeconds: number): Promise<Attempt>;
+  attempt(timeoutSeconds: number, meter?: CpuMeter): Promise<Attempt>;
 }
 
 export type Askable = Operation | GraphTask | Exchange | OwnOperation;
@@ -171,10 +172,10 @@ export class Session {
       if (this.tally.hasEnded(plan)) return undefined;
       const operation = given ?? (plan as OperationPlan).draw(choice, this.dialect);
       const parameters = ("parameters" in operation && operation.parameters) || {};
-      const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, (attempt) =>
-        this.tally.add(step, ++this.position, parameters, attempt),
-      );
+      const note = (attempt: Attempt): void => this.tally.add(step, ++this.position, parameters, attempt);
+      const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, note, this.gauges.meterFor(step));
       if (failed(tried)) return undefined;
+      this.gauges.took(step, tried.reply.seconds);
       return { roundTripSeconds: tried.reply.seconds, ownSeconds: tried.reply.ownSeconds, rows: tried.rows };
     };
     return this.pace ? this.pace(step, take) : take();
@@ -195,8 +196,14 @@ export class Session {
   }
 
   /** Sends an operation, has its attempt noted, and then deals with what it did to the system. */
-  async ask(name: string, operation: Askable, seconds: number, note?: (attempt: Attempt) => void): Promise<Attempt> {
-    const { attempt, restored } = await this.send(operation, seconds);
+  async ask(
+    name: string,
+    operation: Askable,
+    seconds: number,
+    note?: (attempt: Attempt) => void,
+    cpu?: CpuMeter,
+  ): Promise<Attempt> {
+    const { attempt, restored } = await this.send(operation, seconds, cpu);
     this.options.signal.throwIfAborted();
     note?.(attempt);
     const writes = "writes" in operation && operation.writes === true;
@@ -286,11 +293,12 @@ export class Session {
     for (const plan of plans) if (lost && !tally.hasEnded(plan)) tally.end(plan, lost.outcome, lost.explanation);
   }
 
-  private async send(operation: Askable, seconds: number): Promise<Execution> {
+  private async send(operation: Askable, seconds: number, cpu?: CpuMeter): Promise<Execution> {
     const { connection } = this;
-    if ("kind" in operation) return execute(connection, operation, seconds);
+    if ("kind" in operation) return execute(connection, operation, seconds, cpu);
     if ("task" in operation) return { attempt: await runTask(connection, operation, seconds), restored: true };
-    const attempt = "run" in operation ? carryOut(connection, operation, seconds) : operation.attempt(seconds);
+    const attempt =
+      "run" in operation ? carryOut(connection, operation, seconds, cpu) : operation.attempt(seconds, cpu);
     return { attempt: await attempt, restored: true };
   }
 

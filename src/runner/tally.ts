@@ -65,6 +65,7 @@ export class Tally {
       outcome: attempt.outcome,
       seconds: success?.reply.seconds ?? null,
       ownSeconds: success?.reply.ownSeconds ?? null,
+      cpuSeconds: success?.reply.cpuSeconds,
       rows: success?.rows ?? null,
       tainted: this.tainted,
     });

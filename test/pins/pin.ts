@@ -7,8 +7,8 @@ const VARYING = [
   /\.(ratio|version|started|ended|runtime|adapterLines)$/,
 ];
 
-/** These are there only on a machine that can count cache misses, or only on one that cannot. */
-const IGNORED = /\.gail/;
+/** These are there only on some machines: counts of cache misses, and CPU times that were known exactly. */
+const IGNORED = /\.gail|\.medianCpuSeconds|\.cpuSamples/;
 
 const MASKS: readonly (readonly [RegExp, string])[] = [
   [/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "<uuid>"],

@@ -44,6 +44,8 @@ function summarised(summary: Summary | undefined): Description {
     "assay:p95Seconds": double(summary.p95),
     "assay:p99Seconds": double(summary.p99),
     "assay:ownMedianSeconds": optional(double, summary.ownMedian),
+    "assay:medianCpuSeconds": optional(double, summary.cpu?.median),
+    "assay:cpuSampleCount": optional(integer, summary.cpu?.samples),
     "assay:meanRows": optional(double, summary.rows),
     "assay:repeatShare": double(summary.repeatShare),
     "assay:tainted": summary.tainted ? boolean(true) : undefined,

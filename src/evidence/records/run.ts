@@ -84,6 +84,8 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
     "prov:endedAtTime": dateTime(result.ended),
     "assay:loadAverage": optional(double, result.loadAverage),
     "assay:loadPerCore": optional((load) => double(load / result.machine.cores), result.loadAverage),
+    "assay:systemCores": optional(text, result.pinning?.systems.join()),
+    "assay:harnessCores": optional(text, result.pinning?.harness.join()),
     "assay:timeoutSeconds": double(result.timeoutSeconds),
     "assay:clock": named(result.clock === "adapter" ? "assay:AdapterClock" : "assay:RoundTrip"),
     "assay:clients": integer(1),

@@ -30,6 +30,8 @@ const DERIVED: readonly Name[] = [
   "assay:p95Seconds",
   "assay:p99Seconds",
   "assay:ownMedianSeconds",
+  "assay:medianCpuSeconds",
+  "assay:cpuSampleCount",
   "assay:meanRows",
   "assay:repeatShare",
   "assay:tainted",

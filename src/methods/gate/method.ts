@@ -12,6 +12,7 @@ import { isQueryTrial } from "../../runner/query-trial.js";
 import { runOn } from "../../runner/run.js";
 import type { Entrant, RecordedRun, Trial } from "../../runner/trial.js";
 import { knownFailuresOf, runOptionsOf } from "../../runner/trial.js";
+import { withPinnedCores } from "../../systems/process/cores.js";
 import type { Method, Stage } from "../method.js";
 import type { Focus } from "./gate.js";
 import { runGate } from "./gate.js";
@@ -82,7 +83,8 @@ export const measure: Method<GateOptions> = async (trial, [baseline, candidate],
   const taken = trial.choice.operations.find(({ name }) => name === WHOLE || Object.hasOwn(FIGURES, name));
   if (taken)
     throw new InputError(`"${taken.name}" is the name of one of the gate's own measures`, "rename the operation");
-  const { result, runs } = await playRounds(trial, [baseline, candidate], options, stage);
+  const play = (): ReturnType<typeof playRounds> => playRounds(trial, [baseline, candidate], options, stage);
+  const { result, runs } = await (baseline.managed && candidate.managed ? withPinnedCores(play, trial) : play());
   const { choice } = trial;
   const { sampling } = isQueryTrial(trial) ? effortOf({ open: [] }, options.samples) : choice;
   // The method is part of the workload, so that these runs are never set beside ordinary ones as their equals.

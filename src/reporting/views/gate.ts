@@ -9,6 +9,7 @@ export const gate: View = ({ results }) =>
     const about = (variable: string): string => textOf(rows[0], variable);
     const percent = (variable: string): string => FORMATS.percent(about(variable)).text;
     const explained = rows.some((row) => row.message);
+    const cpu = rows.some((row) => row.baselineCpu && row.candidateCpu);
     const answers = rows.map((row) => cellOf(row.answers, "verdict"));
     const tallies = ANSWERS.flatMap((kind) => {
       const count = answers.filter(({ text }) => text === kind).length;
@@ -18,7 +19,7 @@ export const gate: View = ({ results }) =>
       title: `Gate: ${[FORMATS.verdict(about("overall")).text, ...tallies].join("; ")} (${about("candidate")} against ${about("baseline")})`,
       columns: [
         { label: "operation", kind: "text" },
-        ...["baseline", "candidate", "ratio", "low", "high", "rounds"].map(
+        ...["baseline", "candidate", "ratio", "low", "high", "rounds", ...(cpu ? ["CPU"] : [])].map(
           (label): Column => ({ label, kind: "number" }),
         ),
         { label: "verdict", kind: "text" },
@@ -32,6 +33,13 @@ export const gate: View = ({ results }) =>
           ...[row.baselineMedian, row.candidateMedian].map((median) => flagged(cellOf(median, "seconds"), row)),
           ...[row.ratio, row.low, row.high].map((ratio) => cellOf(ratio, "ratio")),
           cellOf(row.ratio && row.rounds, "count"),
+          ...(cpu
+            ? [
+                row.baselineCpu && row.candidateCpu
+                  ? FORMATS.ratio(String(Number(row.candidateCpu.value) / Number(row.baselineCpu.value)))
+                  : cellOf(undefined),
+              ]
+            : []),
           cellOf(row.verdict, "verdict"),
           ...(tallies.length > 0 ? [{ text: answersInWords(kind), tone }] : []),
           ...(explained ? [cellOf(row.message)] : []),

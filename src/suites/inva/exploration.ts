@@ -97,9 +97,10 @@ export class Exploration {
   ): OwnOperation {
     const { directed } = this.route.network;
     return {
-      attempt: async (timeoutSeconds) => {
+      attempt: async (timeoutSeconds, meter) => {
         const patienceSeconds = this.session.bulkSeconds;
-        const tried = await interact(this.explorer, step, { directed, timeoutSeconds, patienceSeconds, judged });
+        const options = { directed, timeoutSeconds, patienceSeconds, judged, meter };
+        const tried = await interact(this.explorer, step, options);
         seen?.(tried);
         return tried.attempt;
       },

@@ -4,6 +4,7 @@ import type { InvaStep } from "../../operations/inva/step.js";
 import type { Reply, Verdict } from "../../operations/reply.js";
 import { type Attempt, attemptOf, failureOf, uncounted } from "../../runner/attempt.js";
 import type { Explorer } from "../../systems/explorer.js";
+import { type CpuMeter, metered } from "../../systems/process/cpu-meter.js";
 
 export interface Tried {
   readonly attempt: Attempt;
@@ -12,6 +13,7 @@ export interface Tried {
 }
 
 export interface AttemptOptions {
+  readonly meter?: CpuMeter;
   readonly directed: boolean;
   readonly timeoutSeconds: number;
   /** For the read-back, which is not measured. */
@@ -23,11 +25,12 @@ export interface AttemptOptions {
 export async function interact(
   explorer: Explorer,
   { request, expected }: Pick<InvaStep, "request" | "expected">,
-  { directed, timeoutSeconds, patienceSeconds, judged }: AttemptOptions,
+  { directed, timeoutSeconds, patienceSeconds, judged, meter }: AttemptOptions,
 ): Promise<Tried> {
   const asked = JSON.stringify(request);
   try {
-    const { answer, seconds, ownSeconds, conversions = [], text } = await explorer.send(request, timeoutSeconds);
+    const [sent, cpuSeconds] = await metered(meter, () => explorer.send(request, timeoutSeconds));
+    const { answer, seconds, ownSeconds, conversions = [], text } = sent;
     let judgement: Judgement = { outcome: "unchecked", rows: 0 };
     if (judged) {
       const question = isEdit(request) ? readBackOf(request) : request;
@@ -40,7 +43,7 @@ export async function interact(
       judgement.outcome === "wrong"
         ? { outcome: "wrong", message: (isEdit(request) ? "after the edit, " : "") + judgement.message }
         : { outcome: judgement.outcome, rows: judgement.rows, deviations: [], notes };
-    const reply: Reply = { seconds, ownSeconds, mediaType: "", body: Buffer.alloc(0) };
+    const reply: Reply = { seconds, ownSeconds, cpuSeconds, mediaType: "", body: Buffer.alloc(0) };
     const tried = attemptOf(verdict, reply, { text: text ? `${asked}\n${text}` : asked, rewrites: conversions });
     return {
       attempt: judged && !isEdit(request) ? tried : uncounted(tried),

@@ -6,10 +6,9 @@ import type { Capability, Request } from "../../operations/operation.js";
 import { type Reply, SystemFailure } from "../../operations/reply.js";
 import { publicUrl } from "../../secrets/urls.js";
 import { scratchGraph } from "../leftovers.js";
-import type { Child } from "../process/child.js";
+import { type Child, runToEnd } from "../process/child.js";
 import { allocatedBytes } from "../process/disk.js";
 import { freePorts } from "../process/ports.js";
-import { runToEnd } from "../process/program.js";
 import type { Supervisor } from "../process/supervisor.js";
 import { rdfFileOf } from "../sparql/load.js";
 import { checkWithheld, NamedGraphs } from "../sparql/named-graphs.js";
@@ -135,6 +134,10 @@ export class CommandedConnection implements Connection {
   usage(): Promise<Footprint> {
     const loader = this.#loader?.running && (this.recipe.offline || this.#server?.measured) ? this.#loader : undefined;
     return this.supervisor.usage([this.#server?.measured, loader?.tree].filter((tree) => tree !== undefined));
+  }
+
+  processIds(): number[] {
+    return this.#server?.measured?.pids() ?? [];
   }
 
   cpuSeconds(): number | undefined {

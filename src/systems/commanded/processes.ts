@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { messageOf } from "../../errors.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { startTimeOf } from "../leftovers.js";
-import { runToEnd } from "../process/program.js";
+import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import { ProcessTree, readProc } from "../process/tree.js";
 import { listensAt } from "./address.js";

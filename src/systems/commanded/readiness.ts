@@ -2,7 +2,7 @@ import { request as http } from "node:http";
 import { request as https } from "node:https";
 import { SystemFailure } from "../../operations/reply.js";
 import { publicUrl } from "../../secrets/urls.js";
-import { runToEnd } from "../process/program.js";
+import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type { SparqlClient } from "../sparql/client.js";
 import { HttpFailure } from "../sparql/response.js";

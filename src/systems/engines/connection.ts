@@ -4,7 +4,7 @@ import type { TaskReply } from "../../operations/reply.js";
 import { buildCsr } from "../../reference/build-csr.js";
 import type { Kernel, Task, TaskOf } from "../../reference/task.js";
 import { readEdges } from "../line/pairs.js";
-import { runToEnd } from "../process/program.js";
+import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type {
   Connection,

@@ -1,6 +1,5 @@
 import { SystemFailure } from "../../operations/reply.js";
-import type { Child, Command } from "../process/child.js";
-import { runToEnd } from "../process/program.js";
+import { type Child, type Command, runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type { Engine } from "./engine.js";
 

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
 import { InputError } from "../../errors.js";
 import { KERNELS } from "../../reference/task.js";
+import { systemCores } from "../process/cores.js";
 import { findProgram } from "../process/program.js";
 import { Supervisor } from "../process/supervisor.js";
 import type { Connection, Disclosure, KernelOffer, StartOptions, System } from "../system.js";
@@ -38,7 +38,7 @@ export async function researchEngine(product: keyof typeof ENGINES, name: string
   };
 
   const start = async ({ leftovers, signal, threads: asked, memoryBytes }: StartOptions): Promise<Connection> => {
-    const threads = engine.threads ?? asked ?? availableParallelism();
+    const threads = engine.threads ?? asked ?? systemCores();
     const supervisor = await Supervisor.open(name, leftovers);
     const configuration = { ...known.configuration, ...engine.settings?.(memoryBytes) };
     const disclosure = { ...known, configuration, threads };

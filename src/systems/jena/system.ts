@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
 import { packageFile } from "../../package.js";
 import { lineSystem } from "../line/system.js";
-import { runToEnd } from "../process/program.js";
+import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type { StartOptions, System } from "../system.js";
 import { type Installation, locateJena } from "./locate.js";

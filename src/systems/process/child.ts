@@ -7,6 +7,7 @@ import { isShortage } from "../../errors.js";
 import { exhaustionIn, type Resource } from "../../operations/exhaustion.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { scrub } from "../../secrets/scrub.js";
+import { onSystemCores } from "./cores.js";
 import { settlesWithin } from "./deadline.js";
 import { ProcessTree } from "./tree.js";
 
@@ -61,7 +62,7 @@ export class Child {
    * @param spawned called in the same tick as the spawn
    */
   static async start(command: Command, log: string, spawned: (child: Child) => void): Promise<Child> {
-    const [program = "", ...args] = command.command;
+    const [program = "", ...args] = onSystemCores(command.command, command.cwd, command.env?.PATH);
     const descriptor = openSync(log, "a");
     let handle: ChildProcess;
     try {
@@ -78,7 +79,7 @@ export class Child {
       const error = await new Promise<Error>((resolve) => handle.once("error", resolve));
       if (isShortage(error)) throw error;
       const place = command.cwd === undefined ? "" : ` in ${command.cwd}`;
-      throw new SystemFailure("error", `cannot start ${program}${place}: ${error.message}`, "unsettled");
+      throw new SystemFailure("error", `cannot start ${command.command[0]}${place}: ${error.message}`, "unsettled");
     }
     const child = new Child(handle.pid, handle, log);
     spawned(child);
@@ -170,4 +171,14 @@ export class Child {
     const deadline = performance.now() + KILL_SECONDS * 1000;
     while (this.tree.isAlive() && performance.now() < deadline) await sleep(10);
   }
+}
+
+/** Waits for a program that takes no input. Unless it exits with 0 in time, this throws with its last output. */
+export async function runToEnd(child: Child, what: string, seconds: number): Promise<void> {
+  child.input.end();
+  if (!(await child.finish(seconds))) {
+    const message = `${what} did not end within ${Number(seconds.toPrecision(3))} s and was killed`;
+    throw new SystemFailure("timeout", child.explain(message), "unsettled");
+  }
+  if (!child.succeeded) throw child.failure(`${what} ${await child.ended}`);
 }

@@ -113,6 +113,11 @@ export function readProc(pid: number, file: string): string | undefined {
   }
 }
 
+/** The folder in /proc of each of a process's threads. It throws if the process has ended. */
+export function threadsOf(pid: number): string[] {
+  return readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`);
+}
+
 function bytesOf(status: string, field: string): number {
   return Number(new RegExp(`^${field}:\\s*(\\d+) kB`, "m").exec(status)?.[1] ?? 0) * 1024;
 }

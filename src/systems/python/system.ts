@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { availableParallelism } from "node:os";
 import { delimiter } from "node:path";
 import { promisify } from "node:util";
 import { InputError } from "../../errors.js";
 import { packageFile } from "../../package.js";
 import { lineSystem } from "../line/system.js";
+import { systemCores } from "../process/cores.js";
 import { findProgram } from "../process/program.js";
 import type { System } from "../system.js";
 
@@ -35,7 +35,7 @@ const START_SECONDS = 120;
 
 export async function pythonSystem(name: string, adapter: PythonAdapter, options: PythonOptions): Promise<System> {
   const { python, version } = await locatePython(name, adapter, options);
-  const withThreads = (threads = availableParallelism()): System =>
+  const withThreads = (threads = systemCores()): System =>
     lineSystem({
       name,
       command: [python, "-B", packageFile(adapter.script)],

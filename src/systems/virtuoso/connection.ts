@@ -90,6 +90,10 @@ export class VirtuosoConnection implements Connection {
     return this.launch.supervisor.usage();
   }
 
+  processIds(): number[] {
+    return this.server.child.tree.pids();
+  }
+
   cpuSeconds(): number | undefined {
     const { child } = this.server;
     return child.running ? child.tree.cpuSeconds() : undefined;

@@ -1,5 +1,5 @@
-import { availableParallelism } from "node:os";
 import { InputError } from "../../errors.js";
+import { systemCores } from "../process/cores.js";
 import { machineBytes } from "../process/memory.js";
 import type { StartOptions } from "../system.js";
 
@@ -34,7 +34,7 @@ function buffered(buffers: number): Record<string, string> {
   return { NumberOfBuffers: String(buffers), MaxDirtyBuffers: String(Math.floor(0.75 * buffers)) };
 }
 
-function defaults({ threads = availableParallelism(), memoryBytes, dataBytes = 0 }: Allowance): Ini {
+function defaults({ threads = systemCores(), memoryBytes, dataBytes = 0 }: Allowance): Ini {
   return {
     Parameters: {
       CaseMode: "2",
@@ -53,7 +53,7 @@ function defaults({ threads = availableParallelism(), memoryBytes, dataBytes = 0
     },
     HTTPServer: {
       // Its threads, which must not be what limits many clients on many cores.
-      MaxClientConnections: String(Math.max(10, 2 * availableParallelism())),
+      MaxClientConnections: String(Math.max(10, 2 * systemCores())),
       MaxKeepAlives: "1000",
       // Seconds. A connection closed while idle would put a new handshake in the next sample.
       KeepAliveTimeout: "3600",

@@ -1,0 +1,48 @@
+// An adapter that spends known amounts of time. A request's text names a deed and its milliseconds.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+
+function spin(milliseconds) {
+  const before = process.cpuUsage();
+  for (;;) {
+    const { user, system } = process.cpuUsage(before);
+    if (user + system >= 1000 * milliseconds) return;
+  }
+}
+
+let helper;
+const DEEDS = {
+  spin,
+  sleep,
+  async helper(milliseconds) {
+    const script = `process.stdin.on("data", (amount) => { (${spin})(Number(amount)); console.log(); })`;
+    helper ??= spawn(process.execPath, ["-e", script]);
+    helper.stdin.write(String(milliseconds));
+    await once(helper.stdout, "data");
+  },
+  thread: (milliseconds) => once(new Worker(`(${spin})(${milliseconds})`, { eval: true }), "exit"),
+  child: () => spawnSync("true"),
+  linger: () => setImmediate(spin, Number.POSITIVE_INFINITY),
+  // Fails with the cores of this process and of a child.
+  cores() {
+    const statuses = [readFileSync("/proc/self/status"), spawnSync("cat", ["/proc/self/status"]).stdout];
+    throw new Error(statuses.map((status) => /Cpus_allowed_list:\s*(\S+)/.exec(status)[1]).join(" and "));
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, op, text = "sleep 0" } = JSON.parse(line);
+  const [deed, amount] = text.split(" ");
+  const hello = { protocol: 1, name: "busy", title: "busy", version: "1", capabilities: ["sparql"] };
+  try {
+    await DEEDS[deed](Number(amount));
+    const answer = { mediaType: "application/sparql-results+json", body: '{"head":{},"boolean":true}' };
+    console.log(JSON.stringify({ id, ...(op === "hello" ? hello : op === "query" && answer) }));
+  } catch ({ message }) {
+    console.log(JSON.stringify({ id, error: { message } }));
+  }
+}
