@@ -17,6 +17,7 @@ export type { Binding, SelectResults } from "./evidence/results.js";
 export type { ProgressEvent } from "./experiments/events.js";
 export type { ExperimentJson, GateJson } from "./experiments/json.js";
 export * from "./experiments/library.js";
+export type { RepeatJson, ReproductionJson } from "./experiments/reproduce.js";
 export * from "./graph-library.js";
 export type { Outcome } from "./operations/operation.js";
 export type { SuiteName } from "./suites/registry.js";

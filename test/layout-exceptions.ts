@@ -31,7 +31,12 @@ export const EXCEPTIONS: readonly Exception[] = [
   },
   {
     names: ["graphalytics", "finbench", "cytoscape", "igraph", "jena", "neo4j", "spark", "tulip"],
-    places: ["src/datasets/", "src/evidence/records/dataset.ts", "src/cli/commands/dataset-import.ts"],
+    places: [
+      "src/datasets/",
+      "src/curation/graph-files.ts",
+      "src/evidence/records/dataset.ts",
+      "src/cli/commands/dataset-import.ts",
+    ],
     reason: "Formats of data files, known by the benchmark or the program that writes them.",
   },
   {
@@ -79,27 +84,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     places: [
       "src/cli/commands/report.ts",
       "src/cli/commands/runs.ts",
-      "src/experiments/campaign/file.ts",
       "src/suites/inva/manifest.ts",
       "src/systems/falkordb/kernels.ts",
       "server/pages/overview.ts",
     ],
     reason: "An example or a citation in a message.",
-  },
-  {
-    names: ["remark", "queries"],
-    places: ["src/experiments/findings/"],
-    reason: "A finding is a folder of queries. Its data and its command are made anew for these two suites only.",
-  },
-  {
-    names: ["remark", "inva"],
-    places: ["src/experiments/reproduce.ts", "src/cli/commands/reproduce.ts"],
-    reason: "A run without a recipe can be repeated only if it is ReMark's.",
-  },
-  {
-    names: ["graphalytics", "inva", "queries"],
-    places: ["src/experiments/campaign/inputs.ts", "src/experiments/campaign/plan.ts"],
-    reason: "A campaign lists the suites whose inputs are graphs or queries, and those that need all systems at once.",
   },
 ];
 
@@ -109,9 +98,5 @@ export const LATE_IMPORTS: readonly { readonly edge: RegExp; readonly reason: st
     edge: /^(src\/suites\/[\w-]+\/)manifest\.ts → \1/,
     reason:
       "A manifest loads its suite's body on demand, and the body takes its options' type and its version from it.",
-  },
-  {
-    edge: /^src\/cli\/commands\/run-campaign\.ts → src\/cli\/campaign\/conduct\.ts$/,
-    reason: "A campaign is a command, and checks its cells with the command line's parser.",
   },
 ];

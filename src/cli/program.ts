@@ -11,7 +11,6 @@ export async function assayProgram(argv: readonly string[]): Promise<Command> {
     .addOption(new Option("--ledger <dir>", "the folder of evidence").env("ASSAY_LEDGER").default("assay-ledger"))
     .option("--config <file>", "the file that defines systems (default: assay.yaml, if there is one)")
     .option("--json", "print one JSON document")
-    .addOption(new Option("--batch <iri>", "the name that a campaign gives the runs of a comparison").hideHelp())
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: print })
     .showHelpAfterError("  fix: add --help to see what the command takes")

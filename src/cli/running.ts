@@ -17,21 +17,10 @@ import { showProgress } from "./progress.js";
 export interface RunningOptions extends GlobalOptions {
   readonly keep?: boolean;
   readonly relativeTo?: string;
-  /** Set by a campaign, whose cells are separate commands. */
-  readonly batch?: string;
 }
 
-export function venueOf({ ledger, config, keep, batch: named }: RunningOptions): Venue {
-  const argv = process.argv.slice(2);
-  return {
-    ledger: new Ledger(ledger),
-    signal: interruptSignal(),
-    config,
-    keep,
-    named,
-    argv,
-    onProgress: showProgress(),
-  };
+export function venueOf({ ledger, config, keep }: RunningOptions): Venue {
+  return { ledger: new Ledger(ledger), signal: interruptSignal(), config, keep, onProgress: showProgress() };
 }
 
 export function exitCodeOf({ pass, fault }: Experiment): number {

@@ -1,7 +1,14 @@
 import type { z } from "zod";
 import { GRAPH_FILE_FORMATS } from "../datasets/graph/read/formats.js";
-import { choice, list, option, text, toggle } from "../options/schema.js";
+import { choice, type Flag, list, option, text, toggle } from "../options/schema.js";
 import type { ImportOptions } from "./dataset-import.js";
+
+/** Of an option that names a graph. */
+export const graphInput = {
+  input: "data",
+  files: async (path) => (await import("./graph-files.js")).graphFiles(path),
+  watched: async (path) => (await import("./graph-files.js")).graphNeighbours(path),
+} as const satisfies Partial<Flag>;
 
 /** The options of whatever reads a graph file. */
 export const graphReading = {
@@ -15,6 +22,7 @@ export const graphReading = {
     value: "<file>",
     about: "a table of the vertices and their attributes",
     input: "data",
+    files: graphInput.files,
   }),
   columns: option(list(text).optional(), {
     value: "<source,target>",

@@ -28,13 +28,21 @@ export interface StoredDataset extends Omit<DatasetJson, "files"> {
   readonly files: readonly StoredFile[];
 }
 
+/** Where a file with a checksum lay when it was last read, or else an empty text. */
+export function rememberedPath(ledger: Ledger, sha256: string): Promise<string> {
+  return readFile(ledger.path("cache", "paths", basename(sha256)), "utf8").catch(() => "");
+}
+
 /** Where a file lay is no part of the evidence, so it is kept in the cache. */
-export function rememberPath(ledger: Ledger, file: DatasetFile): Promise<void> {
-  return ledger.write(ledger.path("cache", "paths", file.sha256), file.path);
+export async function rememberPath(
+  ledger: Ledger,
+  { path, sha256 }: Pick<DatasetFile, "path" | "sha256">,
+): Promise<void> {
+  if ((await rememberedPath(ledger, sha256)) !== path) await ledger.write(ledger.path("cache", "paths", sha256), path);
 }
 
 async function located(ledger: Ledger, file: Omit<StoredFile, "path">): Promise<StoredFile> {
-  const remembered = await readFile(ledger.path("cache", "paths", basename(file.sha256)), "utf8").catch(() => "");
+  const remembered = await rememberedPath(ledger, file.sha256);
   for (const path of [remembered, ledger.path("cache", "data", basename(file.name))]) {
     if ((await stat(path).catch(() => undefined))?.size === file.bytes) return { ...file, path };
   }

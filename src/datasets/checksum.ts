@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
 import { InputError } from "../errors.js";
 import { plainBytesOf } from "./file-bytes.js";
 
@@ -13,19 +14,41 @@ export function checkChecksum(name: string, found: readonly string[], expected: 
   );
 }
 
+export interface Digest {
+  readonly bytes: number;
+  readonly sha256: string;
+}
+
+/** Of the large files that this process has hashed. A small one may change within one tick of a file system's clock. */
+const hashed = new Map<string, Digest>();
+const LARGE_BYTES = 8 * CHUNK_BYTES;
+
+/** Tells a large file, as it is now, from any other. */
+export async function stampOf(path: string): Promise<string | undefined> {
+  const found = await stat(path, { bigint: true }).catch(() => undefined);
+  if (!found || found.size < LARGE_BYTES) return undefined;
+  return [found.dev, found.ino, found.size, found.mtimeNs, found.ctimeNs].join();
+}
+
+/** Saves `digestOf` the work. @param stamp from before the file was read */
+export function noteDigest(stamp: string | undefined, { bytes, sha256 }: Digest): void {
+  if (stamp) hashed.set(stamp, { bytes, sha256 });
+}
+
 /** The size and SHA-256 of a file as it lies on disk or, if `unzip`, of what it holds. */
-export async function digestOf(
-  path: string,
-  signal?: AbortSignal,
-  unzip = false,
-): Promise<{ bytes: number; sha256: string }> {
+export async function digestOf(path: string, signal?: AbortSignal, unzip = false): Promise<Digest> {
+  const stamp = unzip ? undefined : await stampOf(path);
+  const known = stamp && hashed.get(stamp);
+  if (known) return known;
   const hash = createHash("sha256");
   let bytes = 0;
   for await (const chunk of plainBytesOf(path, unzip, signal, undefined, CHUNK_BYTES)) {
     hash.update(chunk);
     bytes += chunk.length;
   }
-  return { bytes, sha256: hash.digest("hex") };
+  const digest = { bytes, sha256: hash.digest("hex") };
+  noteDigest(stamp, digest);
+  return digest;
 }
 
 /** Whether some files still hold what they held. */

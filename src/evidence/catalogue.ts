@@ -225,7 +225,9 @@ export class Catalogue {
    * recipes and verdicts of their experiments.
    */
   closure(nodes: readonly string[]): LedgerRecord[] {
-    const remarks = grouped(this.entries, ({ about, candidate, experiment }) => about ?? candidate ?? experiment);
+    // Data that came in a bundle goes into another only on request.
+    const told = this.entries.filter(({ kind }) => kind !== "Enclosure");
+    const remarks = grouped(told, ({ about, candidate, experiment }) => about ?? candidate ?? experiment);
     const wanted = new Set(nodes);
     const records: LedgerRecord[] = [];
     // A Set's iterator also visits what is added while it runs.

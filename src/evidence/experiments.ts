@@ -18,6 +18,7 @@ export interface StoredExperiment {
   readonly runs: readonly Entry[];
   /** The latest. Imported results, and runs recorded without one, have none. It is read when it is asked for. */
   readonly recipe?: RecordedRecipe;
+  readonly latestRecipe?: Entry;
   /** One that is still running cannot be told from one that was interrupted. */
   readonly verdict: ExperimentVerdict | "interrupted";
   /** The nodes of its runs, retracted ones included, and of its recipes and verdicts. */
@@ -85,7 +86,12 @@ function everyExperiment(catalogue: Catalogue): readonly StoredExperiment[] {
 function gather(catalogue: Catalogue): StoredExperiment[] {
   const standing = grouped(catalogue.runs(), experimentNodeOf);
   const derived = deriver(catalogue);
-  const all = [...grouped(catalogue.entries, experimentNodeOf)].flatMap(([node, members]) => {
+  const all = [
+    ...grouped(
+      catalogue.entries.filter(({ kind }) => kind !== "Enclosure"),
+      experimentNodeOf,
+    ),
+  ].flatMap(([node, members]) => {
     const [recipe, runs] = [latest(members.filter(({ kind }) => kind === "Recipe")), standing.get(node) ?? []];
     if (node === undefined || (!recipe && runs.length === 0)) return [];
     const experiment: StoredExperiment = {
@@ -93,6 +99,7 @@ function gather(catalogue: Catalogue): StoredExperiment[] {
       ...(recipe ? asRecorded(recipe, members) : derived(runs)),
       runs,
       members: members.map((member) => member.node),
+      latestRecipe: recipe,
       get recipe() {
         const record = recipe && catalogue.read(recipe);
         return record && recipeOf(record);

@@ -1,5 +1,7 @@
+import type { Outcome } from "../operations/operation.js";
 import { hashOfNiUri, type LedgerRecord } from "./record.js";
 import { FILED, type FiledPart } from "./records/filing.js";
+import { warmMeasurements } from "./verify/recompute.js";
 import { Statements } from "./verify/statements.js";
 import { expand, type Name } from "./vocabulary.js";
 
@@ -45,6 +47,17 @@ export class RecordedFacts {
     return part && statements.value(part, "rdf:value");
   }
 
+  /** How each operation ended, by name. */
+  endings(): Map<string, { outcome: Outcome; medianSeconds: number | null }> {
+    const { statements } = this;
+    return new Map(
+      warmMeasurements(this.run, statements).map(({ part, operation, outcome }) => [
+        statements.value(operation, "dcterms:identifier") ?? "",
+        { outcome, medianSeconds: Number(statements.value(part, "assay:medianSeconds")) || null },
+      ]),
+    );
+  }
+
   /** The checks and then the operations that were answered wrongly, each by name. */
   findings(): Finding[] {
     const wrong = (link: Name, step: Finding["step"]): Finding[] =>
@@ -74,4 +87,9 @@ export class RecordedFacts {
       tooLarge: all("assay:tooLargeToFile"),
     };
   }
+}
+
+/** The distinct numbers that some runs have at the end of a path of properties, in rising order. */
+export function numbersAt(runs: readonly RecordedFacts[], ...path: Name[]): number[] {
+  return [...new Set(runs.flatMap((run) => run.at(...path) ?? []).map(Number))].sort((a, b) => a - b);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { list, option, text, toggle, typed } from "../options/schema.js";
+import { list, number, option, text, texts, toggle, typed } from "../options/schema.js";
+import { DAY_SECONDS, oracle } from "../options/shared.js";
 
 const name = typed(String);
 const A_SYSTEM = "a built-in name, an endpoint's URL, or a name from assay.yaml";
@@ -23,4 +24,24 @@ export const gateEntry = z.object({
   baselineLabel: option(text.optional(), { value: "<text>", about: "as --label, for the baseline" }),
   baselineCommit: option(text.optional(), { value: "<sha>", about: "as --commit, for the baseline" }),
   ...build,
+});
+
+/** What the user may change or add in a reproduction. */
+export const reproduceEntry = z.object({
+  system: option(runEntry.shape.system, {
+    value: "<name...>",
+    about: "one for each recorded system (default: those, if they are built in or in assay.yaml)",
+  }),
+  oracle: oracle("in place of the recorded oracle"),
+  data: option(texts.optional(), {
+    value: "<path...>",
+    about: "files or folders that hold the inputs which the ledger lacks",
+  }),
+  timeout: option(number(0.001, DAY_SECONDS).optional(), {
+    value: "<seconds>",
+    about: "the time allowed for one request (default: as recorded)",
+  }),
+  label: build.label,
+  allowUpdates: option(toggle.optional(), { about: "as in `assay run`; a record never allows it" }),
+  allowWrites: option(toggle.optional(), { about: "as in `assay run`; a record never allows it" }),
 });

@@ -2,18 +2,21 @@ import { InputError } from "../errors.js";
 import type { GateVerdict } from "../evidence/gate.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { countsAsFailure, type ExperimentVerdict } from "../evidence/records/experiment.js";
+import type { RunResult } from "../evidence/run.js";
 import { Unsaved } from "../evidence/unsaved.js";
 import type { Description } from "../evidence/vocabulary.js";
 import type { RecordedGate, Stage } from "../methods/method.js";
 import { METHODS } from "../methods/registry.js";
-import type { Entrant, Measure, RecordedRun, Trial } from "../runner/trial.js";
+import type { Entrant, Measure, Particulars, RecordedRun, Trial } from "../runner/trial.js";
+import { publicArgument } from "../secrets/urls.js";
 import { findSuite } from "../suites/registry.js";
 import type { Conclusion, Context, SuiteManifest } from "../suites/suite.js";
 import { loadConfig } from "../systems/config.js";
 import { resolveSystem } from "../systems/registry.js";
 import type { System } from "../systems/system.js";
 import { type OnProgress, runEvent, telling } from "./events.js";
-import { Journal, recorded } from "./journal.js";
+import { recordedOptions } from "./inputs.js";
+import { Journal } from "./journal.js";
 import { type Recipe, reportOf } from "./recipe.js";
 import { recordRun } from "./record.js";
 
@@ -28,12 +31,14 @@ export interface Venue {
   readonly keep?: boolean;
   /** The experiment's IRI, if it is to have a certain one. */
   readonly named?: string;
-  /** What followed `assay` on the command line, for the commands that replay wrong answers. */
-  readonly argv?: readonly string[];
-  /** Further statements about each run. */
-  readonly also?: Description;
-  /** Sees each trial before it is measured, and may refuse it by throwing. */
-  readonly vet?: (trial: Trial) => void;
+  /** It is only a part of the named experiment, whose systems are these. The verdict is then its caller's to record. */
+  readonly whole?: Recipe["systems"];
+  /** The IRI of the experiment that it repeats. */
+  readonly reproduces?: string;
+  /** Further statements about a run. */
+  readonly also?: (run: { trial: Trial; system: Entrant; result: RunResult; particulars?: Particulars }) => Description;
+  /** Sees each trial before it is measured, and gives those of its systems that are to be measured. */
+  readonly vet?: (trial: Trial, systems: readonly Entrant[]) => readonly Entrant[];
   /** Finds a system, in place of the configuration and the built-in ones. */
   readonly resolve?: (name: string) => Promise<System>;
 }
@@ -71,7 +76,7 @@ function verdictOf(
  * @param manifest of a suite that is not the registry's
  */
 export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?: SuiteManifest): Promise<Experiment> {
-  const { ledger, signal, config, onProgress, keep, named, argv } = venue;
+  const { ledger, signal, config, onProgress, keep, named, whole, reproduces } = venue;
   const suite = manifest ?? (await findSuite(recipe.suite));
   const defined = await loadConfig(config);
   const resolve = venue.resolve ?? ((name) => resolveSystem(name, defined));
@@ -81,8 +86,17 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
     systems.push({ ...(await resolve(name)), build: { label, commit }, keep });
   const [{ conduct }, method] = await Promise.all([suite.load(), METHODS[recipe.method].load()]);
 
-  const journal = new Journal(ledger, async () => recorded(suite, recipe, systems), named);
-  const invocation = { config, argv, oracle: recipe.options.oracle as string | undefined };
+  const report = reportOf(suite, recipe);
+  const entered = whole?.map((system) => ({ ...system, name: publicArgument(system.name) }));
+  const describe = async () => ({
+    ...recipe,
+    ...(await recordedOptions(suite, recipe.options, ledger, signal)),
+    suiteVersion: suite.version,
+    report,
+    systems: entered ?? systems.map(({ name, build }) => ({ name, ...build })),
+    reproduces,
+  });
+  const journal = new Journal(ledger, describe, named);
   const [made, told, judged] = [new Map<string, RecordedRun>(), new Set<string>(), [] as RecordedGate[]];
   const setting = { ledger, signal, ...telling(onProgress) };
   const stage: Stage = {
@@ -90,10 +104,10 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
     record: (trial, system, result, particulars) =>
       recordRun(trial, system, result, {
         ...particulars,
-        also: { ...particulars?.also, ...venue.also },
+        also: { ...particulars?.also, ...venue.also?.({ trial, system, result, particulars }) },
         ledger,
         batch: journal.node,
-        invocation,
+        origin: { suite, recipe: journal.recipe, config, given: recipe.options },
       }),
     tell(run, seconds) {
       if (!told.has(run.node)) onProgress?.(runEvent(run, seconds));
@@ -114,8 +128,8 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
       return run;
     },
   };
-  const measure: Measure = async (trial, some = systems) => {
-    venue.vet?.(trial);
+  const measure: Measure = async (trial, due = systems) => {
+    const some = venue.vet?.(trial, due) ?? due;
     if (some.length > 0) await journal.begin();
     const runs = await method.measure(trial, some, recipe.methodOptions, stage);
     for (const run of [...runs.values()].flat()) made.set(run.node, run);
@@ -127,13 +141,14 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
   const ending = verdictOf(runs, judged);
   // A gate never passes having judged nothing.
   if (recipe.method === "gate" && judged.length === 0) Object.assign(ending, { pass: false });
-  await journal.end({ ...ending, runs: runs.map(({ node }) => node) }).catch((error) => {
-    throw error instanceof InputError
-      ? new Unsaved(
-          error,
-          runs.map(({ json }) => json),
-        )
-      : error;
-  });
-  return { ...conclusion, ...ending, node: journal.node, recipe, report: reportOf(suite, recipe), runs };
+  if (!whole || journal.node !== named)
+    await journal.end({ ...ending, runs: runs.map(({ node }) => node) }).catch((error) => {
+      throw error instanceof InputError
+        ? new Unsaved(
+            error,
+            runs.map(({ json }) => json),
+          )
+        : error;
+    });
+  return { ...conclusion, ...ending, node: journal.node, recipe, report, runs };
 }

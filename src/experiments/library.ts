@@ -1,14 +1,17 @@
-/* The library's door: `assay run` and `assay gate` as functions. */
+/* The library's door: `assay run`, `assay gate` and `assay reproduce` as functions. */
 import type { z } from "zod";
 import { Ledger } from "../evidence/ledger.js";
 import type { gateOptions } from "../methods/gate/options.js";
 import type { underLoad } from "../methods/load/options.js";
+import { readOptions } from "../options/schema.js";
 import { findSuite, type GATE_SUITES, type SUITES, type SuiteName } from "../suites/registry.js";
-import type { gateEntry, runEntry } from "./entry-options.js";
+import { type gateEntry, reproduceEntry, type runEntry } from "./entry-options.js";
 import type { OnProgress } from "./events.js";
-import { conductExperiment, type Experiment } from "./experiment.js";
+import { conductExperiment, type Experiment, type Venue } from "./experiment.js";
 import { type ExperimentJson, experimentJson, type GateJson, gateJson } from "./json.js";
 import { gateRecipe, type Recipe, runRecipe } from "./recipe.js";
+
+import { type ReproductionJson, reproduceTarget } from "./reproduce.js";
 
 /** What every experiment takes. */
 export interface Place {
@@ -36,11 +39,17 @@ export type GateOptions<Name extends SuiteName> = Place &
   z.input<typeof gateOptions> &
   Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name };
 
+export type ReproduceOptions = Place & z.input<typeof reproduceEntry>;
+
+function venueOf({ ledger, config, signal = new AbortController().signal, onProgress }: Place): Venue {
+  return { ledger: new Ledger(ledger), config, signal, onProgress };
+}
+
 async function carryOut(
-  { ledger, config, signal = new AbortController().signal, onProgress, ...given }: Place & { readonly keep?: boolean },
+  { ledger, config, signal, onProgress, ...given }: Place & { readonly keep?: boolean },
   recipeOf: (given: Record<string, unknown>) => Recipe | Promise<Recipe>,
 ): Promise<Experiment> {
-  const venue = { ledger: new Ledger(ledger), config, signal, onProgress, keep: given.keep };
+  const venue = { ...venueOf({ ledger, config, signal, onProgress }), keep: given.keep };
   const experiment = await conductExperiment(await recipeOf(given), venue);
   if (experiment.fault !== undefined) throw experiment.fault;
   return experiment;
@@ -59,4 +68,9 @@ export async function gate<Name extends SuiteName = (typeof GATE_SUITES)[0]>(
   options: GateOptions<Name>,
 ): Promise<GateJson> {
   return gateJson(await carryOut(options, gateRecipe));
+}
+
+/** As `assay reproduce`. @param target the id of an experiment or a run, or the path of a bundle */
+export async function reproduce(target: string, options: ReproduceOptions): Promise<ReproductionJson> {
+  return reproduceTarget(target, readOptions(reproduceEntry, { ...options }), venueOf(options));
 }

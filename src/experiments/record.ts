@@ -10,14 +10,14 @@ import type { OperationLabel } from "../operations/workload.js";
 import type { Entrant, Particulars, RecordedRun, Trial } from "../runner/trial.js";
 import { knownFailuresOf } from "../runner/trial.js";
 import { type FiledFinding, writeFindings } from "./findings/folders.js";
-import type { Invocation } from "./findings/replay.js";
+import type { Origin } from "./findings/replay.js";
 
 export interface RecordOptions {
   readonly ledger: Ledger;
   /** The experiment's IRI. */
   readonly batch: string;
   /** For the commands that replay its wrong answers. */
-  readonly invocation?: Invocation;
+  readonly origin?: Origin;
 }
 
 /** A run without the operations that were cut short, when that was not the system's doing. Its checks still say what happened. */
@@ -44,7 +44,7 @@ export async function recordRun(
   trial: Trial,
   system: Entrant,
   seen: RunResult,
-  { ledger, batch, invocation, ...particulars }: RecordOptions & Particulars,
+  { ledger, batch, origin, ...particulars }: RecordOptions & Particulars,
 ): Promise<RecordedRun> {
   const { choice: chosen = trial.choice, preloaded = trial.preloaded, also } = particulars;
   const [result, choice] = particulars.blameless ? blameless(seen, chosen) : [seen, chosen];
@@ -57,7 +57,7 @@ export async function recordRun(
   });
   await saving(json, ledger.append(evidence));
   const wrong = [...result.checks, ...result.operations].some(({ outcome }) => outcome === "wrong");
-  const place = { ...invocation, out: ledger.path("cache", "findings"), file: trial.file };
+  const place = { ...origin, out: ledger.path("cache", "findings"), file: trial.file };
   const facts = wrong && new RecordedFacts(node, [...trial.data.records, ...evidence.records]);
   const known = knownFailuresOf(trial, system);
   const failedNames = (steps: RunResult["checks"]): string[] =>

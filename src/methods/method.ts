@@ -37,6 +37,8 @@ export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly report?: string;
   /** Why it cannot serve the trials of some kinds. */
   readonly refusals: Readonly<Partial<Record<TrialKind, string>>>;
+  /** It measures its systems against each other, so none can be measured without the others. */
+  readonly together?: boolean;
   /** Changes what was asked of a suite, given the suite's defaults for trials that are repeated. */
   adapt?(given: Given, repeated: Given): Given;
   /** Refuses options that do not go together. */

@@ -21,6 +21,7 @@ export const METHODS = {
   }),
   gate: define({
     options: gateOptions,
+    together: true,
     report: "gate",
     check: checkLimits,
     refusals: { driver: "an outside driver sends its requests, so two systems cannot take turns at each" },

@@ -4,6 +4,9 @@ import { z } from "zod";
 import { InputError } from "../errors.js";
 import { byteSize, commaSeparated, integerBetween, numberBetween, oneOf, someSeed, someText } from "./values.js";
 
+/** The paths that a file or folder which exists stands for, or nothing where the default holds. */
+export type Files = (path: string, ledger: string) => Promise<readonly string[] | undefined>;
+
 /** What an option's type does not say. */
 export interface Flag {
   /** As in the help: `<n>`, `<file...>` for several, or `[word]` for one that may be left out. A switch has none. */
@@ -13,8 +16,18 @@ export interface Flag {
   readonly off?: string;
   /** It is the command's argument, and has no flag. */
   readonly argument?: boolean;
-  /** It names files that the experiment reads: small ones that define the workload, or its data. */
-  readonly input?: "definition" | "data";
+  /** It names files that the experiment reads: small ones that define the workload, its data, or a program to run. */
+  readonly input?: "definition" | "data" | "program";
+  /** The files that are read for an input (default: the file, or all in the folder). */
+  readonly files?: Files;
+  /** Those whose change makes a campaign run it again, with the same default. */
+  readonly watched?: Files;
+  /** Those that could make a system reach outside itself. A stranger's are not used unasked. */
+  readonly reaching?: Files;
+  /** In place of files, it takes the id of a graph in the ledger. */
+  readonly takesIds?: boolean;
+  /** It allows what is otherwise refused, and so is never taken from a record. */
+  readonly permission?: boolean;
   /** It names a system, which may be a URL with credentials. */
   readonly system?: boolean;
   /** It changes nothing that is measured, and is not recorded. */
@@ -25,11 +38,11 @@ export interface Flag {
 export type Shape = Readonly<Record<string, z.ZodType>>;
 export type Given = Readonly<Record<string, unknown>>;
 
-const FLAGS = z.registry<Flag>();
+const FLAGS = new WeakMap<z.ZodType, Flag>();
 
 export function option<Type extends z.ZodType>(type: Type, flag: Flag): Type {
   const own = type.clone();
-  FLAGS.add(own as z.ZodType, flag);
+  FLAGS.set(own, flag);
   return own;
 }
 

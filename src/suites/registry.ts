@@ -21,6 +21,9 @@ export type SuiteName = keyof typeof SUITES;
 /** The suites of a gate that names none: without an argument, and with one. */
 export const GATE_SUITES = ["remark", "queries"] as const satisfies SuiteName[];
 
+/** The suite that runs the folder of a wrong answer. */
+export const QUERY_SUITE: SuiteName = "queries";
+
 export async function findSuite(name: string): Promise<SuiteManifest> {
   const known = name.toLowerCase();
   if (Object.hasOwn(SUITES, known)) return (await SUITES[known as SuiteName]()).manifest as unknown as SuiteManifest;

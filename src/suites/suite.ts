@@ -1,4 +1,8 @@
 import type { z } from "zod";
+import type { Catalogue } from "../evidence/catalogue.js";
+import type { RecordedFacts } from "../evidence/findings.js";
+import type { RecordedRecipe } from "../evidence/records/experiment.js";
+import type { RdfFile } from "../operations/session.js";
 import type { Given } from "../options/schema.js";
 import type { Entrant, Measure, RecordedRun, Setting, TrialKind } from "../runner/trial.js";
 
@@ -34,6 +38,31 @@ export type Conduct<Options> = (
   // biome-ignore lint/suspicious/noConfusingVoidType: most suites have nothing to conclude, and return nothing
 ) => Promise<Conclusion | void>;
 
+/** Options as a record has them, with the files that they name. */
+export type Recorded = Pick<RecordedRecipe, "options" | "inputs">;
+
+/**
+ * Gives the options that ask again what some runs of one experiment were asked, and as little else as may be.
+ * @param recorded nothing if they were recorded without a recipe
+ * @throws InputError if they cannot be repeated
+ */
+export type Repeat = (runs: readonly RecordedFacts[], recorded?: Recorded) => Promise<Recorded | undefined>;
+
+/** Gives the RDF that a run loaded, written into `out`, or else says how to come by it. `data` is where the user says it lies. */
+export type RdfOf = (
+  run: RecordedFacts,
+  catalogue: Catalogue,
+  options: { readonly out: string; readonly data?: readonly string[]; readonly signal: AbortSignal },
+) => Promise<RdfFile | string>;
+
+export interface SuiteBody<Options> {
+  readonly conduct: Conduct<Options>;
+  /** Without it, a reproduction takes the recorded options, and passes over the trials that it has no use for. */
+  readonly repeat?: Repeat;
+  /** For the folders of wrong answers that are written from the ledger. */
+  readonly rdfOf?: RdfOf;
+}
+
 type ByOptions<Options, Value> = Value | ((options: Options) => Value);
 
 /** A suite as the doors know it. It is light, so that `--help` loads no suite's body. */
@@ -50,10 +79,14 @@ export interface SuiteManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly report: ByOptions<z.output<Schema>, string>;
   /** The defaults under a method that repeats each trial many times. */
   readonly repeated?: ByOptions<Given, Partial<z.input<Schema>>>;
+  /** Its systems share a baseline or settle the workload together, so none can be measured without the others. */
+  readonly together?: boolean;
+  /** `--only` with one operation's name asks the same of that operation as the whole run did. */
+  readonly separable?: boolean;
   /** Whether it has something to do with no system. */
   standsAlone?(options: z.output<Schema>): boolean;
   /** The body may import its manifest: this import is lazy, and so closes no circle. */
-  load(): Promise<{ readonly conduct: Conduct<z.output<Schema>> }>;
+  load(): Promise<SuiteBody<z.output<Schema>>>;
 }
 
 export function defineSuite<Schema extends z.ZodObject>(manifest: SuiteManifest<Schema>): SuiteManifest<Schema> {

@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { checkCommand } from "../../src/cli/campaign/cell-command.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
+import { experimentsOf } from "../../src/evidence/experiments.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { readCampaign } from "../../src/experiments/campaign/file.js";
 import { withInputs } from "../../src/experiments/campaign/inputs.js";
 import { planCampaign } from "../../src/experiments/campaign/plan.js";
 import { loadConfig } from "../../src/systems/config.js";
+import { releasedWorkplace } from "../pins/released.js";
 import { runAssay, scratch, startAssay } from "../support/cli.js";
 import { startEndpoint } from "../support/endpoint.js";
 import { isSelect, when } from "../support/endpoint-faults.js";
@@ -21,9 +22,7 @@ function written(text: string, cwd = scratch()) {
 }
 
 async function plan(text: string, parts?: number) {
-  const cells = planCampaign(await readCampaign(join(written(text), "nightly.yaml")), parts);
-  for (const cell of cells) await checkCommand(cell);
-  return cells;
+  return planCampaign(await readCampaign(join(written(text), "nightly.yaml")), parts);
 }
 
 async function campaign(cwd: string, ...args: string[]) {
@@ -65,16 +64,43 @@ it("multiplies out the matrix, and never splits a comparison", async () => {
   expect(cells).toHaveLength(10);
 });
 
+it("makes a recipe of each cell, with the method that its options ask for", async () => {
+  const cells = await plan(`runs:
+    - { suite: remark, systems: [a, b], options: { clients: [1, 2], write-share: 0.1, label: next } }
+    - { suite: analytics, systems: [a, b], data: g.txt, matrix: { baseline: [true, false] }, options: { pr-rounds: 3 } }`);
+  const methodOptions = { clients: [1, 2], writeShare: 0.1 };
+  expect(cells).toMatchObject([
+    { recipe: { method: "load", methodOptions, systems: [{ name: "a", label: "next" }] }, whole: [{}, { name: "b" }] },
+    { recipe: { systems: [{ name: "b" }] }, batch: cells[0]?.batch },
+    { recipe: { options: { baseline: true, prRounds: 3 }, systems: [{ name: "a" }, { name: "b" }] } },
+    { recipe: { options: { baseline: false } }, command: expect.stringContaining("--no-baseline") },
+  ]);
+});
+
+it("resumes a campaign that the last release began", async () => {
+  const { cwd, ledger } = releasedWorkplace();
+  const options = "{ scale: [0.01, 0.02], samples: 6, only: coauthors }";
+  written(`{ name: campaign, runs: [{ suite: remark, systems: [oxigraph, comunica], options: ${options} }] }`, cwd);
+  expect((await campaign(cwd, "--plan", "--ledger", ledger)).states).toEqual(["passed", "to-do"]);
+});
+
 it.each([
   ["", /runs is not a list/],
   ["runs: [{ suite: remark }]", /runs.0.systems is missing/],
   ["runs: [{ suite: remark, sytems: a }]", /sytems is not a known key/],
-  ["runs: [{ suite: campaign, systems: a }]", /names the suite "campaign"/],
-  ["runs:\n- { suite: remark, systems: a, options: { scael: 1 } }", /nightly.yaml:2: runs.0: unknown option '--scael'/],
-  ["runs: [{ suite: remark, systems: a, matrix: { scale: [1, big] } }]", /'big' is invalid/],
-  ["runs: [{ suite: scale, systems: a }]", /required option '--track/],
-  ["runs: [{ suite: remark, systems: a, options: { ledger: other } }]", /ledger cannot be set/],
-  [`runs: [{ suite: remark, systems: a, matrix: { seed: &n [${[...Array(101).keys()]}], samples: *n } }]`, /10,000/],
+  ["runs: [{ suite: campaign, systems: a }]", /runs.0: there is no suite "campaign"/],
+  [
+    "runs:\n- { suite: remark, systems: a, options: { scael: 1 } }",
+    /nightly.yaml:2: runs.0.options.scael is not a known/,
+  ],
+  ["runs: [{ suite: remark, systems: a, matrix: { scale: [1, big] } }]", /runs.0.matrix.scale is not valid/],
+  ["runs: [{ suite: scale, systems: a }]", /runs.0: --track is missing/],
+  ["runs: [{ suite: remark, systems: a, options: { ledger: other } }]", /ledger is not a known key/],
+  ["runs: [{ suite: inva, systems: a, options: { clients: 2 } }]", /runs.0: inva cannot be run under load/],
+  [
+    `runs: [{ suite: remark, systems: a, matrix: { seed: &n [${[...Array(102).keys()].slice(1)}], samples: *n } }]`,
+    /10,000/,
+  ],
 ])("refuses %j before anything runs", async (text, message) => {
   await expect(plan(text)).rejects.toThrow(message);
 });
@@ -115,11 +141,15 @@ it("goes on past a store that is down, and does its cell next time", async () =>
   const cwd = written(`runs: [{ suite: remark, systems: ["${store.url}", oxigraph], ${SMALL} }]`);
   await store.close();
   expect(await campaign(cwd)).toMatchObject({ code: 1, states: ["to-do", "passed"] });
+  const experiments = async () => experimentsOf(await Catalogue.open(new Ledger(join(cwd, "assay-ledger"))));
+  const recipe = { method: "in-turn", systems: [{ name: store.url }, { name: "oxigraph" }] };
+  expect(await experiments()).toMatchObject([{ verdict: "interrupted", recipe }]);
   await store.listen();
   expect(await campaign(cwd)).toMatchObject({ code: 0, states: ["passed", "passed"], runs: [{ system: store.url }] });
   const runs = await standing(cwd);
   expect(runs.map(({ systemName }) => systemName)).toEqual(["oxigraph", store.url]);
-  expect(runs[0]?.batch).toBe(runs[1]?.batch);
+  expect(await experiments()).toMatchObject([{ verdict: "pass", recipe, runs }]);
+  expect((await runAssay(["verify"], { cwd })).code).toBe(0);
 });
 
 it("is whole once the ledgers of its parts are merged", async () => {

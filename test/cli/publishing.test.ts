@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { planReproduction, recordedSystem } from "../../src/experiments/reproduce.js";
+import { reproduce } from "../../src/experiments/library.js";
+import { localName } from "../../src/experiments/reproduce/plan.js";
 import { copyOf, rewrite } from "../evidence/bundle/fixtures.js";
 import { runAssay, scratch } from "../support/cli.js";
 
@@ -52,11 +53,11 @@ it.each([
 ])("says so when the %s has another %s", async (holding, field, message) => {
   const copy = copyOf(ledger);
   rewrite(copy, holding, (text) => text.replace(new RegExp(`${field}> "[^"]*"`), `${field}> "0"`));
-  await expect(planReproduction(await Catalogue.open(new Ledger(copy)), `urn:uuid:${id}`)).rejects.toThrow(message);
+  await expect(reproduce(id, { ledger: copy })).rejects.toThrow(message);
 });
 
 it.each(["http://127.0.0.1/sparql", "./adapter"])("does not take %s from a record", async (name) => {
-  await expect(recordedSystem(name, { systems: new Map() })).rejects.toMatchObject({
+  await expect(localName(name, { systems: new Map() })).rejects.toMatchObject({
     fix: expect.stringContaining("--system"),
   });
 });

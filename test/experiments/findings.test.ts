@@ -11,6 +11,7 @@ import type { Answer } from "../../src/operations/answer.js";
 import { compare } from "../../src/operations/check.js";
 import type { Request } from "../../src/operations/operation.js";
 import { attemptOf, type Failure } from "../../src/runner/attempt.js";
+import { findSuite } from "../../src/suites/registry.js";
 import { scratch } from "../support/cli.js";
 import { ledgerWith, type MadeUpRun } from "../support/evidence.js";
 
@@ -66,26 +67,23 @@ it("does not send an update again to data that it has changed for good", async (
   expect(filed[0]?.replay).toMatch(/queries --system alpha$/);
 });
 
-it("replays a query under entailment with ReMark itself", async () => {
-  const { filed } = await file({ q: { ...filing, query: { ...query, entailment: "rdfs" } } }, {}, { suite: "remark" });
-  expect(filed[0]?.replay).toBe("assay run remark --system alpha --scale 1 --seed 1 --samples 7 --only q");
+it("replays a query under entailment with its suite, narrowed to the operation", async () => {
+  const origin = { suite: await findSuite("remark"), recipe: { options: { seed: "2", timeout: 30 }, inputs: [] } };
+  const { filed } = await file({ q: { ...filing, query: { ...query, entailment: "rdfs" } } }, origin, {
+    suite: "remark",
+  });
+  expect(filed[0]?.replay).toMatch(/^assay run remark (--scale 1 )?--seed 2 --only q --system alpha$/);
 });
 
-it("files what a record has, and replays another suite with the user's own command", async () => {
-  const argv = [
-    "run",
-    "test",
-    "--system",
-    "beta",
-    "alpha",
-    "--oracle=http://me:pw@example.org/q",
-    "--data",
-    "my data",
-    "--json",
-  ];
-  const { filed, read } = await file({ q: undefined }, { argv });
-  expect(filed[0]?.replay).toBe("assay run test --oracle=http://example.org/q --data 'my data' --system alpha");
+it("files what a record has, and replays another suite from its recipe", async () => {
+  const inputs = [{ option: "data", name: "g.txt", sha256: "0".repeat(64), bytes: 1, kept: false }];
+  const recipe = { options: { data: "g.txt", baseline: false, kernels: ["bfs", "pr"] }, inputs };
+  const origin = { suite: await findSuite("analytics"), recipe, given: { data: "my data/g.txt" } };
+  const { filed, read } = await file({ q: undefined }, origin, { suite: "analytics" });
+  const rest = "--kernels bfs --kernels pr --no-baseline --system alpha";
+  expect(filed[0]?.replay).toBe(`assay run analytics --data 'my data/g.txt' ${rest}`);
   expect(read("README.md")).toContain("```diff\n- x\n```");
+  expect(read("README.md")).toContain(`--data g.txt ${rest}`);
   expect(read("README.md")).not.toContain("my data");
 });
 

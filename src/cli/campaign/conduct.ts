@@ -5,7 +5,7 @@ import type { RunJson } from "../../evidence/json.js";
 import { Ledger } from "../../evidence/ledger.js";
 import { idOf } from "../../evidence/record.js";
 import { finishedCells } from "../../evidence/records/cell.js";
-import { doCell } from "../../experiments/campaign/cell.js";
+import { concludeComparisons, doCell } from "../../experiments/campaign/cell.js";
 import { readCampaign } from "../../experiments/campaign/file.js";
 import { withInputs } from "../../experiments/campaign/inputs.js";
 import { type Cell, planCampaign } from "../../experiments/campaign/plan.js";
@@ -16,7 +16,7 @@ import { resolveSystem } from "../../systems/registry.js";
 import { EXIT, interruptSignal } from "../exit.js";
 import type { GlobalOptions } from "../options.js";
 import { emitJson, emitTables, say, textTable } from "../output.js";
-import { checkCommand, runCommand } from "./cell-command.js";
+import { runCell } from "./cell-process.js";
 
 export interface CampaignOptions extends GlobalOptions {
   readonly name?: string;
@@ -58,11 +58,11 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
   const signal = interruptSignal();
   const file = await readCampaign(path);
   const { name = file.name, part } = options;
-  for (const cell of planCampaign(file)) await checkCommand(cell);
   const ledger = new Ledger(options.ledger);
   const config = options.config ?? (existsSync("assay.yaml") ? "assay.yaml" : undefined);
-  const apart = [ledger.directory, path, config ?? []].flat();
-  const all = planCampaign(await withInputs({ ...file, name }, await loadConfig(config), apart, signal), part?.count);
+  const apart = [ledger.directory, path, ...(config ? [config] : [])] as const;
+  const defined = await loadConfig(config);
+  const all = planCampaign(await withInputs({ ...file, name }, defined, apart, signal), part?.count);
   const cells = all.filter((cell) => cell.part === (part?.index ?? 1));
   const runs: RunJson[] = [];
   const show = (standings: readonly Standing[]): Promise<void> =>
@@ -73,22 +73,18 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
   const before = await standingsOf(ledger, cells);
   if (options.plan) return show(before);
   const left = cells.filter((_, at) => before[at]?.state === "to-do");
-  const systems = left.flatMap(({ args }) => args.flatMap((word) => /^--system=(.*)/s.exec(word)?.[1] ?? []));
-  const defined = await loadConfig(config);
+  const systems = left.flatMap(({ recipe }) => recipe.systems.map((system) => system.name));
   for (const system of new Set(systems)) await resolveSystem(system, defined);
   if (left.length > 0)
     for (const line of terminalTables([tableOf(name, before, options)], false).split("\n")) say(line);
 
-  const shared = ["--json", `--ledger=${ledger.directory}`, ...(config ? [`--config=${resolve(config)}`] : [])];
+  const shared = { ledger: ledger.directory, config: config && resolve(config) };
   const exitCodes: number[] = [];
   for (const cell of left) {
+    await concludeComparisons(ledger, cells);
     say(`cell ${cell.number}: ${cell.command}`);
     await doCell(ledger, cell, async () => {
-      const { exitCode, output } = await runCommand(
-        [...cell.args, ...shared, `--batch=${cell.batch}`],
-        file.folder,
-        signal,
-      );
+      const { exitCode, output } = await runCell({ ...shared, cell }, file.folder, signal);
       if (output === "" || (exitCode !== EXIT.ok && exitCode !== EXIT.found)) {
         signal.throwIfAborted();
         exitCodes.push(exitCode === EXIT.usage || exitCode === EXIT.found ? exitCode : EXIT.fault);
@@ -99,6 +95,7 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
       return { runs: made, found: exitCode === EXIT.found };
     });
   }
+  await concludeComparisons(ledger, cells);
   const after = await standingsOf(ledger, cells);
   process.exitCode = Math.max(after.every(({ state }) => state === "passed") ? EXIT.ok : EXIT.found, ...exitCodes);
   if (left.length > 0) say("");

@@ -13,6 +13,7 @@ interface Options extends GlobalOptions {
   readonly creator?: string[];
   readonly license?: string;
   readonly doi?: string;
+  readonly withData?: boolean;
 }
 
 export function exportEvidence(parent: Command): void {
@@ -26,6 +27,7 @@ export function exportEvidence(parent: Command): void {
     .option("--creator <name>", 'as "Family, Given"; repeat it for each person', each(someText))
     .option("--license <id>", "an SPDX id, such as CC-BY-4.0, or a URL", someText)
     .option("--doi <doi>", "the bundle's own DOI (default: the one that all its runs have)", someText)
+    .option("--with-data", "also carry your data files, so that `assay reproduce` needs nothing else")
     .action((ids: string[]) => write(ids, command.optsWithGlobals()));
 }
 
@@ -49,7 +51,12 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
   await unlessRefused(options, "the evidence is damaged, and nothing was exported", async () => {
     const selection = await selectEvidence(catalogue, ids);
     const report = await bundleReport(catalogue, selection, builtInReports(SUITE_VIEWS));
-    const exported = await exportBundle(selection, { ...details, out, report, signal: interruptSignal() });
+    const signal = interruptSignal();
+    const warn = (message: string): void => say(`warning: ${message}`);
+    const whole = options.withData
+      ? await (await import("../../experiments/enclose.js")).withData(catalogue, selection, signal, warn)
+      : selection;
+    const exported = await exportBundle(whole, { ...details, out, report, signal });
     const { runs } = selection;
     if (options.json) return emitJson({ path: out, runs: runs.map(idOf), ...exported });
     const count = counted(runs.length, "run");

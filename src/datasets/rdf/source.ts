@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
+import { noteDigest, stampOf } from "../checksum.js";
 import type { DatasetFile } from "../dataset.js";
 import { checkNotPacked, plainBytesOf, unreadable } from "../file-bytes.js";
 import { refuseForeign } from "./foreign.js";
@@ -32,6 +33,7 @@ export async function hashSource(name: string, signal?: AbortSignal): Promise<So
     throw new InputError(`${name} holds more than 16 GB, which is the most that is read`, TOO_LARGE_FIX);
   };
   checkSize(found.size);
+  const stamp = await stampOf(name);
   let plainBytes = 0;
   for await (const chunk of plainBytesOf(name, gzipped, signal, (bytes) => gzipped && stored.update(bytes))) {
     if (plainBytes === 0) refuseForeign(name, chunk);
@@ -47,6 +49,7 @@ export async function hashSource(name: string, signal?: AbortSignal): Promise<So
     bytes: found.size,
     sha256: gzipped ? stored.digest("hex") : plainSha256,
   };
+  noteDigest(stamp, file);
   return { name, format, file, plainBytes, plainSha256 };
 }
 

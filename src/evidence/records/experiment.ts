@@ -175,3 +175,12 @@ export function verdictRecord(recipe: LedgerRecord, experiment: string, ending: 
     "dcterms:created": dateTime(ending.ended),
   });
 }
+
+/** Holds, in a bundle, data that an experiment's recipe names by its checksum. */
+export function enclosureRecord(experiment: string, checksums: readonly string[]): LedgerRecord {
+  return contentRecord("enclosure", {
+    "rdf:type": named("assay:Enclosure"),
+    "assay:experiment": iri(experiment),
+    "assay:keptAs": checksums.map((sha256) => iri(niUri(sha256))),
+  });
+}

@@ -1,11 +1,14 @@
 import { Catalogue } from "../../evidence/catalogue.js";
+import { experimentsOf } from "../../evidence/experiments.js";
 import type { RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { annotationRecord } from "../../evidence/records/annotation.js";
 import { cellRecord, finishedCells } from "../../evidence/records/cell.js";
+import { countsAsFailure, verdictRecord } from "../../evidence/records/experiment.js";
+import { grouped } from "../../grouped.js";
 import type { Cell } from "./plan.js";
 
-/** What a cell's command gave. There is none if it was refused, or broke off. */
+/** What a cell gave. There is none if it was refused, or broke off. */
 export interface CellResult {
   readonly runs: readonly RunJson[];
   readonly found: boolean;
@@ -40,5 +43,20 @@ export async function doCell(ledger: Ledger, cell: Cell, run: () => Promise<Cell
     await ledger.append({ records: [...retractions, ...finished] });
   } finally {
     await release();
+  }
+}
+
+/** Records the verdict of each comparison that lacks one, and whose cells are all finished. */
+export async function concludeComparisons(ledger: Ledger, cells: readonly Cell[]): Promise<void> {
+  const catalogue = await Catalogue.open(ledger);
+  const [finished, comparisons] = [finishedCells(catalogue), grouped(cells, ({ batch }) => batch)];
+  for (const { node, verdict, runs: standing, latestRecipe } of experimentsOf(catalogue)) {
+    const own = (verdict === "interrupted" && comparisons.get(node)?.map(({ key }) => finished.get(key))) || [];
+    const recipe = own.length > 0 && own.every(Boolean) && latestRecipe && catalogue.read(latestRecipe);
+    const runs = standing.filter((run) => own.some((cell) => cell?.runs.includes(run.node)));
+    if (!recipe || runs.length === 0) continue;
+    const ending = { pass: !own.some((cell) => cell?.found), runs: runs.map((run) => run.node), ended: new Date() };
+    const record = verdictRecord(recipe, node, { ...ending, verdict: runs.some(countsAsFailure) ? "fail" : "pass" });
+    await ledger.append({ records: [record] });
   }
 }

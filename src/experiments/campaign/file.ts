@@ -1,16 +1,31 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import { InputError } from "../../errors.js";
+import { grouped } from "../../grouped.js";
+import { underLoad } from "../../methods/load/options.js";
+import { METHODS } from "../../methods/registry.js";
+import { type Field, fieldsOf, flagName } from "../../options/schema.js";
+import { findSuite } from "../../suites/registry.js";
+import type { SuiteManifest } from "../../suites/suite.js";
 import { readYamlText } from "../../systems/config.js";
 import { ConfigFile, type KeyPath } from "../../systems/config-file.js";
+import { runEntry } from "../entry-options.js";
+import { type Recipe, runRecipe } from "../recipe.js";
+
+/** One value of an option, as the file spells it. */
+export interface Setting {
+  readonly field: Field;
+  /** In kebab case, with `no-` before a switch that is turned off. The argument has none. */
+  readonly name?: string;
+  readonly value: string | boolean;
+}
 
 /** One suite on one dataset with one choice of options. Its systems are compared, so they share a machine. */
 export interface Comparison {
-  readonly suite: string;
-  readonly systems: readonly string[];
-  /** What follows `assay run SUITE`, less the systems. */
-  readonly args: readonly string[];
-  /** Its entry in the file, for messages. */
-  readonly place: string;
+  readonly suite: SuiteManifest;
+  /** One for each of its cells. */
+  readonly recipes: readonly Recipe[];
+  /** The argument, then the options by name, so that a cell stays the same however its entry is arranged. */
+  readonly settings: readonly Setting[];
   /** Once they are read: the hash of the files that it names, if any, and of each system's entry in assay.yaml. */
   readonly inputs?: string;
   readonly entries?: ReadonlyMap<string, string>;
@@ -24,11 +39,15 @@ export interface Campaign {
 }
 
 const MAX_CELLS = 10_000;
-const EXAMPLE = "runs: [{ suite: remark, systems: [oxigraph, comunica], matrix: { scale: [1, 5] } }]";
+const EXAMPLE = "runs: [{ suite: SUITE, systems: [A, B], matrix: { seed: [1, 2] } }]";
 const ENTRY_KEYS = ["suite", "systems", "data", "matrix", "options"];
-const OWN_OPTIONS = ["system", "ledger", "config", "json", "batch", "keep", "fresh", "help", "version"];
-/** The folder of `assay run queries` is its argument, and no option. */
-const ARGUMENT = "dir";
+
+const keyOf = ({ key }: Field): string => flagName(key).slice(2);
+
+function fieldsFor(suite: SuiteManifest): Field[] {
+  const { label, commit } = runEntry.shape;
+  return fieldsOf({ shape: { label, commit, ...underLoad.shape, ...suite.options.shape } });
+}
 
 class Reader {
   constructor(readonly file: ConfigFile) {}
@@ -55,48 +74,67 @@ class Reader {
     throw this.file.error(keys, "has several values", "give one");
   }
 
-  /** An option as it would be typed. `true` is a flag, and `false` leaves it out. */
-  option(keys: KeyPath, value: unknown): string[] {
+  /** `true` turns a switch on. `false` leaves an option out, or turns off a switch that has a `--no-` flag. */
+  option(fields: readonly Field[], keys: KeyPath, value: unknown): Setting[] {
     const name = String(keys.at(-1)).replace(/^--/, "").toLowerCase();
-    if (!/^[a-z][a-z\d-]*$/.test(name) || OWN_OPTIONS.includes(name)) {
-      throw this.file.error(keys, "cannot be set for a run of a campaign", "remove it");
-    }
-    if (typeof value === "boolean") return value ? [`--${name}`] : [];
-    if (name === ARGUMENT) return [this.word(keys, value).replace(/^-/, "./-")];
-    return this.words(keys, value).map((word) => `--${name}=${word}`);
+    const negated = fields.find((each) => each.off && `no-${keyOf(each)}` === name);
+    const field = negated ?? fields.find((each) => keyOf(each) === name);
+    if (!field) throw this.file.unknownKey(keys.slice(0, -1), String(keys.at(-1)), fields.map(keyOf));
+    if (value === false && (negated || !field.off)) return [];
+    const values = typeof value === "boolean" ? [value && !negated] : this.words(keys, value);
+    const { error } = field.type.safeParse(values.length > 1 ? values : values[0]);
+    if (error) throw this.file.error(keys, "is not valid", error.issues[0]?.message ?? "");
+    if (field.argument) return [{ field, value: String(values[0]).replace(/^-/, "./-") }];
+    return values.map((each) => ({ field, name: `${each === false ? "no-" : ""}${keyOf(field)}`, value: each }));
   }
 
-  /** Each axis is a list of choices, and each choice a list of arguments. */
-  axis(keys: KeyPath, values: unknown): string[][] {
+  /** Each axis is a list of choices, and each choice a list of settings. */
+  axis(fields: readonly Field[], keys: KeyPath, values: unknown): Setting[][] {
     const choices = Array.isArray(values) ? values : [values];
     if (choices.length === 0) throw this.file.error(keys, "is empty", "give a value, or a list of them");
-    return choices.map((choice) => this.option(keys, choice));
+    return choices.map((choice) => this.option(fields, keys, choice));
   }
 
-  entry(keys: KeyPath, value: unknown): Comparison[] {
+  async entry(keys: KeyPath, value: unknown): Promise<Comparison[]> {
     const entry = this.map(keys, value, ENTRY_KEYS);
-    const suite = this.word([...keys, "suite"], entry.suite).toLowerCase();
-    const systems = this.words([...keys, "systems"], entry.systems);
+    const placed = (error: unknown): never => {
+      throw error instanceof InputError
+        ? new InputError(`${this.file.placeOf(keys)}: ${error.message}`, error.fix)
+        : error;
+    };
+    const suite = await findSuite(this.word([...keys, "suite"], entry.suite)).catch(placed);
+    const [systems, fields] = [this.words([...keys, "systems"], entry.systems), fieldsFor(suite)];
     const section = (name: string): [KeyPath, unknown][] =>
       Object.entries(this.file.map([...keys, name], entry[name], `${name}: { seed: 2 }`))
         .sort(([a], [b]) => (a < b ? -1 : 1))
         .map(([key, given]) => [[...keys, name, key], given]);
     const axes = [
-      ...(entry.data === undefined ? [] : [this.axis([...keys, "data"], entry.data)]),
-      ...section("matrix").map(([at, values]) => this.axis(at, values)),
+      ...(entry.data === undefined ? [] : [this.axis(fields, [...keys, "data"], entry.data)]),
+      ...section("matrix").map(([at, values]) => this.axis(fields, at, values)),
     ];
     if (axes.reduce((cells, axis) => cells * axis.length, systems.length) > MAX_CELLS) throw tooLarge(this.file.path);
-    const options = section("options").flatMap(([at, given]) => this.option(at, given));
-    return axes
-      .reduce((rows, axis) => rows.flatMap((row) => axis.map((choice) => [...row, ...choice])), [[]] as string[][])
-      .map((row) => ({ suite, systems, args: inOrder([...row, ...options]), place: this.file.placeOf(keys) }));
+    const options = section("options").flatMap(([at, given]) => this.option(fields, at, given));
+    const rows = axes.reduce((some, axis) => some.flatMap((row) => axis.map((choice) => [...row, ...choice])), [
+      [],
+    ] as Setting[][]);
+    try {
+      return rows.map((row) => comparisonOf(suite, [...row, ...options], systems));
+    } catch (error) {
+      return placed(error);
+    }
   }
 }
 
-/** The argument, then the options by name, so that a cell stays the same however its entry is arranged. */
-function inOrder(args: readonly string[]): string[] {
-  const nameOf = (word: string): string => /^--[^=]+/.exec(word)?.[0] ?? "";
-  return args.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+function comparisonOf(suite: SuiteManifest, unsorted: readonly Setting[], systems: readonly string[]): Comparison {
+  const settings = unsorted.toSorted(({ name: a = "" }, { name: b = "" }) => Number(a > b) - Number(a < b));
+  const given = Object.fromEntries(
+    [...grouped(settings, ({ field }) => field.key)].map(([key, own]) => {
+      return [key, own.length > 1 ? own.map(({ value }) => value) : own[0]?.value];
+    }),
+  );
+  const recipeFor = (system: readonly string[]): Recipe => runRecipe(suite, { ...given, system });
+  const together = suite.together || METHODS[recipeFor(systems.slice(0, 1)).method].together;
+  return { suite, settings, recipes: together ? [recipeFor(systems)] : systems.map((system) => recipeFor([system])) };
 }
 
 function tooLarge(path: string): InputError {
@@ -112,8 +150,8 @@ export async function readCampaign(path: string): Promise<Campaign> {
   }
   const comparisons: Comparison[] = [];
   for (const [at, entry] of runs.entries()) {
-    comparisons.push(...reader.entry(["runs", at], entry));
-    if (comparisons.reduce((cells, { systems }) => cells + systems.length, 0) > MAX_CELLS) throw tooLarge(path);
+    comparisons.push(...(await reader.entry(["runs", at], entry)));
+    if (comparisons.reduce((cells, { recipes }) => cells + recipes.length, 0) > MAX_CELLS) throw tooLarge(path);
   }
   return {
     name: name === undefined ? basename(path, extname(path)) : reader.word(["name"], name),

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { codeOf, InputError, messageOf } from "../../errors.js";
+import { codeOf, InputError, messageOf, someOf } from "../../errors.js";
 import type { Finding, RecordedFacts } from "../../evidence/findings.js";
 import type { FindingJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
@@ -9,11 +9,13 @@ import type { RdfFile } from "../../operations/session.js";
 import { extensionFor } from "../../operations/write-answer.js";
 import { shortId } from "../../reporting/table.js";
 import { writeWholeFolder } from "../../write-whole.js";
+import { commandLine } from "../command-line.js";
+import { checkNames } from "../reproduce/files.js";
 import { type FindingData, findingData } from "./data.js";
 import { type Listed, readmeOf } from "./readme.js";
-import { commandLine, type Holdings, type Invocation, isComplete, pathFromHere, replayArguments } from "./replay.js";
+import { type Holdings, INPUTS, narrowed, type Origin, pathFromHere, replayArguments } from "./replay.js";
 
-export interface FolderOptions extends Invocation {
+export interface FolderOptions extends Origin {
   /** The folders go in one that is named for the run, in this one. */
   readonly out: string;
   readonly file?: RdfFile;
@@ -70,11 +72,13 @@ function remarksOn(
   facts: RecordedFacts,
   { blobs, tooLarge }: Finding,
   holdings: Holdings,
-  data?: FindingData,
+  { data, origin: { recipe } }: Place,
 ): string[] {
+  const absent = holdings.queries ? [] : (recipe?.inputs.filter(({ kept }) => !kept) ?? []);
   const preloaded = facts.at("assay:preloaded") === "true";
   const remarks = [
-    !isComplete(facts, holdings) && "Add the data and the other options of the command that made the run.",
+    !holdings.queries && !recipe && "Add the data and the other options of the command that made the run.",
+    absent.length > 0 && `The command also reads files that are not here: ${someOf(absent.map(({ name }) => name))}.`,
     holdings.queries && preloaded && "The command asks the endpoint about the data that it holds already.",
     holdings.queries && !preloaded && !data && `The data was not at hand: save it here as ${holdings.data}.`,
     data?.linked && `${data.name} is large, and is a link to the one in the folder above. tar -h and zip follow it.`,
@@ -84,18 +88,15 @@ function remarksOn(
     tooLarge.length > 0 && `Too large to keep: ${tooLarge.join(", ")}.`,
     blobs.query && !(blobs.expected && blobs.received) && "An answer that has no file here was not kept whole.",
     blobs.diff &&
-      facts.at("assay:suite") !== "remark" &&
       "The expected answer is one right answer. Where the query leaves rows, values or their order open, there are others.",
   ];
-  return remarks.filter((remark) => typeof remark === "string");
+  return remarks.filter((each) => typeof each === "string");
 }
 
-/** ReMark's command needs the model, unless it is the default one. */
-async function modelOf(facts: RecordedFacts): Promise<File | undefined> {
-  const hash = facts.at("prov:wasInformedBy", "assay:modelHash");
-  if (facts.at("assay:suite") !== "remark" || !hash || !facts.at("prov:wasInformedBy", "assay:model")) return undefined;
-  const { loadModel } = await import("../../datasets/remark/model.js");
-  return hash === (await loadModel()).sha256 ? undefined : { name: "model.ttl", holds: "the data model", hash };
+function inputsOf({ recipe }: Origin): File[] {
+  const kept = recipe?.inputs.filter((input) => input.kept) ?? [];
+  checkNames(kept);
+  return kept.map(({ name, sha256 }) => ({ name: `${INPUTS}/${name}`, holds: "an input of the run", hash: sha256 }));
 }
 
 interface Place {
@@ -104,20 +105,15 @@ interface Place {
   readonly shown: string;
   readonly stem: string;
   readonly data?: FindingData;
-  readonly invocation: Invocation;
+  readonly origin: Origin;
 }
 
-async function fileOne(
-  ledger: Ledger,
-  facts: RecordedFacts,
-  finding: Finding,
-  { folder, shown, stem, data, invocation }: Place,
-): Promise<FiledFinding> {
+async function fileOne(ledger: Ledger, facts: RecordedFacts, finding: Finding, place: Place): Promise<FiledFinding> {
+  const { folder, shown, stem, data, origin } = place;
   const held = holdingsOf(facts, finding);
-  const model = held.queries ? undefined : await modelOf(facts);
   const quads = Number(facts.at("prov:wasInformedBy", "assay:namedGraphs") ?? 0) > 0;
-  const holdings = { ...held, data: data?.name ?? (quads ? "data.nq" : "data.nt"), model: model?.name };
-  const files = [...filesOf(finding, stem, held), ...(model ? [model] : [])];
+  const holdings = { ...held, data: data?.name ?? (quads ? "data.nq" : "data.nt") };
+  const files = [...filesOf(finding, stem, held), ...(held.queries ? [] : inputsOf(origin))];
   await mkdir(folder);
   await data?.place(folder);
   for (const { name, hash } of files) {
@@ -126,8 +122,8 @@ async function fileOne(
   }
   const readme = readmeOf(facts, finding, {
     files: [...(data ? [{ name: data.name, holds: "the data" }] : []), ...files],
-    replay: commandLine(replayArguments(facts, finding, holdings, ".")),
-    remarks: remarksOn(facts, finding, holdings, data),
+    replay: commandLine(replayArguments(facts, finding, holdings, ".", { suite: origin.suite, recipe: origin.recipe })),
+    remarks: remarksOn(facts, finding, holdings, place),
   });
   await writeFile(join(folder, "README.md"), readme);
   const { name, step, blobs, request = "" } = finding;
@@ -135,7 +131,7 @@ async function fileOne(
     name,
     step,
     folder: shown,
-    replay: commandLine(replayArguments(facts, finding, holdings, shown, invocation)),
+    replay: commandLine(replayArguments(facts, finding, holdings, shown, origin)),
     query: blobs.query ? ledger.readBlob(blobs.query).toString() : request,
   };
 }
@@ -149,6 +145,7 @@ export async function writeFindings(
   const findings = facts.findings();
   if (findings.length === 0) return [];
   const runFolder = resolve(options.out, freeName(shortId(facts.run), new Set()));
+  const origin = { ...options, recipe: await narrowed(facts, options) };
   const taken = new Set<string>();
   const filed: FiledFinding[] = [];
   try {
@@ -157,7 +154,7 @@ export async function writeFindings(
       for (const finding of findings) {
         const stem = freeName(finding.name, taken);
         const [folder, shown] = [join(partial, stem), pathFromHere(join(runFolder, stem))];
-        filed.push(await fileOne(ledger, facts, finding, { folder, shown, stem, data, invocation: options }));
+        filed.push(await fileOne(ledger, facts, finding, { folder, shown, stem, data, origin }));
       }
     });
   } catch (error) {

@@ -1,31 +1,33 @@
 import { isAbsolute, join, relative } from "node:path";
+import { InputError } from "../../errors.js";
 import type { Finding, RecordedFacts } from "../../evidence/findings.js";
-import { publicArgument } from "../../secrets/urls.js";
+import { fieldsOf, flagName, type Given } from "../../options/schema.js";
+import { QUERY_SUITE } from "../../suites/registry.js";
+import type { Recorded, SuiteManifest } from "../../suites/suite.js";
+import { wordsOf } from "../command-line.js";
+import { levelOptions } from "../reproduce/levels.js";
 
-/** How the run was asked for. None of it is recorded. */
-export interface Invocation {
+/** How a run was asked for. */
+export interface Origin {
+  readonly suite?: SuiteManifest;
+  readonly recipe?: Recorded;
+  /** These two hold paths of this machine, and so go into no folder. */
   readonly config?: string;
-  readonly oracle?: string;
-  /** What followed `assay` on the command line. */
-  readonly argv?: readonly string[];
+  readonly given?: Given;
 }
 
 /** What a finding's folder holds that a command can name. */
 export interface Holdings {
   readonly queries: boolean;
   readonly update: boolean;
-  /** File names. */
+  /** A file's name. */
   readonly data?: string;
-  readonly model?: string;
 }
+
+/** The folder, in a finding's, of the files that defined the workload. */
+export const INPUTS = "inputs";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
-
-/** A command for a POSIX shell. */
-export function commandLine(args: readonly string[]): string {
-  const word = (arg: string): string => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`);
-  return ["assay", ...args].map(word).join(" ");
-}
 
 /** A path that can be opened from the working directory, and that no command takes for an option. */
 export function pathFromHere(path: string): string {
@@ -34,44 +36,33 @@ export function pathFromHere(path: string): string {
   return near.startsWith("-") ? `./${near}` : near || ".";
 }
 
-function option(name: string, value: string | number | undefined): string[] {
-  return value === undefined ? [] : [`--${name}`, String(value)];
+function words(name: string | undefined, value: unknown): string[] {
+  const values = [value ?? []].flat() as (string | number | boolean)[];
+  return values.flatMap((each) => (each === false ? [] : wordsOf(name, each)));
 }
 
-/** A fault may show only while other requests are under way. */
-function loadOptions(facts: RecordedFacts): string[] {
-  if (!facts.at("assay:windowSeconds")) return [];
-  const rate = facts.at("assay:offeredRate");
-  const level = rate ? option("rate", Number(rate)) : option("clients", Number(facts.at("assay:clients")));
-  return [...level, ...option("duration", Number(facts.at("assay:durationSeconds")))];
+function optionWords(options: Given): string[] {
+  return Object.entries(options).flatMap(([key, value]) => words(flagName(key).slice(2), value));
 }
 
-function remarkOptions(facts: RecordedFacts): string[] {
-  const [small, large] = ["small", "large"].map((size) => facts.parameter("assay:workload", `samples-${size}`));
-  const writeShare = Number(facts.at("assay:writeShare") ?? 0);
-  return [
-    ...option("scale", facts.parameter("prov:wasInformedBy", "scale")),
-    ...option("seed", facts.at("assay:workload", "assay:seed")),
-    ...(facts.at("assay:quick") === "true" ? ["--quick"] : []),
-    ...option("samples", small === large && Number(small) > 0 ? small : undefined),
-    ...(facts.at("assay:preloaded") === "true" ? ["--preloaded"] : []),
-    ...loadOptions(facts),
-    ...option("write-share", writeShare || undefined),
-  ];
+/** The recipe, as its suite narrows it to one run. */
+export async function narrowed(facts: RecordedFacts, { suite, recipe }: Origin): Promise<Recorded | undefined> {
+  const { repeat } = (await suite?.load()) ?? {};
+  return (
+    repeat?.([facts], recipe).catch((error) => (error instanceof InputError ? recipe : Promise.reject(error))) ?? recipe
+  );
 }
 
-/** The user's own command, less some options with their values, and less any secret in a URL. */
-function without(argv: readonly string[], names: readonly string[]): string[] {
-  let dropping = false;
-  return argv.flatMap((arg) => {
-    if (arg.startsWith("--")) dropping = names.includes(arg.replace(/^--|=.*/gs, ""));
-    return dropping ? [] : publicArgument(arg);
+/** The suite's options, less those that have their defaults. */
+function suiteWords({ suite, recipe, given }: Origin, folder: string, only: string | undefined): string[] {
+  return fieldsOf(suite?.options ?? { shape: {} }).flatMap(({ key, usual, argument, input, off, unrecorded }) => {
+    const recorded = (key === "only" && only) || recipe?.options[key];
+    if (recorded === undefined || recorded === usual || unrecorded) return [];
+    const name = argument ? undefined : flagName(key).slice(2);
+    if (recorded === false && off) return [`--no-${name}`];
+    const kept = input && recipe?.inputs.some((each) => each.option === key && each.kept);
+    return words(name, (input && given?.[key]) || (kept ? join(folder, INPUTS, String(recorded)) : recorded));
   });
-}
-
-/** Whether the record says all that the command needs. The other suites also have files that only the user has. */
-export function isComplete(facts: RecordedFacts, { queries }: Holdings): boolean {
-  return queries || facts.at("assay:suite") === "remark";
 }
 
 /** The arguments of the command that asks the same again, for a finding whose files are in `folder`. */
@@ -80,29 +71,25 @@ export function replayArguments(
   finding: Finding,
   holdings: Holdings,
   folder: string,
-  { config, oracle, argv }: Invocation = {},
+  origin: Origin,
 ): string[] {
+  // A fault may show only while other requests are under way.
+  const load = levelOptions([facts]);
+  const place = { system: facts.at("assay:systemName"), config: origin.config };
+  if (!holdings.queries) {
+    const only = finding.step === "operation" && origin.suite?.separable ? finding.name : undefined;
+    const options = suiteWords(origin, folder, only);
+    return ["run", facts.at("assay:suite") ?? "", ...options, ...optionWords({ ...place, ...load })];
+  }
   const timeout = Number(facts.at("assay:timeoutSeconds") ?? DEFAULT_TIMEOUT_SECONDS);
-  const system = option("system", facts.at("assay:systemName"));
-  const shared = [
-    ...system,
-    ...option("config", config),
-    ...option("timeout", timeout === DEFAULT_TIMEOUT_SECONDS ? undefined : timeout),
-  ];
-  const inFolder = (name: string | undefined): string | undefined => name && join(folder, name);
-  if (holdings.queries) {
-    const data = facts.at("assay:preloaded") === "true" ? undefined : inFolder(holdings.data);
-    const foreign = facts.at("assay:system", "assay:managed") === "false";
-    const how = holdings.update ? (foreign ? ["--allow-updates"] : []) : loadOptions(facts);
-    const judge = finding.blobs.expected ? [] : option("oracle", oracle && publicArgument(oracle));
-    return ["run", "queries", join(folder, "queries"), ...option("data", data), ...shared, ...judge, ...how];
-  }
-  const suite = facts.at("assay:suite") ?? "";
-  const narrows = finding.step === "operation" && (suite === "remark" || facts.at("assay:track") === "ldbc");
-  const only = narrows ? option("only", finding.name) : [];
-  if (suite === "remark") {
-    return ["run", suite, ...shared, ...remarkOptions(facts), ...option("model", inFolder(holdings.model)), ...only];
-  }
-  if (!argv) return ["run", suite, ...shared, ...only];
-  return [...without(argv, ["system", "json", "keep", "batch", ...(narrows ? ["only"] : [])]), ...system, ...only];
+  const options = {
+    data: facts.at("assay:preloaded") !== "true" && holdings.data && join(folder, holdings.data),
+    ...place,
+    timeout: timeout !== DEFAULT_TIMEOUT_SECONDS && timeout,
+    oracle: !finding.blobs.expected && origin.recipe?.options.oracle,
+    ...(holdings.update
+      ? { allowUpdates: facts.at("assay:system", "assay:managed") === "false" }
+      : { ...load, writeShare: undefined }),
+  };
+  return ["run", QUERY_SUITE, join(folder, "queries"), ...optionWords(options)];
 }

@@ -3,11 +3,12 @@ import { watching, working } from "../../curation/graph-cache.js";
 import { openGraph } from "../../curation/graph-data.js";
 import { importOptionsOf } from "../../curation/graph-options.js";
 import { InputError } from "../../errors.js";
+import { numbersAt } from "../../evidence/findings.js";
 import { type Standards, standardsOf } from "../../operations/kernel-oracles.js";
 import type { Entrant, Measure } from "../../runner/trial.js";
 import type { KernelRunJson, Kernels } from "../kernels/trial.js";
 import { BASELINE, converter, isBaseline, kernelTrial } from "../kernels/trial.js";
-import type { Conduct, Context } from "../suite.js";
+import type { Conduct, Context, Repeat } from "../suite.js";
 import type { GraphLayout } from "./layouts.js";
 import type { AnalyticsOptions } from "./manifest.js";
 import { TIMEOUT_SECONDS } from "./manifest.js";
@@ -83,4 +84,10 @@ export const conduct: Conduct<AnalyticsOptions> = async (options, context, measu
   say(`${title}: ${all} vertices, ${isolated} of them isolated, and ${links} edges`);
   for (const notice of plan.notices) say(notice);
   await runLayouts(plan, options, { ...context, systems: [...context.systems, ...added] }, measure);
+};
+
+/** With the threads that were used, since the default depends on the machine. */
+export const repeat: Repeat = async (runs, recorded) => {
+  const threads = numbersAt(runs, "assay:system", "assay:threads");
+  return recorded && threads.length > 0 ? { ...recorded, options: { ...recorded.options, threads } } : recorded;
 };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { graphReading } from "../../curation/graph-options.js";
+import { graphInput, graphReading } from "../../curation/graph-options.js";
 import { choice, integer, list, number, option, seed, text, texts, toggle } from "../../options/schema.js";
 import { KERNELS } from "../../reference/task.js";
 import { kernelOptions } from "../kernels/options.js";
@@ -13,7 +13,7 @@ const distribution = z.preprocess(
 );
 
 const options = z.object({
-  data: option(text, { value: "<graph>", about: "a graph's file or URL, or its id", input: "data" }),
+  data: option(text, { value: "<graph>", about: "a graph's file or URL, or its id", ...graphInput, takesIds: true }),
   kernels: option(list(choice(...KERNELS)).optional(), {
     value: "<kernel...>",
     about: `${KERNELS.join(", ")} (default: all)`,
@@ -63,6 +63,7 @@ export const manifest = defineSuite({
   options,
   trials: "tasks",
   report: "analytics",
+  together: true,
   repeated: { orderings: "default", ids: "packed", threads: 1, baseline: false },
   load: () => import("./conduct.js"),
 });

@@ -1,3 +1,4 @@
+import { numbersAt } from "../../evidence/findings.js";
 import { chooseOperations } from "../../operations/workload.js";
 import { envelopeOf } from "../../options/shared.js";
 import { shortId } from "../../reporting/table.js";
@@ -5,7 +6,7 @@ import type { RecordedRun } from "../../runner/trial.js";
 import { notches } from "../scale/cells.js";
 import { climb } from "../scale/climb.js";
 import type { StepJson } from "../scale/record.js";
-import type { Conduct } from "../suite.js";
+import type { Conduct, Repeat } from "../suite.js";
 import type { Graph500Options } from "./manifest.js";
 import { manifest } from "./manifest.js";
 import { ROOTS, SEARCH_PLANS } from "./suite.js";
@@ -34,3 +35,6 @@ export const conduct: Conduct<Graph500Options> = async (options, context, measur
   const climbed = await climb(plan, context, measure);
   return { ...climbed, preface: climbed.runs?.map(outputOf).join("") };
 };
+
+export const repeat: Repeat = async (runs, recorded) =>
+  recorded && { ...recorded, options: { ...recorded.options, scale: numbersAt(runs, "assay:scale") } };

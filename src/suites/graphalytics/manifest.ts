@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { graphInput } from "../../curation/graph-options.js";
 import { integer, option, text } from "../../options/schema.js";
 import { kernelOptions } from "../kernels/options.js";
 import { defineSuite } from "../suite.js";
@@ -7,7 +8,7 @@ import { defineSuite } from "../suite.js";
 export const TIMEOUT_SECONDS = 3600;
 
 const options = z.object({
-  data: option(text, { value: "<file>", about: "the dataset's .properties file", input: "data" }),
+  data: option(text, { value: "<file>", about: "the dataset's .properties file", ...graphInput }),
   threads: option(integer(1, 4096).optional(), {
     value: "<n>",
     about: "the threads that a system may use (default: its own choice)",
@@ -24,6 +25,8 @@ export const manifest = defineSuite({
   options,
   trials: "tasks",
   report: "graphalytics",
+  together: true,
+  separable: true,
   repeated: { baseline: false },
   load: () => import("./conduct.js"),
 });

@@ -8,7 +8,7 @@ import { idOf } from "../../evidence/record.js";
 import { shortId } from "../../reporting/table.js";
 import type { RecordedRun } from "../../runner/trial.js";
 import { publicArgument } from "../../secrets/urls.js";
-import type { Conduct, Context } from "../suite.js";
+import type { Conduct, Context, Repeat } from "../suite.js";
 import { attributed } from "./attributed.js";
 import { LIMITS } from "./draw-interaction.js";
 import type { InvaOptions } from "./manifest.js";
@@ -109,4 +109,25 @@ export const conduct: Conduct<InvaOptions> = async (options, context, measure) =
     first ??= [...runs.values()].flat()[0];
   }
   return { closing: first && `\`--workload ${shortId(first.node)}\` replays the workload.` };
+};
+
+/** The draw depended on what all the systems offered, so it is not left to the systems of today. */
+export const repeat: Repeat = async (runs, recorded) => {
+  const workload = idOf(runs[0]?.at("assay:workload") ?? "");
+  if (!recorded) {
+    const fix = `replay it with \`assay run inva --workload ${shortId(workload)} --system NAME\``;
+    throw new InputError("it has no recipe", fix);
+  }
+  const {
+    seed: _seed,
+    workflows: _workflows,
+    matrix: _matrix,
+    allOperations: _all,
+    only: _only,
+    ...rest
+  } = recorded.options;
+  if ([rest.data].flat().length === 1) return { ...recorded, options: { ...rest, workload } };
+  const [drawn, other] = new Set(runs.map((run) => run.parameter("assay:workload", "operations")));
+  if (!drawn || other) return recorded;
+  return { ...recorded, options: { ...recorded.options, allOperations: true, only: drawn.split(" ") } };
 };

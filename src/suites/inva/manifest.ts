@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { z } from "zod";
-import { graphReading } from "../../curation/graph-options.js";
+import { graphInput, graphReading } from "../../curation/graph-options.js";
 import { integer, list, option, seed, text, texts, toggle, typed } from "../../options/schema.js";
 import { measuring, samples } from "../../options/shared.js";
 import { defineSuite } from "../suite.js";
@@ -14,7 +14,8 @@ const options = z.object({
   data: option(texts.optional(), {
     value: "<graph...>",
     about: "a graph's file, URL or id, or d1, d2, d3, d6 or d8; several give a scalability limit (default: d1)",
-    input: "data",
+    ...graphInput,
+    takesIds: true,
   }),
   workflows: option(integer(1, 1000).default(8), {
     value: "<n>",
@@ -57,6 +58,7 @@ export const manifest = defineSuite({
   options,
   trials: "sequence",
   report: "inva",
+  together: true,
   repeated: { samples: 4 },
   standsAlone: ({ printMatrix }) => printMatrix === true,
   load: () => import("./conduct.js"),

@@ -1,8 +1,10 @@
 import { z } from "zod";
-import { type Given, integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
+import { type Files, type Given, integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
 import { DAY_SECONDS, limits, maxTime, measuring, oracle } from "../../options/shared.js";
 import type { SuiteManifest } from "../suite.js";
 import type { LdbcWorkload } from "./workload.js";
+
+const queryFiles: Files = async (folder) => (await import("./queries.js")).queryFiles(folder);
 
 const options = z.object({
   data: option(text, {
@@ -29,6 +31,9 @@ const options = z.object({
     value: "<dir>",
     about: "your own query files, in place of those of the same operations",
     input: "definition",
+    files: queryFiles,
+    // SQL and Cypher can read and write files.
+    reaching: queryFiles,
   }),
   readsOnly: option(toggle.optional(), { about: "leave out the writes" }),
   preloaded: option(toggle.optional(), { about: "run the reads on what your endpoint holds already" }),
@@ -69,6 +74,7 @@ export function ldbcSuite(
     report: "summary",
     // A method chooses among the calls of reads alone, and goes through all those of a sequence in each round.
     repeated: (given) => (readsAlone(given) ? {} : { samples: 2 }),
+    separable: true,
     load: async () => ({ conduct: (await import("./conduct.js")).conductOf(await workload()) }),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { unreadable } from "../../datasets/file-bytes.js";
+import { listFolder } from "../../datasets/tables/layout.js";
 import { InputError } from "../../errors.js";
 import { DIALECTS, type Dialect } from "../../operations/operation.js";
 import type { OperationLabel } from "../../operations/workload.js";
@@ -39,6 +40,12 @@ function readFolder(folder: string, dialect: Dialect): Map<string, string> {
     throw unreadable(path, error);
   }
   return files;
+}
+
+/** The files below a user's folder that may be queries. */
+export async function queryFiles(folder: string): Promise<string[]> {
+  const isQuery = (name: string): boolean => Object.values(EXTENSIONS).flat().includes(parse(name).ext.toLowerCase());
+  return (await listFolder(folder)).names.filter(isQuery).map((name) => join(folder, name));
 }
 
 /** A later folder's files replace an earlier one's. */

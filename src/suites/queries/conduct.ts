@@ -3,6 +3,8 @@ import type { Conduct } from "../suite.js";
 import type { QueriesOptions } from "./manifest.js";
 import { queriesTrial } from "./trial.js";
 
+export { rdfOf } from "./files.js";
+
 /** Adds to each unchecked operation the systems that answered it differently. */
 function withDisagreements(runs: readonly RecordedRun[]): RecordedRun[] {
   return runs.map((own) => {

@@ -4,15 +4,24 @@ import { measuring, oracle, quick } from "../../options/shared.js";
 import { defineSuite } from "../suite.js";
 
 const options = z.object({
-  dir: option(text, { about: "a folder of queries, or one file of them", argument: true, input: "definition" }),
+  dir: option(text, {
+    about: "a folder of queries, or one file of them",
+    argument: true,
+    input: "definition",
+    files: async (path, ledger) => (await import("./folder.js")).readQueries(path, ledger).used,
+    watched: async (path) => (await import("./files.js")).namedAfter(path),
+    reaching: async (path) => (await import("./files.js")).reachingFiles(path),
+  }),
   data: option(texts.optional(), {
     value: "<path...>",
     about: "RDF files or folders to load (default: what the endpoints hold already)",
     input: "data",
+    files: async (path, ledger) => (await import("./files.js")).rdfFiles(path, ledger),
   }),
   oracle: oracle("the system whose answers count where neither an expected file nor the reference decides"),
   allowUpdates: option(toggle.optional(), {
     about: "send your updates to endpoints too, on a copy of --data in a graph of our own",
+    permission: true,
   }),
   seed: seed("the seed of the parameters"),
   quick: quick("few samples"),

@@ -17,6 +17,8 @@ import type { Conduct } from "../suite.js";
 import type { RemarkOptions } from "./manifest.js";
 import { remarkWorkload } from "./workload.js";
 
+export { rdfOf, repeat } from "./recorded.js";
+
 const FULL: Sampling = { warmUp: { small: 50, large: 5 }, timed: { small: 200, large: 20 } };
 
 /** Six samples are the fewest that give a 95% interval. */

@@ -30,6 +30,7 @@ export const manifest = defineSuite({
   options,
   trials: "queries",
   report: "summary",
+  separable: true,
   repeated: { scale: 0.1 },
   standsAlone: ({ exportWorkload }) => exportWorkload !== undefined,
   load: () => import("./conduct.js"),

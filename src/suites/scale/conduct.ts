@@ -1,7 +1,15 @@
-import type { Conduct } from "../suite.js";
+import { numbersAt } from "../../evidence/findings.js";
+import type { Conduct, Repeat } from "../suite.js";
 import { climb } from "./climb.js";
 import type { ScaleOptions } from "./manifest.js";
 import { planScale } from "./plan.js";
 
 export const conduct: Conduct<ScaleOptions> = (options, context, measure) =>
   climb(planScale(context.systems, options), context, measure, options.fresh);
+
+/** No graph is generated beyond those that were tried. */
+export const repeat: Repeat = async (runs, recorded) =>
+  recorded && {
+    ...recorded,
+    options: { ...recorded.options, scales: numbersAt(runs, "assay:scale"), skip: undefined },
+  };

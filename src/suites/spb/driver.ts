@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { unzipSync } from "fflate";
+import { listFolder } from "../../datasets/tables/layout.js";
 import { InputError, messageOf } from "../../errors.js";
 import { sha256 } from "../../evidence/record.js";
 import type { LdbcIdentity } from "../../evidence/scale/ldbc.js";
@@ -56,6 +57,12 @@ function operationsIn(folder: string): OperationLabel[] {
 
 /** The driver's mixes, by the number of their reads. */
 const MIXES: Readonly<Record<number, string>> = { 12: "basic", 25: "advanced" };
+
+/** The files in the jar's folder: all of them, or the jar and those whose names match. */
+export async function driverFiles(jar: string, wanted = /^/): Promise<string[]> {
+  const { folder, names } = await listFolder(dirname(jar));
+  return names.filter((name) => name === basename(jar) || wanted.test(name)).map((name) => join(folder, name));
+}
 
 export function openDriver(path: string): SpbDriver {
   const jar = resolve(path);

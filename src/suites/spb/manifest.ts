@@ -7,10 +7,13 @@ const options = z.object({
   driver: option(text, {
     value: "<jar>",
     about: "the driver's jar, with the data folder that its build puts beside it",
-    input: "data",
+    input: "program",
+    files: async (jar) => (await import("./driver.js")).driverFiles(jar, /^(data\/|definitions\.properties$)/),
+    watched: async (jar) => (await import("./driver.js")).driverFiles(jar),
   }),
   allowWrites: option(toggle.optional(), {
     about: "let the driver add its data, which stays, to an endpoint that was not started here",
+    permission: true,
   }),
   size: option(integer(1000, 1e12).default(1_000_000), { value: "<triples>", about: "the creative works to generate" }),
   warmUp: option(integer(0, DAY_SECONDS).default(30), {
