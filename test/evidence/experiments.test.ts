@@ -9,7 +9,7 @@ import { experimentsOf, findExperiment } from "../../src/evidence/experiments.js
 import { Ledger } from "../../src/evidence/ledger.js";
 import { idOf, newUuid, sha256 } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
-import { recipeRecord, verdictNamed, verdictRecord } from "../../src/evidence/records/experiment.js";
+import { recipeOf, recipeRecord, verdictNamed, verdictRecord } from "../../src/evidence/records/experiment.js";
 import { verifyPath } from "../../src/evidence/verify/verify.js";
 import { PROLOGUE } from "../../src/evidence/vocabulary.js";
 import { indexOf } from "../../src/reporting/local.js";
@@ -84,6 +84,11 @@ describe("an experiment", () => {
       records: [verdictRecord(again, node, { verdict: "pass", pass: true, runs: [], ended: new Date() })],
     });
     expect(await listed(ledger)).toEqual([["test", "in-turn", "pass", 1]]);
+    // Of two in one millisecond, the catalogue and the index take the same.
+    await ledger.append({
+      records: [recipeRecord(node, { ...RECIPE, method: "load", started: recipeOf(again).started })],
+    });
+    expect(await listed(ledger)).toHaveLength(1);
   });
 
   it("is listed before its first run, and not once all its runs are retracted", async () => {
