@@ -15,7 +15,7 @@ it("imports the contract's example, shows it as a ladder, and gives the same JSO
   const [id] = JSON.parse(await assay("import", "step.json", "--json")).runs;
   expect(JSON.parse(await assay("runs", id, "--json")).runs[0].evidence).toStrictEqual(CONTRACT_EXAMPLE);
   expect(await assay("report")).toMatch(
-    /^Ladder: graphforge 0\.5\.x .*\(imported\)[\s\S]*22 +GU-06-MD-D00 +green +123 s/,
+    /^Experiment \w+: pass\n[\s\S]*\nLadder: graphforge 0\.5\.x .*\(imported\)[\s\S]*22 +GU-06-MD-D00 +green +123 s/,
   );
   await assay("export", "--out", "bundle");
   expect(JSON.parse(readFileSync(join(cwd, "bundle/evidence", `${id}.json`), "utf8"))).toStrictEqual(CONTRACT_EXAMPLE);
