@@ -22,9 +22,18 @@ export interface Column {
 
 export interface Table {
   readonly title: string;
+  /** A sentence to be read before the rows. */
+  readonly lead?: string;
   readonly columns: readonly Column[];
   readonly rows: readonly (readonly Cell[])[];
   readonly notes: readonly string[];
+  /** Of a table that gives a verdict: the part that a reviewer needs. It comes first, and Markdown folds the rest away. */
+  readonly brief?: Pick<Table, "columns" | "rows" | "notes">;
+}
+
+/** The tables that give a verdict, and then the others. */
+export function verdictsFirst(tables: readonly Table[]): Table[] {
+  return [...tables.filter(({ brief }) => brief), ...tables.filter(({ brief }) => !brief)];
 }
 
 export const UNKNOWN: Cell = { text: "unknown", tone: "muted" };

@@ -7,7 +7,8 @@ import type { Subject } from "../../reporting/subject.js";
 import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitJson, emitTables, say, textTable } from "../output.js";
 
-const FORMATS = ["table", "markdown", "csv", "html"] as const;
+const DASHBOARDS = ["github-action-benchmark", "bencher-v0", "bencher-v1"] as const;
+const FORMATS = ["table", "markdown", "csv", "html", ...DASHBOARDS] as const;
 
 interface Options extends GlobalOptions {
   readonly format: (typeof FORMATS)[number];
@@ -77,13 +78,22 @@ async function print(chosen: string | undefined, options: Options): Promise<void
     ...(options.run && { run: options.run }),
     ...(options.relativeTo && { baseline: [options.relativeTo] }),
   };
+  const dashboard = DASHBOARDS.find((format) => format === options.format);
+  const { DASHBOARD } = await import("../../reporting/render/dashboard.js");
+  if (dashboard && (chosen ?? DASHBOARD) !== DASHBOARD) {
+    throw new InputError(`--format ${dashboard} is made from the report ${DASHBOARD}`, "name no other report");
+  }
   await reading(options, async (catalogue) => {
-    const { name: usual, given, experiment } = subjectOf(catalogue, chosen, typed, SUITE_VIEWS);
+    const { name: usual, given, experiment } = subjectOf(catalogue, dashboard ? undefined : chosen, typed, SUITE_VIEWS);
     // A CSV file holds one table, and the summary's main one is this.
-    const name = chosen === undefined && usual === SUMMARY && options.format === "csv" ? "side-by-side" : usual;
-    const single = options.showQuery || (options.format === "csv" && !options.json);
+    const main = chosen === undefined && usual === SUMMARY && options.format === "csv" ? "side-by-side" : usual;
+    const name = dashboard ? DASHBOARD : main;
+    const single = options.showQuery || dashboard !== undefined || (options.format === "csv" && !options.json);
     const plan = planReport(reports, name, given, catalogue, single);
     if (options.showQuery) return emit(`${plan.reports[0]?.query}\n`, options.out);
+    if (dashboard && experiment?.verdict === "interrupted") {
+      throw new InputError("the experiment was interrupted, or is still running", "export one that has ended");
+    }
     if (single && experiment?.verdict === "interrupted")
       say("warning: the experiment was interrupted, or is still running");
     if (!experiment && !catalogue.entries.some(({ kind }) => kind === "Run") && plan.scope) {
@@ -91,6 +101,7 @@ async function print(chosen: string | undefined, options: Options): Promise<void
       throw new InputError(`${catalogue.ledger.directory} holds no run to report on`, fix);
     }
     const show = async (selectFor: (scope?: readonly string[]) => Select): Promise<void> => {
+      if (dashboard) return exportTimes(await runReport(plan, selectFor(plan.scope)), dashboard, options.out);
       if (options.format !== "html" || options.json)
         return write(await runReport(plan, selectFor(plan.scope)), options, { name, given, experiment });
       const { htmlReport } = await import("../../reporting/html/report.js");
@@ -101,6 +112,25 @@ async function print(chosen: string | undefined, options: Options): Promise<void
     const { withStore } = await import("../storing.js");
     await withStore(options.store, catalogue, options, (store) => show((scope) => selectIn(store, catalogue, scope)));
   });
+}
+
+async function exportTimes(
+  [section]: readonly Section[],
+  format: (typeof DASHBOARDS)[number],
+  out?: string,
+): Promise<void> {
+  const { DASHBOARD_FORMATS, seriesOf } = await import("../../reporting/render/dashboard.js");
+  const series = seriesOf(section?.results.results.bindings ?? []);
+  if (series.length === 0) {
+    throw new InputError(
+      "there is no measurement to export",
+      "choose runs that are neither retracted nor a gate's baseline",
+    );
+  }
+  for (const { name, reasons } of series.map(({ untimed }) => untimed)) {
+    if (reasons.length > 0) say(`warning: ${name}: ${reasons.join(", ")}`);
+  }
+  return emitJson(DASHBOARD_FORMATS[format](series), out);
 }
 
 async function write(

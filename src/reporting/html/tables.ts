@@ -70,7 +70,7 @@ export function tableMarkup(medium: Medium, table: Table): Markup {
     ? rows.map((cells) => card(medium, table.columns, cells))
     : grid(medium, { ...table, rows });
   const cut = rows.length < table.rows.length;
-  return html`${cut && notice(`These are the first ${rows.length} of ${table.rows.length} rows.`, "The CSV has all.")}
+  return html`${table.lead && html`<p>${table.lead}</p>`}${cut && notice(`These are the first ${rows.length} of ${table.rows.length} rows.`, "The CSV has all.")}
     ${body}${notes(table.notes)}`;
 }
 

@@ -1,12 +1,12 @@
 import { markdownTable } from "markdown-table";
 import { printable, withoutControls } from "../../printable.js";
-import type { Cell, Table } from "../table.js";
+import { type Cell, type Table, verdictsFirst } from "../table.js";
 
-/** Text that stays text in Markdown: no markup, HTML or mention. */
+/** Text that stays text in Markdown: no markup, HTML, mention or reference to an issue. */
 export function markdownText(text: string): string {
   return printable(text.replace(/\r(?!\n)/g, "\n"))
     .replace(/[\\`*_[\]<>|&~$]/g, "\\$&")
-    .replace(/@/g, "@&#8203;")
+    .replace(/@|[#!](?=\d)/g, "$&&#8203;")
     .replaceAll("\n", "<br>");
 }
 
@@ -46,13 +46,50 @@ function blocks({ columns, rows }: Table): string {
   return parts.join("\n\n");
 }
 
+function markdownOf(table: Table): string {
+  const { title, lead = "", columns, notes } = table;
+  const body = columns.length > 0 && (columns.some(({ kind }) => kind === "block") ? blocks : grid)(table);
+  const parts = [`### ${markdownText(title)}`, markdownText(lead), body, notes.map(markdownText).join("\n")];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** GitHub refuses a comment of more than 65,536 characters. This leaves room for what a job adds. */
+const COMMENT_BYTES = 60_000;
+const LONGEST = { briefCell: 120, text: 2000 };
+
+function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+function abridged(table: Table, cellLength: number): Table {
+  const [title = "", lead, ...notes] = [table.title, table.lead ?? "", ...table.notes].map((text) =>
+    shortened(text, LONGEST.text),
+  );
+  const rows = table.rows.map((row) => row.map((cell) => ({ ...cell, text: shortened(cell.text, cellLength) })));
+  return { ...table, title, lead, rows, notes };
+}
+
+/** The verdicts with what changed, and then all else folded away, as far as a comment has room for it. */
+function forReview(tables: readonly Table[]): string {
+  let [room, whole] = [COMMENT_BYTES, true];
+  const fitted = (table: Table): string[] => {
+    for (let count = table.rows.length; ; count >>= 1) {
+      const text = markdownOf({ ...table, rows: table.rows.slice(0, count) });
+      const fits = Buffer.byteLength(text) < room;
+      if (fits) room -= Buffer.byteLength(text) + 1;
+      whole &&= fits;
+      if (fits || count <= 1) return fits ? [text] : [];
+    }
+  };
+  const seen = tables.flatMap((one) =>
+    one.brief ? fitted(abridged({ ...one, ...one.brief }, LONGEST.briefCell)) : [],
+  );
+  const folded = verdictsFirst(tables).flatMap((one) => fitted(abridged({ ...one, lead: "" }, LONGEST.text)));
+  const cut = whole ? [] : ["Some rows are left out, to fit a comment. `assay report` shows them all.\n"];
+  const summary = "<details>\n<summary>All operations, and how they were measured</summary>\n";
+  return [...seen, summary, ...cut, ...folded, "</details>\n"].join("\n");
+}
+
 export function markdownTables(tables: readonly Table[]): string {
-  return tables
-    .map((table) => {
-      const { title, columns, notes } = table;
-      const body = (columns.some(({ kind }) => kind === "block") ? blocks : grid)(table);
-      const parts = [`### ${markdownText(title)}`, body, notes.map(markdownText).join("\n")];
-      return `${parts.filter(Boolean).join("\n\n")}\n`;
-    })
-    .join("\n");
+  return tables.some(({ brief }) => brief) ? forReview(tables) : tables.map(markdownOf).join("\n");
 }

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import stringWidth from "string-width";
 import { printable } from "../../printable.js";
-import type { Cell, Table } from "../table.js";
+import { type Cell, type Table, verdictsFirst } from "../table.js";
 
 const STYLES = { failure: "red", muted: "dim", best: "green", title: "bold" } as const;
 
@@ -46,12 +46,13 @@ function blocks({ columns, rows }: Table, colour: boolean): string[] {
 }
 
 export function terminalTables(tables: readonly Table[], colour: boolean): string {
-  return tables
+  return verdictsFirst(tables)
     .map((table) => {
       const title = table.title ? [paint(printable(table.title), "title", colour), ""] : [];
+      const lead = table.lead ? [printable(table.lead), ""] : [];
       const body = (table.columns.some(({ kind }) => kind === "block") ? blocks : grid)(table, colour);
       const notes = table.notes.map((note) => paint(printable(note), "muted", colour));
-      return `${[...title, ...body, ...(notes.length > 0 ? ["", ...notes] : [])].join("\n")}\n`;
+      return `${[...title, ...lead, ...body, ...(notes.length > 0 ? ["", ...notes] : [])].join("\n")}\n`;
     })
     .join("\n");
 }

@@ -1,65 +1,123 @@
 import { counted } from "../../counted.js";
 import { ANSWERS, answersInWords } from "../../evidence/gate.js";
-import { type Column, cellOf, FORMATS } from "../table.js";
-import { emptyNotes, flagged, groupBy, textOf, type View } from "./view.js";
+import type { Solution } from "../../evidence/results.js";
+import { type Cell, type Column, cellOf, EMPTY, FORMATS, type Table } from "../table.js";
+import { emptyNotes, flagged, groupBy, numberOf, textOf, type View } from "./view.js";
 
-/** A table for each gate, headed by its verdict. */
-export const gate: View = ({ results }) =>
-  groupBy(results.bindings, "gate").map((rows) => {
+interface Field extends Column {
+  cell(row: Solution): Cell;
+  /** When it is left out, besides when it is empty. */
+  readonly only?: "in full";
+}
+
+const verdictOf = (row: Solution | undefined, variable = "verdict"): string => cellOf(row?.[variable], "verdict").text;
+
+function cpuRatio(row: Solution): Cell {
+  const [baseline, candidate] = [numberOf(row, "baselineCpu"), numberOf(row, "candidateCpu")];
+  return baseline && candidate && row.ratio ? FORMATS.ratio(String(candidate / baseline)) : EMPTY;
+}
+
+const FIELDS: readonly Field[] = [
+  { label: "operation", kind: "text", cell: (row) => cellOf(row.name) },
+  { label: "baseline", kind: "number", cell: (row) => flagged(cellOf(row.baselineMedian, "seconds"), row) },
+  { label: "candidate", kind: "number", cell: (row) => flagged(cellOf(row.candidateMedian, "seconds"), row) },
+  ...["ratio", "low", "high"].map(
+    (label): Field => ({ label, kind: "number", cell: (row) => cellOf(row[label], "ratio") }),
+  ),
+  { label: "rounds", kind: "number", cell: (row) => cellOf(row.ratio && row.rounds, "count"), only: "in full" },
+  { label: "CPU", kind: "number", cell: cpuRatio, only: "in full" },
+  { label: "verdict", kind: "text", cell: (row) => cellOf(row.verdict, "verdict") },
+  {
+    label: "answers",
+    kind: "text",
+    cell: (row) => ({ ...cellOf(row.answers, "verdict"), text: answersInWords(verdictOf(row, "answers")) }),
+  },
+  { label: "why", kind: "text", cell: (row) => cellOf(row.message) },
+];
+
+/** What a reader takes in at a glance. */
+const MOST = { changes: 12, names: 8 };
+
+function gridOf(rows: readonly Solution[], fields: readonly Field[]): Pick<Table, "columns" | "rows"> {
+  const filled = fields.filter(({ cell }) => rows.some((row) => cell(row).text));
+  return {
+    columns: filled.map(({ label, kind }) => ({ label, kind })),
+    rows: rows.map((row) => filled.map(({ cell }) => cell(row))),
+  };
+}
+
+function named(rows: readonly Solution[]): string {
+  const names = rows.slice(0, MOST.names).map((row) => textOf(row, "name"));
+  return names.join(", ") + (rows.length > names.length ? ` and ${rows.length - names.length} more` : "");
+}
+
+function budgetNote(row: Solution | undefined): string[] {
+  const seconds = numberOf(row, "secondsNeeded");
+  return seconds ? [`A budget of about ${seconds} s would decide what is unstable.`] : [];
+}
+
+/** What changed or failed, and then the names of what was timed and not decided. */
+function briefOf(rows: readonly Solution[]): Table["brief"] {
+  const open = rows.filter((row) => verdictOf(row) === "inconclusive" && row.ratio);
+  const untimedWhole = (row: Solution): boolean => textOf(row, "rank") === "0" && !row.ratio;
+  const changed = rows.filter((row) => verdictOf(row) !== "no-change" && !open.includes(row) && !untimedWhole(row));
+  const [unstable, others] = [open.filter((row) => row.roundsNeeded), open.filter((row) => !row.roundsNeeded)];
+  const more = changed.length - MOST.changes;
+  const fields = FIELDS.filter(({ only }) => !only);
+  return {
+    ...gridOf(changed.slice(0, MOST.changes), fields),
+    notes: [
+      ...(more > 0 ? [`And ${more} more.`] : []),
+      ...(unstable.length > 0 ? [[`Unstable: ${named(unstable)}.`, ...budgetNote(rows[0])].join(" ")] : []),
+      ...(others.length > 0 ? [`Undecided: ${named(others)}.`] : []),
+    ],
+  };
+}
+
+function notesOf(rows: readonly Solution[]): string[] {
+  const about = (variable: string): string => textOf(rows[0], variable);
+  const percent = (variable: string): string => FORMATS.percent(about(variable)).text;
+  return [
+    ...budgetNote(rows[0]),
+    `The ratio is candidate over baseline, from pairs of equal requests in up to ${counted(Number(about("allRounds")), "round")}.`,
+    ...(about("margin")
+      ? [
+          `A regression has its low bound above +${percent("threshold")}. A pass has the high bound of the whole below that, and of each operation below +${percent("margin")}.`,
+          `Each of the two verdicts has ${percent("confidence")} confidence. Load time, memory and very short requests have wider limits.`,
+        ]
+      : [
+          `All intervals hold together with ${percent("confidence")} confidence. A regression lies wholly above the threshold of ${percent("threshold")}.`,
+        ]),
+    ...(rows.some((row) => cpuRatio(row).text)
+      ? ["CPU is the ratio of the median CPU times of some of the requests. It decides nothing."]
+      : []),
+    ...(about("systemCores")
+      ? [`Both systems were pinned to cores ${about("systemCores")}, and the harness to core ${about("harnessCores")}.`]
+      : []),
+    ...emptyNotes(rows),
+  ];
+}
+
+const GRAVEST_FIRST = ["regression", "inconclusive", "improvement", "no-change"];
+
+/** A table for each gate, headed by its verdict and its sentence. */
+export const gate: View = ({ results }) => {
+  const gravity = ([row]: readonly Solution[]): number => GRAVEST_FIRST.indexOf(verdictOf(row, "overall"));
+  const gates = groupBy(results.bindings, "gate").sort((one, other) => gravity(one) - gravity(other));
+  return gates.map((rows) => {
     const about = (variable: string): string => textOf(rows[0], variable);
-    const percent = (variable: string): string => FORMATS.percent(about(variable)).text;
-    const explained = rows.some((row) => row.message);
-    const cpu = rows.some((row) => row.baselineCpu && row.candidateCpu);
-    const answers = rows.map((row) => cellOf(row.answers, "verdict"));
     const tallies = ANSWERS.flatMap((kind) => {
-      const count = answers.filter(({ text }) => text === kind).length;
+      const count = rows.filter((row) => verdictOf(row, "answers") === kind).length;
       return count > 0 ? `${answersInWords(kind)}: ${count}` : [];
     });
+    const data = gates.length > 1 && about("dataset") ? `, on ${about("dataset")}` : "";
+    const sides = `${about("candidate")} against ${about("baseline")}${data}`;
     return {
-      title: `Gate: ${[FORMATS.verdict(about("overall")).text, ...tallies].join("; ")} (${about("candidate")} against ${about("baseline")})`,
-      columns: [
-        { label: "operation", kind: "text" },
-        ...["baseline", "candidate", "ratio", "low", "high", "rounds", ...(cpu ? ["CPU"] : [])].map(
-          (label): Column => ({ label, kind: "number" }),
-        ),
-        { label: "verdict", kind: "text" },
-        ...(tallies.length > 0 ? [{ label: "answers", kind: "text" } as const] : []),
-        ...(explained ? [{ label: "why", kind: "text" } as const] : []),
-      ],
-      rows: rows.map((row, index) => {
-        const { text: kind = "", tone } = answers[index] ?? {};
-        return [
-          cellOf(row.name),
-          ...[row.baselineMedian, row.candidateMedian].map((median) => flagged(cellOf(median, "seconds"), row)),
-          ...[row.ratio, row.low, row.high].map((ratio) => cellOf(ratio, "ratio")),
-          cellOf(row.ratio && row.rounds, "count"),
-          ...(cpu
-            ? [
-                row.baselineCpu && row.candidateCpu
-                  ? FORMATS.ratio(String(Number(row.candidateCpu.value) / Number(row.baselineCpu.value)))
-                  : cellOf(undefined),
-              ]
-            : []),
-          cellOf(row.verdict, "verdict"),
-          ...(tallies.length > 0 ? [{ text: answersInWords(kind), tone }] : []),
-          ...(explained ? [cellOf(row.message)] : []),
-        ];
-      }),
-      notes: [
-        ...(about("conclusion") ? [`In short: ${about("conclusion")}.`] : []),
-        ...(about("secondsNeeded")
-          ? [`A budget of about ${Number(about("secondsNeeded"))} s would decide what is unstable.`]
-          : []),
-        `The ratio is candidate over baseline, from pairs of equal requests in up to ${counted(Number(about("allRounds")), "round")}.`,
-        ...(about("margin")
-          ? [
-              `A regression has its low bound above +${percent("threshold")}. A pass has the high bound of the whole below that, and of each operation below +${percent("margin")}.`,
-              `Each of the two verdicts has ${percent("confidence")} confidence. Load time, memory and very short requests have wider limits.`,
-            ]
-          : [
-              `All intervals hold together with ${percent("confidence")} confidence. A regression lies wholly above the threshold of ${percent("threshold")}.`,
-            ]),
-        ...emptyNotes(rows),
-      ],
+      title: `Gate: ${[verdictOf(rows[0], "overall"), ...tallies].join("; ")} (${sides})`,
+      ...(about("conclusion") && { lead: `In short: ${about("conclusion")}.` }),
+      ...gridOf(rows, FIELDS),
+      notes: notesOf(rows),
+      brief: briefOf(rows),
     };
   });
+};
