@@ -6,9 +6,10 @@ function optionOf({ key, value, about, type, several, usual, required }: Field):
   const option = new Option([flagName(key), value ?? []].flat().join(" "), about + note);
   if (!value) return option;
   return option.argParser((text, earlier: unknown) => {
-    const { data, error } = type.safeParse(several ? [...((earlier ?? []) as unknown[]), text] : text);
+    const { data, error } = type.safeParse(text);
     if (error) throw new InvalidArgumentError(error.issues[0]?.message ?? "");
-    return data;
+    // A word that stands twice may be the argument too, so lists lose their repeats only later.
+    return several ? [...((earlier ?? []) as unknown[]), ...(data as unknown[])] : data;
   });
 }
 

@@ -39,7 +39,7 @@ function changes(found: readonly Judgement[]): string[] {
   return named.length > 0 ? [[...named.map(change), ...(more > 0 ? [`and ${more} more`] : [])].join(", ")] : [];
 }
 
-/** The upper bounds of what has not regressed. */
+/** The upper bounds of what has not regressed. They hold for an operation's typical request, and not for its slowest. */
 function ruledOut({ overall, operations }: Judged): string[] {
   const rest = operations.filter(({ verdict }) => verdict !== "regression");
   const highs = rest.flatMap(({ high }) => high ?? []);
@@ -51,9 +51,12 @@ function ruledOut({ overall, operations }: Judged): string[] {
       ? "no other operation"
       : "no operation";
   const worst = Math.max(...highs);
-  const each = worst <= 1 ? `${which} is slower` : `${which} is more than ${within(worst)} slower`;
+  const each = worst <= 1 ? `${which} is typically slower` : `${which} is typically more than ${within(worst)} slower`;
   if (overall.high === null || overall.verdict === "regression") return [each];
-  return [`the whole is ${overall.high <= 1 ? "no slower" : `within ${within(overall.high)}`}, and ${each}`];
+  const left = unbounded || operations.some(({ verdict, high }) => verdict === "regression" && high === null);
+  return [
+    `${left ? "what was timed" : "the whole"} is ${overall.high <= 1 ? "no slower" : `within ${within(overall.high)}`}, and ${each}`,
+  ];
 }
 
 /** One sentence on what a gate found, what it left open, and what it ruled out. */

@@ -67,15 +67,9 @@ export function failsGate({ verdict, fails }: Judgement): boolean {
   return verdict === "regression" || fails === true;
 }
 
-/** Whether no operation got as far as bounds on its time, and nothing was found to have changed. */
-export function judgedNothing({
-  verdict,
-  operations,
-  figures,
-}: Pick<GateResult, "verdict" | "operations" | "figures">): boolean {
-  const bounded = operations.some(({ high }) => high !== null);
-  const improved = [...operations, ...figures].some((judgement) => judgement.verdict === "improvement");
-  return verdict !== "regression" && !bounded && !improved;
+/** Whether no operation got as far as bounds on its time, and the answers alone have not decided the gate. */
+export function judgedNothing({ verdict, operations }: Pick<GateResult, "verdict" | "operations">): boolean {
+  return verdict !== "regression" && verdict !== "improvement" && operations.every(({ high }) => high === null);
 }
 
 export function judgementsIn({

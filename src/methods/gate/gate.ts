@@ -15,6 +15,8 @@ export interface Focus {
   readonly operations: readonly string[];
   /** Those among them that are still undecided, to which most of the time goes. */
   readonly open: readonly string[];
+  /** They are all that are timed. */
+  readonly whole: boolean;
 }
 
 export interface Contest {
@@ -42,11 +44,14 @@ function where(
   );
 }
 
+const isTimedIn = ({ series }: Standing, name: string): boolean => series.some((one) => one.name === name);
+
 /** One that is within its margin, but looks to be above its threshold, may yet raise an alarm. */
 function openIn(standing: Standing): string[] {
-  return where(standing, ({ verdict, ratio, rounds }, { threshold }) =>
-    verdict === "inconclusive" ? rounds > 0 : verdict === "no-change" && (ratio ?? 0) > threshold,
+  const open = where(standing, ({ verdict, ratio }, { threshold }) =>
+    verdict === "no-change" ? (ratio ?? 0) > threshold : verdict === "inconclusive",
   );
+  return standing.operations.some(({ name }) => isTimedIn(standing, name)) ? open : [];
 }
 
 /** Undecided, with an estimate above the margin, and shown to be slower by the standard of a pass. */
@@ -59,17 +64,19 @@ function suspectsIn(standing: Standing): string[] {
 }
 
 function focusOf(standing: Standing, operations: readonly string[]): Focus {
-  const timed = operations.filter((name) => standing.series.some((series) => series.name === name));
+  const timed = operations.filter((name) => isTimedIn(standing, name));
   const undecided = openIn(standing);
   const open = timed.filter((name) => undecided.includes(name));
-  return { operations: undecided.includes(WHOLE) ? timed : open, open };
+  // Any operation may be what causes the peak of memory.
+  const played = undecided.includes(WHOLE) || undecided.includes("peak memory") ? timed : open;
+  return { operations: played, open, whole: played.length === timed.length };
 }
 
 /** Plays rounds until there is a verdict or the budget ends. */
 export async function runGate(contest: Contest): Promise<GateResult> {
   const { operations, limits, budgetSeconds, now, say } = contest;
   const [started, origin] = [new Date(), now()];
-  let focus: Focus = { operations, open: operations };
+  let focus: Focus = { operations, open: operations, whole: true };
   let [rounds, extended] = [0, false];
   let standing: Standing;
   for (;;) {
@@ -90,6 +97,8 @@ export async function runGate(contest: Contest): Promise<GateResult> {
     }
     // Between two looks the focus stays, so that no measure is dropped at a moment that happens to favour it.
     if (look) focus = focusOf(standing, operations);
+    // What has failed would restart its system in every round, and so keep the rest from being timed.
+    focus = { ...focus, operations: focus.operations.filter((name) => isTimedIn(standing, name)) };
   }
   const all = judgementsIn(standing);
   const judged = {

@@ -19,7 +19,7 @@ import { runGate } from "./gate.js";
 import type { GateOptions } from "./options.js";
 import type { Effort } from "./pairs.js";
 import { runRound } from "./round.js";
-import { runsOf, standingOf } from "./standing.js";
+import { asPlayed, runsOf, standingOf } from "./standing.js";
 
 /** The most that a round asks of one operation. */
 const SAMPLING: Sampling = { warmUp: { small: 3, large: 1 }, timed: { small: 200, large: 200 } };
@@ -62,7 +62,7 @@ async function playRounds(
       async play(round, focus) {
         observer.step((now() - origin) / budget, 1, `round ${round + 1}`);
         const pairing = { ...effortOf(focus, options.samples), round, used, seed };
-        rounds.push(await runRound(trial, systems, focus.operations, pairing, stage));
+        rounds.push(asPlayed(await runRound(trial, systems, focus.operations, pairing, stage), focus.whole));
         return standingOf(rounds, rules);
       },
     }),

@@ -18,6 +18,12 @@ export interface Standing extends Pick<GateResult, "overall" | "operations" | "f
   readonly spoilt: boolean;
 }
 
+/** A round that left operations out says nothing of the peak of memory, which they may cause. */
+export function asPlayed(round: Pair<RunResult>, whole: boolean): Pair<RunResult> {
+  const without = (run: RunResult): RunResult => ({ ...run, figures: { ...run.figures, peakMemoryBytes: undefined } });
+  return whole ? round : [without(round[0]), without(round[1])];
+}
+
 /** Each system's rounds as one run. */
 export function runsOf(rounds: readonly Pair<RunResult>[]): Pair<RunResult> {
   return [mergeRounds(rounds.map(([run]) => run)), mergeRounds(rounds.map(([, run]) => run))];

@@ -163,7 +163,7 @@ export async function climb(plan: Plan, context: Context, measure: Measure, fres
   } catch (error) {
     if (!(error instanceof OtherVersion)) throw error;
     say(`${error.message}, so a new ladder begins`);
-    context.resume();
+    context.resume(context.named);
     return climb(plan, context, measure, true);
   }
   // A fault that a retry overcame does not count.

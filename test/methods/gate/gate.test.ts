@@ -18,7 +18,7 @@ describe("a gate's times", () => {
     const gate = await simulate({}, {});
     expect(gate.verdict).toBe("no-change");
     expect(gate.seconds).toBeLessThan(30);
-    const [, whole, each] = /^the whole is within (\d+)%, and no operation is more than (\d+)% slower$/.exec(
+    const [, whole, each] = /^the whole is within (\d+)%, and no operation is typically more than (\d+)% slower$/.exec(
       gate.summary,
     );
     expect(Number(whole)).toBe(Math.ceil(100 * (gate.overall.high - 1)));
@@ -40,7 +40,7 @@ describe("a gate's times", () => {
 
   it("give their time to what is undecided, and go on with what is within its margin but looks slower", async () => {
     const gate = await simulate({}, { factors: { op1: 1.075 } }, { spread: 0.01 });
-    expect(gate.played.at(-1)).toEqual({ operations: ["op1"], open: ["op1"] });
+    expect(gate.played.at(-1)).toEqual({ operations: ["op1"], open: ["op1"], whole: false });
     expect(gate.regressions).toEqual(["op1"]);
   });
 
@@ -53,6 +53,26 @@ describe("a gate's times", () => {
     expect(gate).toMatchObject({ verdict: "regression", regressions: [name] });
     expect(gate.summary).toMatch(new RegExp(`^${summary}`));
     expect(gate.of(name)?.low).toBeGreaterThan(1.05);
+  });
+
+  it("never clear a peak of memory by rounds that lack the operation which causes it", async () => {
+    const [lean, greedy] = [{ peak: () => 1 }, { peak: (names) => (names.includes("op0") ? 1.5 : 1) }];
+    const limits = { threshold: 0.1, margin: 0.25, floor: 0 };
+    for (let seed = 1; seed <= 20; seed++) {
+      const gate = await simulate(lean, greedy, { seed, spread: 0.07, limits, budgetSeconds: 120 });
+      expect(gate.regressions).toEqual(["peak memory"]);
+    }
+  });
+
+  it("leave out what has failed from the second round on, and claim nothing of the whole", async () => {
+    const gate = await simulate({}, { outcomes: { op0: "timeout" } });
+    expect(gate.played[1].operations).toEqual(NAMES.slice(1));
+    expect(gate.summary).toMatch(/^op0: was correct, is timeout; what was timed is /);
+  });
+
+  it("fail a gate in which something was fixed, and the rest could not be timed", async () => {
+    const gate = await simulate({ outcomes: { op0: "timeout" }, result: { taints: ["it may still be busy"] } }, {});
+    expect([gate.of("op0")?.answers, passesGate(gate, false)]).toEqual(["fixed", false]);
   });
 
   it("give load time and memory margins of their own", async () => {
@@ -163,7 +183,8 @@ describe("a gate's outcomes", () => {
       await simulate(harmless, harmful),
     ];
     expect(gates.map((gate) => [gate.of("state-after-updates")?.answers, passesGate(gate, false)])).toEqual([
-      ["fixed", true],
+      // Its times could not be compared.
+      ["fixed", false],
       ["wrong-in-both", false],
       ["newly-wrong", false],
     ]);

@@ -3,7 +3,7 @@ import { judgementsIn } from "../../../src/evidence/gate.js";
 import type { RunResult } from "../../../src/evidence/run.js";
 import type { Sample } from "../../../src/evidence/samples.js";
 import { runGate } from "../../../src/methods/gate/gate.js";
-import { runsOf, standingOf } from "../../../src/methods/gate/standing.js";
+import { asPlayed, runsOf, standingOf } from "../../../src/methods/gate/standing.js";
 import { isTimed, type Outcome } from "../../../src/operations/operation.js";
 import { MACHINE } from "../../support/evidence.js";
 
@@ -23,6 +23,8 @@ interface Side {
   /** Of the answers of each round. */
   digests?: Record<string, (round: number) => string>;
   result?: Partial<RunResult>;
+  /** Of a round with some operations. */
+  peak?: (names: readonly string[]) => number;
 }
 
 /** A gate on made-up systems. Each process has a bias of its own for each operation, and a round takes 3 s. */
@@ -34,7 +36,7 @@ export function simulate(
   const normal = noise(seed);
   let clock = 0;
   const run = (
-    { factors = {}, outcomes = {}, digests = {}, result }: Side,
+    { factors = {}, outcomes = {}, digests = {}, result, peak }: Side,
     names: readonly string[],
     group: number,
   ): RunResult => {
@@ -69,7 +71,11 @@ export function simulate(
       started: new Date(0),
       ended: new Date(0),
       timeoutSeconds: 1,
-      figures: { loadSeconds: value("load time"), restingMemoryBytes: 1e8 * value("resting memory") },
+      figures: {
+        loadSeconds: value("load time"),
+        restingMemoryBytes: 1e8 * value("resting memory"),
+        ...(peak && { peakMemoryBytes: 1e8 * peak(names) * value("peak") }),
+      },
       checks: [],
       operations: names.map((name) => ({
         name,
@@ -94,7 +100,9 @@ export function simulate(
     play: async (round, focus) => {
       clock += 3;
       played.push(focus);
-      rounds.push([run(baseline, focus.operations, round), run(candidate, focus.operations, round)]);
+      rounds.push(
+        asPlayed([run(baseline, focus.operations, round), run(candidate, focus.operations, round)], focus.whole),
+      );
       return standingOf(rounds, rules);
     },
   }).then((result) => ({
