@@ -6,14 +6,15 @@ import { partitionsBeside } from "../datasets/graph/partitions.js";
 import { graphalyticsFile, readGraphalyticsProperties } from "../datasets/graph/read/graphalytics-properties.js";
 import { filesOf } from "../datasets/graph/read/parts.js";
 import { isFolder } from "../datasets/rdf/files.js";
-import { companionsOf } from "./graph-import.js";
 import { partsBeside } from "./graph-parts.js";
 
 /** The files that a description names, and the answers that are named after its graph. Its reader tells of a fault. */
 async function describedBy(path: string): Promise<string[]> {
   const described = await readGraphalyticsProperties(path).catch(() => undefined);
   if (!described) return [];
-  const answers = (await readdir(dirname(path))).filter((name) => name.startsWith(`${described.name}-`));
+  const answers = (await readdir(dirname(path))).filter(
+    (name) => name.replace(/-[A-Z]{2,4}(\.gz)?$/, "-") === `${described.name}-`,
+  );
   return [described.vertexFile, described.edgeFile, ...answers.map((name) => join(dirname(path), name))];
 }
 
@@ -28,13 +29,5 @@ export async function graphFiles(path: string): Promise<string[] | undefined> {
     ? ([".properties", ".v", ".e"] as const).map((extension) => graphalyticsFile(path, extension))
     : [];
   const described = three[0] && existsSync(three[0]) ? await describedBy(three[0]) : [];
-  const named = described.filter((file, at) => at < 2 || /-[A-Z]{2,4}(\.gz)?$/.test(file));
-  return [path, ...(await filesOf(path)), ...nodes, ...edges, ...tables, ...three, ...named];
-}
-
-/** All that a reader could take for its companions. The list, in its order, is part of the key of a campaign's cell. */
-export async function graphNeighbours(path: string): Promise<string[] | undefined> {
-  if (await isFolder(path)) return undefined;
-  const companions = (await companionsOf(path)).map((name) => join(dirname(path), name));
-  return [path, ...companions, ...(/\.properties$/i.test(path) ? await describedBy(path) : [])];
+  return [path, ...(await filesOf(path)), ...nodes, ...edges, ...tables, ...three, ...described];
 }

@@ -23,7 +23,7 @@ export interface GraphImportOptions extends GraphOptions, Omit<ReadOptions, "mem
 }
 
 /** The names in a graph file's folder that may belong to it, such as that of its vertices. */
-export async function companionsOf(path: string): Promise<string[]> {
+async function companionsOf(path: string): Promise<string[]> {
   const [stem = ""] = basename(path)
     .replace(/^out\./i, "")
     .split(".");

@@ -7,7 +7,6 @@ import type { ImportOptions } from "./dataset-import.js";
 export const graphInput = {
   input: "data",
   files: async (path) => (await import("./graph-files.js")).graphFiles(path),
-  watched: async (path) => (await import("./graph-files.js")).graphNeighbours(path),
 } as const satisfies Partial<Flag>;
 
 /** The options of whatever reads a graph file. */

@@ -20,8 +20,6 @@ export interface Flag {
   readonly input?: "definition" | "data" | "program";
   /** The files that are read for an input (default: the file, or all in the folder). */
   readonly files?: Files;
-  /** Those whose change makes a campaign run it again, with the same default. */
-  readonly watched?: Files;
   /** Those that could make a system reach outside itself. A stranger's are not used unasked. */
   readonly reaching?: Files;
   /** In place of files, it takes the id of a graph in the ledger. */

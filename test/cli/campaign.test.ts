@@ -171,12 +171,14 @@ it.each([
   ["graph.v", [false, false, true, false]],
   ["driver/data/query1.txt", [false, false, false, true]],
   ["assay.yaml", [false, true, false, false]],
+  ["queries/notes.md", [false, false, false, false]],
   ["logs/1", [false, false, false, false]],
   ["queries/ledger/records/a.nt", [false, false, false, false]],
 ])("takes a cell for another once %s is edited only if it reads that", async (edited, changed) => {
-  const names = ["queries/deep/a.rq", "data.nt", "graph.e", "graph.v", "driver/spb.jar", "driver/data/query1.txt"];
+  const names = ["queries/notes.md", "data.nt", "graph.e", "graph.v", "driver/spb.jar", "driver/data/query1.txt"];
   const files = {
     ...Object.fromEntries([...names, "logs/1", "queries/ledger/records/a.nt"].map((name) => [name, "1"])),
+    "queries/deep/a.rq": "ASK { <urn:a/1> ?p ?o }",
     "assay.yaml": "systems: { mine: { queryUrl: 'http://127.0.0.1/1' } }",
     "nightly.yaml": `runs:
       - { suite: queries, systems: [oxigraph, mine], data: data.nt, options: { dir: queries } }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { digestOf } from "../../src/datasets/checksum.js";
 import { exportBundle } from "../../src/evidence/bundle/export.js";
 import { selectEvidence } from "../../src/evidence/bundle/select.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
@@ -9,9 +10,11 @@ import { Ledger } from "../../src/evidence/ledger.js";
 import { sha256 } from "../../src/evidence/record.js";
 import { type RecordedRecipe, recipeRecord } from "../../src/evidence/records/experiment.js";
 import { withData } from "../../src/experiments/enclose.js";
+import { recordedOptions } from "../../src/experiments/inputs.js";
 import { reproduce } from "../../src/experiments/library.js";
 import { inputOptions } from "../../src/experiments/reproduce/files.js";
 import { planReproduction } from "../../src/experiments/reproduce/plan.js";
+import { withhold } from "../../src/secrets/scrub.js";
 import { findSuite } from "../../src/suites/registry.js";
 import { GRAPH, SNB } from "../pins/inputs.js";
 import { BATCHES, RELEASED } from "../pins/released.js";
@@ -162,6 +165,22 @@ it("climbs a ladder anew, as far as it went", async () => {
   expect(again).toMatchObject({ pass: true, runs: [{ scale: 6 }], repeats: [{ original: runs[0]?.json.id }] });
   expect(again.runs[0]).not.toHaveProperty("resumed");
   expect((await stored(ledger, node)).runs).toHaveLength(2);
+});
+
+it("keeps no file that holds a credential", async () => {
+  withhold({ kind: "token", value: "t0k3n-0123456789" });
+  const dir = folderOf({ "a.rq": 'ASK { ?s ?p "t0k3n-0123456789" }', "b.rq": "ASK {}" });
+  const { inputs, blobs } = await recordedOptions(await findSuite("queries"), { dir }, new Ledger(scratch()), signal);
+  expect([inputs.map(({ kept }) => kept), blobs.map(String)]).toEqual([[false, true], ["ASK {}"]]);
+});
+
+it("hashes a large file once, until it changes", async () => {
+  const [path, bytes] = [join(scratch(), "large"), Buffer.alloc(8 * 2 ** 20)];
+  writeFileSync(path, bytes);
+  await digestOf(path);
+  expect(await digestOf(path)).toBe(await digestOf(path));
+  writeFileSync(path, bytes.fill(1));
+  expect(await digestOf(path)).toEqual({ bytes: bytes.length, sha256: sha256(bytes) });
 });
 
 describe("a record is not trusted", () => {

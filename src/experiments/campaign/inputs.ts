@@ -1,9 +1,16 @@
 import { relative, resolve, sep } from "node:path";
+import { InputError } from "../../errors.js";
 import { sha256 } from "../../evidence/record.js";
 import { publicArgument } from "../../secrets/urls.js";
 import type { Config } from "../../systems/config.js";
 import { digestOfInput, filesOf, isWithin } from "../inputs.js";
 import type { Campaign, Comparison } from "./file.js";
+
+/** A fault in a cell's files is for that cell to tell, and keeps no other from running. */
+function forTheCell(error: unknown): string[] {
+  if (error instanceof InputError) return [];
+  throw error;
+}
 
 /**
  * Adds to each comparison what it reads besides its options: the hash of its files, and its systems' entries.
@@ -20,8 +27,8 @@ export async function withInputs(
   for (const comparison of campaign.comparisons) {
     const files: string[][] = [];
     for (const { field, value } of comparison.settings.filter((setting) => setting.field.input)) {
-      const paths = await filesOf(resolve(campaign.folder, String(value)), apart[0], field.watched);
-      for (const path of paths.filter((each) => !apart.some((other) => isWithin(other, each)))) {
+      const paths = await filesOf(resolve(campaign.folder, String(value)), apart[0], field.files).catch(forTheCell);
+      for (const path of [...new Set(paths)].filter((each) => !apart.some((other) => isWithin(other, each)))) {
         const content = contents.get(path) ?? (await digestOfInput(path, signal)).sha256;
         contents.set(path, content);
         files.push([relative(campaign.folder, path).replaceAll(sep, "/"), content]);

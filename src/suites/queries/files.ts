@@ -1,5 +1,4 @@
 /* Which files the options stand for, and where those of a recorded run are. */
-import { join } from "node:path";
 import { fileOf } from "../../curation/rdf-data.js";
 import { storedDataset } from "../../curation/stored-datasets.js";
 import { writeCopy } from "../../datasets/rdf/copy.js";
@@ -10,17 +9,9 @@ import { shortId } from "../../reporting/table.js";
 import { hasKeyword } from "../../sparql-tokens.js";
 import type { RdfOf } from "../suite.js";
 import { readQueries } from "./folder.js";
-import { Listing } from "./listing.js";
 
 export async function rdfFiles(path: string, ledger: string): Promise<string[] | undefined> {
   return (await isFolder(path)) ? (await filesBelow(path, [ledger])).rdf : undefined;
-}
-
-/** The files that are named after one file of queries. */
-export async function namedAfter(path: string): Promise<string[] | undefined> {
-  if (await isFolder(path)) return undefined;
-  const { directory, files } = new Listing(path);
-  return files.map((file) => join(directory, file));
 }
 
 /** The files with a query that makes a store fetch an address. */

@@ -9,7 +9,6 @@ const options = z.object({
     argument: true,
     input: "definition",
     files: async (path, ledger) => (await import("./folder.js")).readQueries(path, ledger).used,
-    watched: async (path) => (await import("./files.js")).namedAfter(path),
     reaching: async (path) => (await import("./files.js")).reachingFiles(path),
   }),
   data: option(texts.optional(), {

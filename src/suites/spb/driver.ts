@@ -58,9 +58,10 @@ function operationsIn(folder: string): OperationLabel[] {
 /** The driver's mixes, by the number of their reads. */
 const MIXES: Readonly<Record<number, string>> = { 12: "basic", 25: "advanced" };
 
-/** The files in the jar's folder: all of them, or the jar and those whose names match. */
-export async function driverFiles(jar: string, wanted = /^/): Promise<string[]> {
+/** The jar, and the files beside it that it reads. */
+export async function driverFiles(jar: string): Promise<string[]> {
   const { folder, names } = await listFolder(dirname(jar));
+  const wanted = /^(data\/|definitions\.properties$)/;
   return names.filter((name) => name === basename(jar) || wanted.test(name)).map((name) => join(folder, name));
 }
 

@@ -8,8 +8,7 @@ const options = z.object({
     value: "<jar>",
     about: "the driver's jar, with the data folder that its build puts beside it",
     input: "program",
-    files: async (jar) => (await import("./driver.js")).driverFiles(jar, /^(data\/|definitions\.properties$)/),
-    watched: async (jar) => (await import("./driver.js")).driverFiles(jar),
+    files: async (jar) => (await import("./driver.js")).driverFiles(jar),
   }),
   allowWrites: option(toggle.optional(), {
     about: "let the driver add its data, which stays, to an endpoint that was not started here",
