@@ -9,17 +9,15 @@ import { smooth } from "./datasets/kronecker/smooth.js";
 import { loadNetworkModel, network } from "./datasets/network/network.js";
 import { normalised } from "./evidence/bundle/identifiers.js";
 import type { DatasetJson } from "./evidence/json.js";
-import { Ledger } from "./evidence/ledger.js";
+import { type InLedger, watched } from "./experiments/watched.js";
 
-interface InLedger {
-  /** The ledger's folder. */
-  readonly ledger: string;
-}
+/** Options of the curation's, which is followed in another way. */
+type Own<Options> = Omit<Options, "signal" | "onProgress">;
 
-export interface ImportOptions extends InLedger, imports.ImportOptions {}
+export interface ImportOptions extends InLedger, Own<imports.ImportOptions> {}
 
 export type GenerateGraphOptions = InLedger &
-  generation.GenerateGraphOptions & { readonly seed?: string } & (
+  Own<generation.GenerateGraphOptions> & { readonly seed?: string } & (
     | {
         readonly generator: "graph500";
         readonly scale: number;
@@ -30,13 +28,12 @@ export type GenerateGraphOptions = InLedger &
     | { readonly generator: "network"; readonly scale?: number; readonly preset?: string; readonly model?: string }
   );
 
-export interface DeriveOptions extends InLedger, graphs.Changes, graphs.GraphOptions {}
+export interface DeriveOptions extends InLedger, graphs.Changes, Own<graphs.GraphOptions> {}
 
 export interface WriteOptions extends InLedger {
   readonly formats?: readonly GraphFormat[];
   readonly out?: string;
   readonly gzip?: boolean;
-  readonly signal?: AbortSignal;
 }
 
 /** As `assay dataset import`, of a path or a URL. */
@@ -44,7 +41,9 @@ export async function importDataset(
   address: string,
   options: ImportOptions,
 ): Promise<{ dataset: DatasetJson; warnings: string[] }> {
-  const { json, warnings } = await imports.importDataset(new Ledger(options.ledger), address, normalised(options));
+  const { json, warnings } = await watched("importing", options, (ledger, watch) =>
+    imports.importDataset(ledger, address, { ...normalised(options), ...watch }),
+  );
   return { dataset: json, warnings };
 }
 
@@ -53,7 +52,9 @@ export async function openGraph(
   fileOrId: string,
   options: ImportOptions,
 ): Promise<{ dataset: DatasetJson; graph: Graph; warnings: readonly string[] }> {
-  const { json, graph, warnings } = await graphs.openGraph(new Ledger(options.ledger), fileOrId, normalised(options));
+  const { json, graph, warnings } = await watched("opening", options, (ledger, watch) =>
+    graphs.openGraph(ledger, fileOrId, { ...normalised(options), ...watch }),
+  );
   return { dataset: json, graph, warnings };
 }
 
@@ -65,22 +66,26 @@ async function generatorOf(options: GenerateGraphOptions): Promise<GraphGenerato
 }
 
 /** As `assay generate graph500`, `smooth` or `network`. */
-export async function generateGraph(options: GenerateGraphOptions): Promise<DatasetJson> {
-  const generator = await generatorOf(options);
-  return (await generation.generateGraph(new Ledger(options.ledger), generator, normalised(options))).json;
+export function generateGraph(options: GenerateGraphOptions): Promise<DatasetJson> {
+  return watched("generating", options, async (ledger, watch) => {
+    const generator = await generatorOf(options);
+    return (await generation.generateGraph(ledger, generator, { ...normalised(options), ...watch })).json;
+  });
 }
 
 /** As `assay dataset derive`, but what the cache has is not made again. */
-export async function deriveGraph(id: string, options: DeriveOptions): Promise<DatasetJson> {
-  const ledger = new Ledger(options.ledger);
-  const parent = await graphs.openGraph(ledger, id, { signal: options.signal });
-  return (await graphs.derivedGraph(ledger, parent, options, normalised(options))).json;
+export function deriveGraph(id: string, options: DeriveOptions): Promise<DatasetJson> {
+  return watched("deriving", options, async (ledger, watch) => {
+    const parent = await graphs.openGraph(ledger, id, watch);
+    return (await graphs.derivedGraph(ledger, parent, options, { ...normalised(options), ...watch })).json;
+  });
 }
 
 /** As `assay dataset write`. */
-export async function writeGraph(id: string, options: WriteOptions): Promise<DatasetJson> {
-  const ledger = new Ledger(options.ledger);
-  const data = await graphs.openGraph(ledger, id, { signal: options.signal });
-  const { files, triples } = await graphs.writeGraphData(ledger, data, options);
-  return { ...data.json, files, triples };
+export function writeGraph(id: string, options: WriteOptions): Promise<DatasetJson> {
+  return watched("writing", options, async (ledger, watch) => {
+    const data = await graphs.openGraph(ledger, id, watch);
+    const { files, triples } = await graphs.writeGraphData(ledger, data, { ...options, ...watch });
+    return { ...data.json, files, triples };
+  });
 }

@@ -1,37 +1,32 @@
 import { recordRemarkData } from "./curation/remark-data.js";
 import { loadModel } from "./datasets/remark/model.js";
 import { remarkData } from "./datasets/remark/remark-data.js";
-import { InputError } from "./errors.js";
-import { Catalogue } from "./evidence/catalogue.js";
 import type { DatasetJson, RunJson } from "./evidence/json.js";
-import { Ledger } from "./evidence/ledger.js";
-import type { SelectResults } from "./evidence/results.js";
 import { run } from "./experiments/library.js";
-import { indexOf } from "./reporting/local.js";
-import { explaining, readQuery } from "./reporting/query.js";
-
+import { type InLedger, watched } from "./experiments/watched.js";
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
 export { idOfVertex } from "./datasets/graph/graph.js";
+export { InputError } from "./errors.js";
 export type { DatasetJson, OperationJson, RunJson } from "./evidence/json.js";
 export type { Binding, SelectResults } from "./evidence/results.js";
 export type { ProgressEvent } from "./experiments/events.js";
 export type { ExperimentJson, GateJson } from "./experiments/json.js";
 export * from "./experiments/library.js";
 export type { RepeatJson, ReproductionJson } from "./experiments/reproduce.js";
+export type { InLedger } from "./experiments/watched.js";
 export * from "./graph-library.js";
+export * from "./ledger-library.js";
 export type { Outcome } from "./operations/operation.js";
+export type { ReportJson } from "./reporting/asked.js";
+export type { ListedDataset } from "./reporting/dataset-list.js";
 export type { SuiteName } from "./suites/registry.js";
-export { InputError };
 
-export interface DataOptions {
-  /** The ledger's folder. */
-  readonly ledger: string;
+export interface DataOptions extends InLedger {
   readonly scale?: number;
   /** A decimal integer below 2^64. */
   readonly seed?: string;
   /** The path of a data model. */
   readonly model?: string;
-  readonly signal?: AbortSignal;
 }
 
 export interface GenerateOptions extends DataOptions {
@@ -53,26 +48,20 @@ export interface RunOptions extends DataOptions {
 }
 
 /** As `assay generate remark`. */
-export async function generateRemark(options: GenerateOptions): Promise<DatasetJson> {
-  const { scale = 1, seed = "1", formats = ["ntriples"], gzip = false, out, signal } = options;
-  const model = await loadModel(options.model);
-  const data = remarkData(model, { scale, seed });
-  return (await recordRemarkData(new Ledger(options.ledger), model, data, { out, formats, gzip, signal })).json;
+export function generateRemark(options: GenerateOptions): Promise<DatasetJson> {
+  const { scale = 1, seed = "1", formats = ["ntriples"], gzip = false, out } = options;
+  return watched("generating", options, async (ledger, { signal, onProgress: tell }) => {
+    const model = await loadModel(options.model);
+    const onProgress = (done: number, total: number): void => tell("writing", done, total);
+    const output = { out, formats, gzip, signal, onProgress };
+    return (await recordRemarkData(ledger, model, remarkData(model, { scale, seed }), output)).json;
+  });
 }
 
 /** As `assay run remark` on one system. A system that fails gives a run that did not pass, not an exception. */
 export async function runRemark(options: RunOptions): Promise<RunJson> {
-  const { ledger, config, signal, system, scale, seed, model, quick, samples, only, label, commit } = options;
+  const { ledger, config, signal, onProgress, system, scale, seed, model, quick, samples, only, label, commit } =
+    options;
   const given = { system, scale, seed, model, quick, samples, only, label, commit, timeout: options.timeoutSeconds };
-  return (await run("remark", { ledger, config, signal, ...given })).runs[0] as RunJson;
-}
-
-/** Answers a SELECT query over a ledger, with the usual prefixes predeclared. */
-export async function select(ledger: string, query: string): Promise<SelectResults> {
-  const { text, form, namesDataset } = readQuery(query, "the query");
-  if (form !== "select") throw new InputError("the query is not a SELECT query", "use `assay query` for other forms");
-  const index = indexOf(await Catalogue.open(new Ledger(ledger)));
-  const format = "application/sparql-results+json";
-  const dataset = namesDataset ? "from-query" : undefined;
-  return explaining(query, "the query", async () => JSON.parse(index.query(text, { format, dataset })));
+  return (await run("remark", { ledger, config, signal, onProgress, ...given })).runs[0] as RunJson;
 }

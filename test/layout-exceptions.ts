@@ -82,7 +82,7 @@ export const EXCEPTIONS: readonly Exception[] = [
   {
     names: ["remark", "graphalytics", "oxigraph", "comunica", "kuzu"],
     places: [
-      "src/cli/commands/report.ts",
+      "src/reporting/asked.ts",
       "src/cli/commands/runs.ts",
       "src/suites/inva/manifest.ts",
       "src/systems/falkordb/kernels.ts",

@@ -6,22 +6,16 @@ import type { underLoad } from "../methods/load/options.js";
 import { readOptions } from "../options/schema.js";
 import { findSuite, type GATE_SUITES, type SUITES, type SuiteName } from "../suites/registry.js";
 import { type gateEntry, reproduceEntry, type runEntry } from "./entry-options.js";
-import type { OnProgress } from "./events.js";
 import { conductExperiment, type Experiment, type Venue } from "./experiment.js";
 import { type ExperimentJson, experimentJson, type GateJson, gateJson } from "./json.js";
 import { gateRecipe, type Recipe, runRecipe } from "./recipe.js";
-
 import { type ReproductionJson, reproduceTarget } from "./reproduce.js";
+import type { InLedger } from "./watched.js";
 
 /** What every experiment takes. */
-export interface Place {
-  /** The ledger's folder. */
-  readonly ledger: string;
+export interface Place extends InLedger {
   /** The file that defines systems. */
   readonly config?: string;
-  /** Aborting it stops the systems and rejects with its reason. Runs that had ended stay in the ledger. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: OnProgress;
 }
 
 /** A suite's options, under the names of its flags in camel case. */
@@ -34,14 +28,15 @@ export type SuiteRunOptions<Name extends SuiteName> = Place &
   Omit<z.input<typeof underLoad>, keyof SuiteOptions<Name>> &
   SuiteOptions<Name>;
 
-export type GateOptions<Name extends SuiteName> = Place &
+export type GateOptions<Name extends SuiteName> = Name extends unknown ? Place &
   z.input<typeof gateEntry> &
   z.input<typeof gateOptions> &
-  Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name };
+  Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name } : never;
 
 export type ReproduceOptions = Place & z.input<typeof reproduceEntry>;
 
 function venueOf({ ledger, config, signal = new AbortController().signal, onProgress }: Place): Venue {
+  signal.throwIfAborted();
   return { ledger: new Ledger(ledger), config, signal, onProgress };
 }
 
@@ -64,7 +59,7 @@ export async function run<Name extends SuiteName>(
 }
 
 /** As `assay gate`. */
-export async function gate<Name extends SuiteName = (typeof GATE_SUITES)[0]>(
+export async function gate<Name extends SuiteName = (typeof GATE_SUITES)[number]>(
   options: GateOptions<Name>,
 ): Promise<GateJson> {
   return gateJson(await carryOut(options, gateRecipe));

@@ -3,7 +3,6 @@ import { InputError } from "../../errors.js";
 import type { Select } from "../../evidence/results.js";
 import { oneOf, someText } from "../../options/values.js";
 import type { Section } from "../../reporting/report.js";
-import type { Subject } from "../../reporting/subject.js";
 import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitJson, emitTables, say, textTable } from "../output.js";
 
@@ -46,11 +45,10 @@ export function report(parent: Command): void {
 }
 
 async function print(chosen: string | undefined, options: Options): Promise<void> {
-  const { allReports, readReport } = await import("../../reporting/definition.js");
+  const { checkNotEmpty, planAsked, reportJson, reportsFor } = await import("../../reporting/asked.js");
   const { Ledger } = await import("../../evidence/ledger.js");
   const { SUITE_VIEWS } = await import("../../suites/views.js");
-  const reports = allReports(new Ledger(options.ledger), SUITE_VIEWS);
-  if (chosen !== undefined && /\.rq$/i.test(chosen)) reports.set(chosen, readReport(chosen, SUITE_VIEWS));
+  const reports = reportsFor(new Ledger(options.ledger), chosen, SUITE_VIEWS);
   if (options.list) {
     const listed = [...reports.values()].map(({ name, description = "", parameters }) => ({
       name,
@@ -68,42 +66,31 @@ async function print(chosen: string | undefined, options: Options): Promise<void
   }
 
   const { indexOf } = await import("../../reporting/local.js");
-  const { planReport, runReport } = await import("../../reporting/report.js");
+  const { runReport } = await import("../../reporting/report.js");
   const { reading } = await import("../reading.js");
-  const { subjectOf } = await import("../../reporting/subject.js");
-  const { SUMMARY } = await import("../../reporting/default-report.js");
-  const typed = {
-    ...options.param,
-    ...(options.experiment && { experiment: [options.experiment] }),
-    ...(options.run && { run: options.run }),
-    ...(options.relativeTo && { baseline: [options.relativeTo] }),
-  };
   const dashboard = DASHBOARDS.find((format) => format === options.format);
   const { DASHBOARD } = await import("../../reporting/render/dashboard.js");
   if (dashboard && (chosen ?? DASHBOARD) !== DASHBOARD) {
     throw new InputError(`--format ${dashboard} is made from the report ${DASHBOARD}`, "name no other report");
   }
   await reading(options, async (catalogue) => {
-    const { name: usual, given, experiment } = subjectOf(catalogue, dashboard ? undefined : chosen, typed, SUITE_VIEWS);
-    // A CSV file holds one table, and the summary's main one is this.
-    const main = chosen === undefined && usual === SUMMARY && options.format === "csv" ? "side-by-side" : usual;
-    const name = dashboard ? DASHBOARD : main;
-    const single = options.showQuery || dashboard !== undefined || (options.format === "csv" && !options.json);
-    const plan = planReport(reports, name, given, catalogue, single);
+    const csv = options.format === "csv";
+    const single = options.showQuery || dashboard !== undefined || (csv && !options.json);
+    const asked = { ...options, name: dashboard ? undefined : chosen };
+    const shape = { csv, single, instead: dashboard && DASHBOARD };
+    const subject = planAsked(catalogue, reports, asked, SUITE_VIEWS, shape);
+    const { name, given, experiment, plan } = subject;
     if (options.showQuery) return emit(`${plan.reports[0]?.query}\n`, options.out);
     if (dashboard && experiment?.verdict === "interrupted") {
       throw new InputError("the experiment was interrupted, or is still running", "export one that has ended");
     }
     if (single && experiment?.verdict === "interrupted")
       say("warning: the experiment was interrupted, or is still running");
-    if (!experiment && !catalogue.entries.some(({ kind }) => kind === "Run") && plan.scope) {
-      const fix = "make one with `assay run remark --system oxigraph --quick`, or name another ledger with --ledger";
-      throw new InputError(`${catalogue.ledger.directory} holds no run to report on`, fix);
-    }
+    checkNotEmpty(catalogue, subject);
     const show = async (selectFor: (scope?: readonly string[]) => Select): Promise<void> => {
       if (dashboard) return exportTimes(await runReport(plan, selectFor(plan.scope)), dashboard, options.out);
-      if (options.format !== "html" || options.json)
-        return write(await runReport(plan, selectFor(plan.scope)), options, { name, given, experiment });
+      if (options.json) return emitJson(reportJson(await runReport(plan, selectFor(plan.scope)), subject), options.out);
+      if (options.format !== "html") return write(await runReport(plan, selectFor(plan.scope)), options);
       const { htmlReport } = await import("../../reporting/html/report.js");
       return emit(await htmlReport(catalogue, name, given, reports, selectFor), options.out);
     };
@@ -133,19 +120,7 @@ async function exportTimes(
   return emitJson(DASHBOARD_FORMATS[format](series), out);
 }
 
-async function write(
-  sections: readonly Section[],
-  { json, format, out }: Options,
-  { name: chosen, experiment: of }: Subject,
-): Promise<void> {
-  if (json) {
-    const { idOf } = await import("../../evidence/record.js");
-    const experiment = of && { id: idOf(of.node), method: of.method, verdict: of.verdict };
-    // A program finds the report that it asked for first, with or without a verdict.
-    const [first, ...others] = sections;
-    const asked = chosen === first?.name;
-    return emitJson({ experiment, sections: of && !asked ? [...others, first] : sections }, out);
-  }
+async function write(sections: readonly Section[], { format, out }: Options): Promise<void> {
   if (format === "csv" && sections[0]) {
     return emit((await import("../../reporting/render/csv.js")).csvRows(sections[0].results), out);
   }

@@ -20,7 +20,7 @@ import type { Medium } from "./medium.js";
 import { sectionCharts, sectionsWithCharts } from "./section-charts.js";
 import { notice, sectionPanels } from "./tables.js";
 
-type Reports = ReadonlyMap<string, ReportDefinition>;
+export type Reports = ReadonlyMap<string, ReportDefinition>;
 
 /** Runs one report without its sections. */
 type Ask = (name: string, given: Arguments) => Promise<Section | undefined>;

@@ -62,6 +62,7 @@ export function writeManualFiles(endpoint: string) {
     "dumps/films.ttl": TURTLE,
     "dump.ttl.gz": gzipSync(TURTLE),
     "films.ttl.gz": gzipSync(TURTLE),
+    "queries/rate.ru": "INSERT DATA { <urn:film> <urn:stars> 5 }",
     "queries/titles.rq": "SELECT ?title { ?film <urn:title> ?title }",
     "results.rq": blocks("docs/reference/ledger.md", "sparql")[0],
     "results.ttl": readFileSync(packageFile("test/reporting/kernel-results.ttl")),

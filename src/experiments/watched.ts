@@ -1,0 +1,34 @@
+import { type Watch, watching } from "../curation/graph-cache.js";
+import { Ledger } from "../evidence/ledger.js";
+import { type OnProgress, telling } from "./events.js";
+
+/** What every function of the library takes. */
+export interface InLedger {
+  /** The ledger's folder. */
+  readonly ledger: string;
+  /** Aborting it ends the work, stops any systems, and rejects with its reason. What was recorded stays. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: OnProgress;
+}
+
+/** Whatever an abort makes the work throw, its caller gets the signal's reason. */
+async function abortable<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
+  signal?.throwIfAborted();
+  try {
+    return await work();
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  }
+}
+
+/** Does work that is no experiment, and tells of it as one does. */
+export function watched<Result>(
+  subject: string,
+  { ledger, signal = new AbortController().signal, onProgress }: InLedger,
+  work: (ledger: Ledger, watch: Required<Watch>) => Promise<Result>,
+): Promise<Result> {
+  return abortable(signal, () =>
+    telling(onProgress).during(subject, (observer) => work(new Ledger(ledger), watching(observer, signal))),
+  );
+}

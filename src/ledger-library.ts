@@ -1,0 +1,104 @@
+/* The commands that read a ledger, as functions. */
+import { findDataset, storedDataset } from "./curation/stored-datasets.js";
+import { InputError } from "./errors.js";
+import { Catalogue } from "./evidence/catalogue.js";
+import { gapsOf, gapText } from "./evidence/gaps.js";
+import type { DatasetJson } from "./evidence/json.js";
+import { Ledger } from "./evidence/ledger.js";
+import type { SelectResults } from "./evidence/results.js";
+import { type InLedger, watched } from "./experiments/watched.js";
+import { answerFrom, answerText, checkFormat, type TextFormat } from "./reporting/answer.js";
+import { type Asked, checkNotEmpty, planAsked, type ReportJson, reportJson, reportsFor } from "./reporting/asked.js";
+import { type ListedDataset, listedDatasets } from "./reporting/dataset-list.js";
+import { indexOf, localReport } from "./reporting/local.js";
+import { explaining, readQuery } from "./reporting/query.js";
+import { runReport } from "./reporting/report.js";
+
+export interface QueryOptions extends InLedger {
+  /** Services that are queried together with the ledger. */
+  readonly source?: readonly string[];
+}
+
+/** SPARQL's JSON results of a SELECT or an ASK, or a graph in JSON-LD. */
+export type QueryJson = SelectResults | { readonly boolean: boolean } | readonly object[];
+
+export interface ReportOptions extends InLedger, Asked {}
+
+const SOURCE = "the query";
+
+/** Warns afterwards of each file that is missing or had to be left out. */
+function reading<Result>(options: InLedger, work: (catalogue: Catalogue) => Promise<Result>): Promise<Result> {
+  return watched("reading", options, async (ledger) => {
+    const catalogue = await Catalogue.open(ledger);
+    options.signal?.throwIfAborted();
+    const result = await work(catalogue);
+    const damage = catalogue.damaged.map(({ message }) => `left out, because ${message}`);
+    for (const text of [...gapsOf(catalogue, catalogue.entries).map(gapText), ...damage])
+      options.onProgress?.({ type: "warning", text });
+    return result;
+  });
+}
+
+/** As `assay dataset list`. */
+export function listDatasets(options: InLedger): Promise<ListedDataset[]> {
+  return reading(options, async (catalogue) => listedDatasets((await localReport(catalogue, "datasets"))[0]));
+}
+
+/** As `assay dataset show`. @param id the start of a dataset's id or content hash */
+export function showDataset(id: string, options: InLedger): Promise<DatasetJson> {
+  return reading(options, async (catalogue) => storedDataset(catalogue, findDataset(catalogue, id).node));
+}
+
+/** As `assay query`, with the usual prefixes predeclared: the text in a `format`, or else what `--json` prints. */
+export function query(text: string, options: QueryOptions & { readonly format: TextFormat }): Promise<string>;
+export function query(text: string, options: QueryOptions): Promise<QueryJson>;
+export async function query(
+  text: string,
+  options: QueryOptions & { readonly format?: TextFormat },
+): Promise<string | QueryJson> {
+  const { format = "json", source } = options;
+  checkAmong(format, ["json", "csv", "tsv", "turtle"]);
+  const parsed = readQuery(text, SOURCE);
+  checkFormat(parsed, format);
+  const answer = await explaining(text, SOURCE, () =>
+    reading(options, async (catalogue) =>
+      answerText(parsed, format, await answerFrom(indexOf(catalogue), parsed, SOURCE, source)),
+    ),
+  );
+  return options.format ? answer : JSON.parse(answer);
+}
+
+/** Answers a SELECT query over the ledger in a folder. */
+export async function select(ledger: string, text: string): Promise<SelectResults> {
+  if (readQuery(text, SOURCE).form === "select") return (await query(text, { ledger })) as SelectResults;
+  throw new InputError("the query is not a SELECT query", "use `query` for other forms");
+}
+
+const REPORT_FORMATS = ["markdown", "csv", "html"] as const;
+type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+/** As `assay report`: the text in a `format`, or else what `--json` prints. */
+export function report(options: ReportOptions & { readonly format: ReportFormat }): Promise<string>;
+export function report(options: ReportOptions): Promise<ReportJson>;
+export function report(options: ReportOptions & { readonly format?: ReportFormat }): Promise<string | ReportJson> {
+  const { format } = options;
+  return reading(options, async (catalogue) => {
+    if (format !== undefined) checkAmong(format, REPORT_FORMATS);
+    const { SUITE_VIEWS } = await import("./suites/views.js");
+    const reports = reportsFor(new Ledger(options.ledger), options.name, SUITE_VIEWS);
+    const csv = format === "csv";
+    const subject = planAsked(catalogue, reports, options, SUITE_VIEWS, { csv, single: csv });
+    const { name, given, plan } = subject;
+    checkNotEmpty(catalogue, subject);
+    if (format === "html")
+      return (await import("./reporting/html/report.js")).htmlReport(catalogue, name, given, reports);
+    const sections = await runReport(plan, indexOf(catalogue, plan.scope).select);
+    if (!format) return reportJson(sections, subject);
+    if (csv && sections[0]) return (await import("./reporting/render/csv.js")).csvRows(sections[0].results);
+    return (await import("./reporting/render/markdown.js")).markdownTables(sections.flatMap(({ tables }) => tables));
+  });
+}
+
+function checkAmong(format: string, formats: readonly string[]): void {
+  if (!formats.includes(format)) throw new InputError(`there is no format "${format}"`, `choose ${formats.join(", ")}`);
+}
