@@ -6,6 +6,7 @@ import { run } from "./experiments/library.js";
 import { type InLedger, watched } from "./experiments/watched.js";
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
 export { idOfVertex } from "./datasets/graph/graph.js";
+export type { StoredDataset } from "./curation/stored-datasets.js";
 export { InputError } from "./errors.js";
 export type { DatasetJson, OperationJson, RunJson } from "./evidence/json.js";
 export type { Binding, SelectResults } from "./evidence/results.js";

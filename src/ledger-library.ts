@@ -1,9 +1,8 @@
 /* The commands that read a ledger, as functions. */
-import { findDataset, storedDataset } from "./curation/stored-datasets.js";
+import { findDataset, type StoredDataset, storedDataset } from "./curation/stored-datasets.js";
 import { InputError } from "./errors.js";
 import { Catalogue } from "./evidence/catalogue.js";
 import { gapsOf, gapText } from "./evidence/gaps.js";
-import type { DatasetJson } from "./evidence/json.js";
 import { Ledger } from "./evidence/ledger.js";
 import type { SelectResults } from "./evidence/results.js";
 import { type InLedger, watched } from "./experiments/watched.js";
@@ -45,7 +44,7 @@ export function listDatasets(options: InLedger): Promise<ListedDataset[]> {
 }
 
 /** As `assay dataset show`. @param id the start of a dataset's id or content hash */
-export function showDataset(id: string, options: InLedger): Promise<DatasetJson> {
+export function showDataset(id: string, options: InLedger): Promise<StoredDataset> {
   return reading(options, async (catalogue) => storedDataset(catalogue, findDataset(catalogue, id).node));
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, it } from "vitest";
+import { optionsPage } from "../scripts/write-options.mjs";
 import { assayProgram } from "../src/cli/program.js";
 import { Catalogue } from "../src/evidence/catalogue.js";
 import { select } from "../src/index.js";
@@ -69,6 +70,12 @@ it("is named in messages and comments only by pages that exist", () => {
     );
   expect(named.length).toBeGreaterThan(10);
   expect(named.filter((page) => !pages.includes(page))).toEqual([]);
+});
+
+it("has the options as the schemas give them: run `npm run docs:options` if not", async () => {
+  const page = read("docs/reference/options.md");
+  expect(page).toContain("| `--reference-time <seconds>` | `referenceTime` | `600` | the time that");
+  expect(page).toBe(await optionsPage());
 });
 
 it("lists every page and every named report", () => {

@@ -28,10 +28,12 @@ export type SuiteRunOptions<Name extends SuiteName> = Place &
   Omit<z.input<typeof underLoad>, keyof SuiteOptions<Name>> &
   SuiteOptions<Name>;
 
-export type GateOptions<Name extends SuiteName> = Name extends unknown ? Place &
-  z.input<typeof gateEntry> &
-  z.input<typeof gateOptions> &
-  Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name } : never;
+export type GateOptions<Name extends SuiteName> = Name extends unknown
+  ? Place &
+      z.input<typeof gateEntry> &
+      z.input<typeof gateOptions> &
+      Partial<Omit<SuiteOptions<Name>, keyof z.input<typeof gateEntry>>> & { readonly suite?: Name }
+  : never;
 
 export type ReproduceOptions = Place & z.input<typeof reproduceEntry>;
 

@@ -27,6 +27,7 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^run remark.*--(clients|rate)/, { duration: "0.1", only: "coauthors add-triple", samples: "" }],
   [/^gate/, { budget: "1", samples: "2", threshold: "1000" }],
   [/^run queries/, { samples: "1" }],
+  [/^run queries.*--clients/, { duration: "0.1", samples: "" }],
   [/^run scale --track official/, { scales: "6" }],
   [/^run scale --track derived/, { scales: "6", densities: "0.2" }],
   [/^run graph500/, { scale: "6" }],
