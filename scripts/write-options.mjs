@@ -1,7 +1,7 @@
 // Writes docs/reference/options.md from the schemas of the built package.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { gateEntry, runEntry } from "../dist/src/experiments/entry-options.js";
+import { gateEntry, reproduceEntry, runEntry } from "../dist/src/experiments/entry-options.js";
 import { METHODS } from "../dist/src/methods/registry.js";
 import { fieldsOf, flagName } from "../dist/src/options/schema.js";
 import { markdownText } from "../dist/src/reporting/render/markdown.js";
@@ -16,6 +16,9 @@ Each option is a flag of \`assay run\` and \`assay gate\`, and a key in [the lib
 
 const code = (text) => `\`${text.replaceAll("|", "\\|")}\``;
 
+/** Code spans stay as they are. */
+const prose = (text) => text.replace(/`[^`]*`|[^`]+/g, (part) => (part.startsWith("`") ? part : markdownText(part)));
+
 function rowOf({ key, value, about, off, argument, required, usual }) {
   const [, meaning = about, said] = /^(.*) \(default: ([^()]*)\)$/.exec(about) ?? [];
   const name = flagName(key);
@@ -23,8 +26,8 @@ function rowOf({ key, value, about, off, argument, required, usual }) {
     ...(usual === true ? [] : [argument ? `<${key}>` : [name, value ?? []].flat().join(" ")]),
     ...(off ? [name.replace("--", "--no-")] : []),
   ];
-  const fallback = required ? "required" : usual === undefined ? markdownText(said ?? "") : code(String(usual));
-  return `| ${flags.map(code).join(", ")} | ${code(key)} | ${fallback} | ${markdownText(meaning)} |`;
+  const fallback = required ? "required" : usual === undefined ? prose(said ?? "") : code(String(usual));
+  return `| ${flags.map(code).join(", ")} | ${code(key)} | ${fallback} | ${prose(meaning)} |`;
 }
 
 function section(title, schema) {
@@ -42,6 +45,7 @@ export async function optionsPage() {
     "## Systems\n",
     section("Of a run", runEntry),
     section("Of a gate", gateEntry),
+    section("Of a reproduction", reproduceEntry),
     "## Methods\n",
     ...methods.map(([name, { options }]) => section(name, options)),
     "## Suites\n",

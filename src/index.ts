@@ -4,9 +4,10 @@ import { remarkData } from "./datasets/remark/remark-data.js";
 import type { DatasetJson, RunJson } from "./evidence/json.js";
 import { run } from "./experiments/library.js";
 import { type InLedger, watched } from "./experiments/watched.js";
+
+export type { StoredDataset } from "./curation/stored-datasets.js";
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
 export { idOfVertex } from "./datasets/graph/graph.js";
-export type { StoredDataset } from "./curation/stored-datasets.js";
 export { InputError } from "./errors.js";
 export type { DatasetJson, OperationJson, RunJson } from "./evidence/json.js";
 export type { Binding, SelectResults } from "./evidence/results.js";

@@ -29,7 +29,10 @@ export const underLoad = z.object({
   }),
 });
 
-export const loadOptions = underLoad.extend({ quick: quick("levels of 2 s"), samples: samples("refused, since a level runs for a time") });
+export const loadOptions = underLoad.extend({
+  quick: quick("levels of 2 s"),
+  samples: samples("refused, since a level runs for a time"),
+});
 
 export type LoadOptions = z.output<typeof loadOptions>;
 
