@@ -9,8 +9,8 @@ import { allSuites } from "../dist/src/suites/registry.js";
 
 const INTRODUCTION = `# Options
 
-Each option is a flag of \`assay run\` and \`assay gate\`, and a key in [the library](library.md) and in
-[a campaign](../guides/campaigns.md). One marked \`...\` takes several values, which as a key are a list.
+Each option is a flag of \`assay run\` and \`assay gate\`, and a key in [the library](library.md).
+[A campaign](../guides/campaigns.md) takes the flag without its leading dashes. \`...\` marks several values, or a list.
 \`npm run docs:options\` writes this page from the options' schemas.
 `;
 
