@@ -27,12 +27,15 @@ function rowOf({ key, value, about, off, argument, required, usual }) {
     ...(off ? [name.replace("--", "--no-")] : []),
   ];
   const fallback = required ? "required" : usual === undefined ? prose(said ?? "") : code(String(usual));
-  return `| ${flags.map(code).join(", ")} | ${code(key)} | ${fallback} | ${prose(meaning)} |`;
+  return [flags.map(code).join(", "), code(key), fallback, prose(meaning)];
 }
 
+/** Its columns are padded, as the formatter wants them. */
 function section(title, schema) {
-  const head = "| flag | key | default | what it does |\n| --- | --- | --- | --- |";
-  return `### ${title}\n\n${head}\n${fieldsOf(schema).map(rowOf).join("\n")}\n`;
+  const [head, rows] = [["flag", "key", "default", "what it does"], fieldsOf(schema).map(rowOf)];
+  const widths = head.map((_, at) => Math.max(...[head, ...rows].map((row) => row[at].length)));
+  const line = (cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |\n`;
+  return `### ${title}\n\n${[head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("")}`;
 }
 
 export async function optionsPage() {
