@@ -86,7 +86,11 @@ async function play(ledger: Ledger, gate: number, which?: "one" | "all", share =
   const suite = await findSuite("remark");
   const { conduct } = await suite.load();
   const altered: typeof conduct = (options, context, measure) =>
-    conduct(options, context, (trial) => measure(slowing(trial as QueryTrial)));
+    conduct(
+      options,
+      context,
+      Object.assign((trial: unknown) => measure(slowing(trial as QueryTrial)), measure),
+    );
   const resolve = async (name: string): Promise<System> => (name === baseline.name ? baseline : candidate);
   const { gates } = await conductExperiment(
     await gateRecipe({ baseline: baseline.name, candidate: candidate.name, seed: gate + 1 }),

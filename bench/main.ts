@@ -18,6 +18,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   "round-trip": async () => (await import("./round-trip.js")).roundTrip,
   service: async () => (await import("./service.js")).service,
   store: async () => (await import("./store.js")).store,
+  twins: async () => (await import("./twins.js")).twins,
   "gate-quick": async () => (await import("./gate.js")).gateQuick,
   "gate-quiet": async () => (await import("./gate.js")).gateQuiet,
   "gate-busy": async () => (await import("./gate.js")).gateBusy,

@@ -8,7 +8,6 @@ import type { Arguments } from "../reporting/header.js";
 import type { Section } from "../reporting/report.js";
 import { shortId } from "../reporting/table.js";
 import { tablesWithFolders } from "../reporting/views/failures.js";
-import { publicArgument } from "../secrets/urls.js";
 import { EXIT, interruptSignal } from "./exit.js";
 import type { GlobalOptions } from "./options.js";
 import { emit, emitJson, emitTables, say } from "./output.js";
@@ -16,7 +15,6 @@ import { showProgress } from "./progress.js";
 
 export interface RunningOptions extends GlobalOptions {
   readonly keep?: boolean;
-  readonly relativeTo?: string;
 }
 
 export function venueOf({ ledger, config, keep }: RunningOptions): Venue {
@@ -38,13 +36,6 @@ export async function sectionsOf({ node }: Experiment, { ledger }: Venue, given?
 
 /** Carries out a recipe, prints its experiment from the ledger as `assay report` would, and sets the exit code. */
 export async function running(recipe: Recipe, options: RunningOptions): Promise<void> {
-  const { relativeTo } = options;
-  if (
-    relativeTo !== undefined &&
-    !recipe.systems.some(({ name }) => [name, publicArgument(name)].includes(relativeTo))
-  ) {
-    throw new InputError("--relative-to names no system of this run", "repeat one of the --system names");
-  }
   const venue = venueOf(options);
   const experiment = await conductExperiment(recipe, venue);
   const { runs, preface, closing, report } = experiment;
@@ -54,7 +45,7 @@ export async function running(recipe: Recipe, options: RunningOptions): Promise<
   if (runs.length > 0) say("");
   if (preface) await emit(preface);
   if (!runs[0]) return;
-  const baseline = relativeTo !== undefined && report === "summary" ? [publicArgument(relativeTo)] : [];
+  const baseline = recipe.baseline !== undefined && report !== "load" ? [recipe.baseline] : [];
   const sections = await sectionsOf(experiment, venue, { baseline });
   await emitTables(tablesWithFolders(sections, made));
   const again = `\`assay report --experiment ${shortId(experiment.node)}\` shows this again`;

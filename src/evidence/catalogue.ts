@@ -35,6 +35,10 @@ const FACTS = {
   product: "assay:product",
   about: "assay:about",
   candidate: "assay:candidate",
+  compares: "assay:compares",
+  against: "assay:against",
+  label: "assay:label",
+  commit: "assay:commit",
   doi: "assay:givesDoi",
   withdrawnDoi: "assay:withdrawsDoi",
   title: "assay:givesTitle",
@@ -80,7 +84,7 @@ export function byId<Item extends { readonly node: string }>(
 }
 
 /** The name changes with the fields, so that a cache made by another release is not read. */
-const CACHE_FILE = "catalogue-8.json";
+const CACHE_FILE = "catalogue-9.json";
 
 /** The IRI or lexical form that a line's object begins with. */
 function plainValue(object: string): string | undefined {
@@ -222,12 +226,13 @@ export class Catalogue {
 
   /**
    * The records of some nodes, of all that they link to, of the annotations and gates about any of these, and of the
-   * recipes and verdicts of their experiments.
+   * recipes and verdicts of their experiments. A comparison comes along only with both of its runs.
    */
   closure(nodes: readonly string[]): LedgerRecord[] {
     // Data that came in a bundle goes into another only on request.
     const told = this.entries.filter(({ kind }) => kind !== "Enclosure");
     const remarks = grouped(told, ({ about, candidate, experiment }) => about ?? candidate ?? experiment);
+    const comparisons = grouped(told, ({ compares }) => compares);
     const wanted = new Set(nodes);
     const records: LedgerRecord[] = [];
     // A Set's iterator also visits what is added while it runs.
@@ -241,7 +246,9 @@ export class Catalogue {
         for (const later of remarks.get(subject) ?? []) wanted.add(later.node);
       }
     }
-    return records;
+    const between = records.flatMap(({ node }) => comparisons.get(node) ?? []);
+    const missing = between.filter(({ node, against = "" }) => wanted.has(against) && !wanted.has(node));
+    return [...records, ...missing.flatMap((entry) => this.read(entry) ?? [])];
   }
 }
 

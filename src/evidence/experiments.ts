@@ -38,7 +38,7 @@ function latest(entries: readonly Entry[]): Entry | undefined {
 function asRecorded(recipe: Entry, members: readonly Entry[]): Summary {
   const ending = latest(members.filter((entry) => entry.recipe === recipe.node));
   const verdict = verdictNamed(ending?.verdict) ?? "interrupted";
-  return { suite: recipe.suite ?? "", method: recipe.method ?? "", verdict };
+  return { suite: recipe.suite ?? "", method: ending?.method ?? recipe.method ?? "", verdict };
 }
 
 /** Gives the experiments that have no recipe what their runs and gates show. */

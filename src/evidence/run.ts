@@ -132,6 +132,8 @@ export interface RunResult {
   readonly pinning?: Pinning;
   readonly started: Date;
   readonly ended: Date;
+  /** Of an interleaved run: the part of that span in which other systems worked. */
+  readonly waitedSeconds?: number;
   /** Over one minute, when the run began. */
   readonly loadAverage?: number;
   readonly timeoutSeconds: number;
@@ -144,4 +146,9 @@ export interface RunResult {
   /** Why some or all samples are tainted. */
   readonly taints: readonly string[];
   readonly load?: LoadResult;
+}
+
+/** A run's wall time, less its waits for other systems. */
+export function workingSeconds({ started, ended, waitedSeconds = 0 }: RunResult): number {
+  return (ended.getTime() - started.getTime()) / 1e3 - waitedSeconds;
 }

@@ -24,12 +24,17 @@ const sampleSchema = z.object({
   roundTripSeconds: z.number().nullish(),
   /** Of all the processes of a system that the harness started, where it was read and is known exactly. */
   cpuSeconds: z.number().nullish(),
+  /**
+   * In an interleaved run: the turn in which the request went to each system. Null unless it was timed, and on a system
+   * as warm as the others.
+   */
+  turn: z.number().nullish(),
 });
 
 /** One execution of an operation. */
 export type Sample = Readonly<z.infer<typeof sampleSchema>>;
 
-const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds"];
+const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds", "turn"];
 
 /** Raw samples as a Parquet file, one row each. */
 export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
@@ -49,6 +54,7 @@ export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Ar
     repeat: new arrow.Bool(),
     roundTripSeconds: new arrow.Float64(),
     cpuSeconds: new arrow.Float64(),
+    turn: new arrow.Int32(),
   } satisfies Record<keyof Sample, unknown>;
   const columns = Object.entries(types).flatMap(([name, type]) => {
     const values = samples.map((sample) => sample[name as keyof Sample]);

@@ -15,6 +15,11 @@ const build = {
 export const runEntry = z.object({
   system: option(list(name, (whole) => [whole]).optional(), { value: "<name...>", about: A_SYSTEM }),
   ...build,
+  inTurn: option(toggle.optional(), { about: "give each system the machine to itself, in place of interleaving them" }),
+  relativeTo: option(name.optional(), {
+    value: "<system>",
+    about: "the system that ratios are taken to (default: the first)",
+  }),
 });
 
 /** Who is measured in a gate. The label and the commit are the candidate's. */

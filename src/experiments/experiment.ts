@@ -6,17 +6,19 @@ import type { RunResult } from "../evidence/run.js";
 import { Unsaved } from "../evidence/unsaved.js";
 import type { Description } from "../evidence/vocabulary.js";
 import type { RecordedGate, Stage } from "../methods/method.js";
-import { METHODS } from "../methods/registry.js";
-import type { Entrant, Measure, Particulars, RecordedRun, Trial } from "../runner/trial.js";
+import { METHODS, type MethodName } from "../methods/registry.js";
+import type { Entrant, Particulars, RecordedRun, Trial } from "../runner/trial.js";
 import { publicArgument } from "../secrets/urls.js";
 import { findSuite } from "../suites/registry.js";
 import type { Conclusion, Context, SuiteManifest } from "../suites/suite.js";
 import { loadConfig } from "../systems/config.js";
 import { resolveSystem } from "../systems/registry.js";
 import type { System } from "../systems/system.js";
+import { Comparisons } from "./comparisons.js";
 import { type OnProgress, runEvent, telling } from "./events.js";
 import { recordedOptions } from "./inputs.js";
 import { Journal } from "./journal.js";
+import { measureBy } from "./measuring.js";
 import { type Recipe, reportOf } from "./recipe.js";
 import { recordRun } from "./record.js";
 
@@ -47,6 +49,9 @@ export interface Venue {
 export interface Experiment extends Conclusion {
   readonly node: string;
   readonly recipe: Recipe;
+  /** As the recipe has it, unless nothing could be interleaved. */
+  readonly method: MethodName;
+  readonly comparisons: Comparisons;
   /** The named report that shows it. */
   readonly report: string;
   readonly verdict: ExperimentVerdict;
@@ -99,16 +104,26 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
   const journal = new Journal(ledger, describe, named);
   const [made, told, judged] = [new Map<string, RecordedRun>(), new Set<string>(), [] as RecordedGate[]];
   const setting = { ledger, signal, ...telling(onProgress) };
+  const comparisons = new Comparisons(systems);
+  const compares = recipe.method === "interleaved" || recipe.method === "in-turn";
   const stage: Stage = {
     ...setting,
-    record: (trial, system, result, particulars) =>
-      recordRun(trial, system, result, {
+    async record(trial, system, result, particulars) {
+      const run = await recordRun(trial, system, result, {
         ...particulars,
         also: { ...particulars?.also, ...venue.also?.({ trial, system, result, particulars }) },
         ledger,
         batch: journal.node,
         origin: { suite, recipe: journal.recipe, config, given: recipe.options },
-      }),
+      });
+      if (compares) comparisons.saw(run, result);
+      return run;
+    },
+    interleaved: (runs) => comparisons.takenTogether(runs),
+    inTurn(some, why) {
+      comparisons.takenInTurn(some, why);
+      setting.say(`Taking ${some.map(({ name }) => name).join(", ")} in turn, since ${why}.`);
+    },
     tell(run, seconds) {
       if (!told.has(run.node)) onProgress?.(runEvent(run, seconds));
       told.add(run.node);
@@ -128,27 +143,32 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
       return run;
     },
   };
-  const measure: Measure = async (trial, due = systems) => {
-    const some = venue.vet?.(trial, due) ?? due;
-    if (some.length > 0) await journal.begin();
-    const runs = await method.measure(trial, some, recipe.methodOptions, stage);
-    for (const run of [...runs.values()].flat()) made.set(run.node, run);
-    return runs;
+  const unsaved = (error: unknown, runs: Iterable<RecordedRun>): never => {
+    const lost = [...runs].map(({ json }) => json);
+    throw error instanceof InputError ? new Unsaved(error, lost) : error;
   };
+  const measure = measureBy(method, recipe.methodOptions, stage, systems, {
+    async before(trial, due) {
+      const some = venue.vet?.(trial, due) ?? due;
+      if (some.length > 0) await journal.begin();
+      return some;
+    },
+    async after(runs) {
+      for (const run of [...runs.values()].flat()) made.set(run.node, run);
+      const records = comparisons.conclude(runs);
+      if (records.length > 0) await ledger.append({ records }).catch((error) => unsaved(error, made.values()));
+    },
+  });
+  if (recipe.inTurnBecause) stage.inTurn(systems, recipe.inTurnBecause);
 
   const conclusion = (await conduct(recipe.options, context, measure)) ?? {};
   const runs = conclusion.runs ?? [...made.values()];
   const ending = verdictOf(runs, judged);
   // A gate never passes having judged nothing.
   if (recipe.method === "gate" && judged.length === 0) Object.assign(ending, { pass: false });
-  if (!whole || journal.node !== named)
-    await journal.end({ ...ending, runs: runs.map(({ node }) => node) }).catch((error) => {
-      throw error instanceof InputError
-        ? new Unsaved(
-            error,
-            runs.map(({ json }) => json),
-          )
-        : error;
-    });
-  return { ...conclusion, ...ending, node: journal.node, recipe, report, runs };
+  const instead = recipe.method === "interleaved" && !comparisons.interleaved ? "in-turn" : undefined;
+  const last = { ...ending, method: instead, runs: runs.map(({ node }) => node) } as const;
+  if (!whole || journal.node !== named) await journal.end(last).catch((error) => unsaved(error, runs));
+  const used = instead ?? recipe.method;
+  return { ...conclusion, ...ending, method: used, comparisons, node: journal.node, recipe, report, runs };
 }

@@ -5,6 +5,7 @@ import { METHODS, type MethodName } from "../methods/registry.js";
 import type { Shape } from "../options/schema.js";
 import { fieldsOf, flagName, type Given, readOptions } from "../options/schema.js";
 import type { TrialKind } from "../runner/trial.js";
+import { publicArgument } from "../secrets/urls.js";
 import { findSuite, GATE_SUITES } from "../suites/registry.js";
 import type { SuiteManifest } from "../suites/suite.js";
 import { gateEntry, runEntry } from "./entry-options.js";
@@ -16,6 +17,10 @@ export interface Recipe {
   readonly options: Given;
   readonly method: MethodName;
   readonly methodOptions: Given;
+  /** Why its systems are not interleaved, as they would be by default. The user is told. */
+  readonly inTurnBecause?: string;
+  /** The name of the system that the others are shown against. It changes nothing that is measured or recorded. */
+  readonly baseline?: string;
   /** A gate's are its baseline and its candidate. A name may be a URL with credentials. */
   readonly systems: readonly (Build & { readonly name: string })[];
 }
@@ -32,7 +37,8 @@ export function reportOf({ report }: SuiteManifest, { method, options }: Recipe)
 /**
  * Checks what was asked, before any work is done.
  * @param asked the options of the suite and of the method, by their keys. One that both have goes to both.
- * @param method by default, `load` if one of its options is given, and otherwise `in-turn`
+ * @param method by default, `load` if one of its options is given, else `interleaved` if there is anything to
+ * compare, and else `in-turn`. That also stands in for `interleaved` where the suite does not allow it.
  */
 export function makeRecipe(
   suite: SuiteManifest,
@@ -43,7 +49,7 @@ export function makeRecipe(
   const given = Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined));
   const own = (key: string): boolean => Object.hasOwn(suite.options.shape, key);
   const loading = fieldsOf(underLoad).some(({ key }) => key in given && !own(key));
-  const name = method ?? (loading ? "load" : "in-turn");
+  const name = method ?? (loading ? "load" : systems.length > 1 || suite.comparesTrials ? "interleaved" : "in-turn");
   const manifest = METHODS[name];
   const stray = Object.keys(given).find((key) => !own(key) && !Object.hasOwn(manifest.options.shape, key));
   if (stray !== undefined) {
@@ -53,7 +59,8 @@ export function makeRecipe(
   const repeated = typeof suite.repeated === "function" ? suite.repeated(given) : suite.repeated;
   const options = readOptions(suite.options, manifest.adapt?.(given, repeated ?? {}) ?? given);
   const refusal = manifest.refusals[trialKindOf(suite, options)];
-  if (refusal) {
+  const inTurnBecause = name === "interleaved" ? (refusal ?? suite.alone?.(options)) : undefined;
+  if (refusal && !inTurnBecause) {
     const how = name === "load" ? "run under load" : "gated";
     const fix = name === "load" ? "leave out --clients and --rate" : `compare the two with \`assay run ${suite.name}\``;
     throw new InputError(
@@ -66,7 +73,14 @@ export function makeRecipe(
   if (systems.length === 0 && !suite.standsAlone?.(options)) {
     throw new InputError("--system is missing", "add --system NAME or --system URL; `assay systems` lists the names");
   }
-  return { suite: suite.name, options, method: name, methodOptions, systems };
+  return {
+    suite: suite.name,
+    options,
+    method: inTurnBecause ? "in-turn" : name,
+    methodOptions,
+    systems,
+    inTurnBecause,
+  };
 }
 
 function without(given: Given, { shape }: { readonly shape: Shape }): Given {
@@ -75,12 +89,16 @@ function without(given: Given, { shape }: { readonly shape: Shape }): Given {
 
 /** The recipe of `assay run`, from its options by key. */
 export function runRecipe(suite: SuiteManifest, given: Given): Recipe {
-  const { system = [], label, commit } = readOptions(runEntry, given);
-  return makeRecipe(
-    suite,
-    without(given, runEntry),
-    system.map((name) => ({ name, label, commit })),
-  );
+  const { system = [], label, commit, inTurn, relativeTo } = readOptions(runEntry, given);
+  if (relativeTo !== undefined && !system.some((name) => [name, publicArgument(name)].includes(relativeTo))) {
+    throw new InputError("--relative-to names no system of this run", "repeat one of the --system names");
+  }
+  const systems = system.map((name) => ({ name, label, commit }));
+  const recipe = {
+    ...makeRecipe(suite, without(given, runEntry), systems),
+    baseline: relativeTo && publicArgument(relativeTo),
+  };
+  return inTurn && recipe.method === "interleaved" ? { ...recipe, method: "in-turn" } : recipe;
 }
 
 /** The recipe of `assay gate`, from its options by key. Without a `suite`, an argument says which it is. */

@@ -1,6 +1,6 @@
-import { runOn } from "../runner/run.js";
+import { type Ended, runOn } from "../runner/run.js";
 import type { Observer } from "../runner/session.js";
-import { type Entrant, type RecordedRun, runOptionsOf, type Save, type Trial } from "../runner/trial.js";
+import { type Course, type Entrant, type RecordedRun, runOptionsOf, type Save, type Trial } from "../runner/trial.js";
 import type { Method, Stage } from "./method.js";
 
 /** What a method does with one system alone. @param onKept is to be given to the run */
@@ -28,12 +28,23 @@ export async function takeTurns(
   return all;
 }
 
+/** Records a run that was one whole `play` of its course. */
+export function recordEnded(
+  trial: Trial,
+  system: Entrant,
+  course: Course,
+  ended: Ended,
+  stage: Stage,
+): Promise<RecordedRun> {
+  const result = course.settle?.(ended.result) ?? ended.result;
+  const save: Save = (seen, particulars) => stage.record(trial, system, seen, particulars);
+  return course.record?.({ ...ended, result }, save) ?? save(result);
+}
+
 /** Takes each system through the whole trial, in the suite's own order, and records its run as soon as it has ended. */
 export const measure: Method<unknown> = (trial, systems, _options, stage) =>
   takeTurns(trial, systems, stage, async (system, observer, onKept) => {
     const course = trial.courseOf(system);
     const ended = await runOn(system, { ...runOptionsOf(trial, course, stage), observer, onKept }, course.play);
-    const result = course.settle?.(ended.result) ?? ended.result;
-    const save: Save = (seen, particulars) => stage.record(trial, system, seen, particulars);
-    return [await (course.record?.({ ...ended, result }, save) ?? save(result))];
+    return [await recordEnded(trial, system, course, ended, stage)];
   });

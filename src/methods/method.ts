@@ -2,13 +2,17 @@ import type { z } from "zod";
 import type { GateResult } from "../evidence/gate.js";
 import type { RunResult } from "../evidence/run.js";
 import type { Given } from "../options/schema.js";
-import type { Entrant, Particulars, RecordedRun, Setting, Trial, TrialKind } from "../runner/trial.js";
+import type { Entrant, Particulars, RecordedRun, Setting, Spent, Trial, TrialKind } from "../runner/trial.js";
 
 /** What an experiment lends to its method. */
 export interface Stage extends Setting {
   record(trial: Trial, system: Entrant, result: RunResult, particulars?: Particulars): Promise<RecordedRun>;
   /** Tells of a run that has ended, with the seconds that it took if it had a system to itself. */
   tell(run: RecordedRun, seconds?: number): void;
+  /** Takes in runs that were made side by side. */
+  interleaved(runs: readonly RecordedRun[]): void;
+  /** Tells the user why some systems are about to be taken in turn. */
+  inTurn(systems: readonly Entrant[], why: string): void;
   /** Takes in the verdict on a trial. */
   judged(gate: RecordedGate): void;
 }
@@ -30,6 +34,30 @@ export type Method<Options> = (
   stage: Stage,
 ) => Promise<Map<Entrant, RecordedRun[]>>;
 
+/** Puts several trials with the same operations to some systems side by side, and gives the runs of each trial. */
+export type MethodTogether<Options> = (
+  trials: readonly Trial[],
+  systems: readonly Entrant[],
+  spent: Spent,
+  options: Options,
+  stage: Stage,
+) => Promise<Map<Entrant, RecordedRun[]>[]>;
+
+/** What stands in for `together`: one trial after the other. */
+export async function oneByOne(
+  trials: readonly Trial[],
+  systems: readonly Entrant[],
+  spent: Spent,
+  measure: (trial: Trial, systems: readonly Entrant[]) => Promise<Map<Entrant, RecordedRun[]>>,
+): Promise<Map<Entrant, RecordedRun[]>[]> {
+  const all: Map<Entrant, RecordedRun[]>[] = [];
+  for (const trial of trials) {
+    const due = systems.filter((system) => !all.some((runs) => runs.get(system)?.some(spent)));
+    all.push(await measure(trial, due));
+  }
+  return all;
+}
+
 /** A way of asking, as the doors know it. It knows no suite. */
 export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly options: Schema;
@@ -43,5 +71,5 @@ export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
   adapt?(given: Given, repeated: Given): Given;
   /** Refuses options that do not go together. */
   check?(options: z.output<Schema>): void;
-  load(): Promise<{ readonly measure: Method<z.output<Schema>> }>;
+  load(): Promise<{ readonly measure: Method<z.output<Schema>>; readonly together?: MethodTogether<z.output<Schema>> }>;
 }

@@ -39,6 +39,11 @@ export const maxTime = option(number(0.001, 7 * DAY_SECONDS).default(DAY_SECONDS
   about: "the time that one system may take in all",
 });
 
+/** Why systems cannot be resident together under some `limits`. */
+export function ownEnvelope({ maxRss }: { readonly maxRss?: number }): string | undefined {
+  return maxRss === undefined ? undefined : "--max-rss gives each system a memory envelope of its own";
+}
+
 export function envelopeOf(
   { maxRss, maxDisk = 10 * 2 ** 30 }: { readonly maxRss?: number; readonly maxDisk?: number },
   seconds: number,

@@ -1,4 +1,5 @@
 import { type Catalogue, type Entry, timeOf } from "../evidence/catalogue.js";
+import { latestOf, runsNamed } from "./builds.js";
 import { givenAs, type SuiteViews } from "./suite-views.js";
 
 /** As many versions as fit side by side on a page. */
@@ -49,7 +50,7 @@ export interface Choice {
   readonly until?: number;
 }
 
-/** The runs that a report's parameter stands for: ids, the words `latest` and `versions`, or a suite's own word. */
+/** The runs that a report's parameter stands for: ids, labels, commits, the words `latest` and `versions`, or a suite's own word. */
 export function chooseRuns(catalogue: Catalogue, values: readonly string[], choice: Choice): Entry[] {
   return values.flatMap((value) => {
     if (value === "latest") return catalogue.latestRuns();
@@ -60,6 +61,6 @@ export function chooseRuns(catalogue: Catalogue, values: readonly string[], choi
     );
     if (word) return word(catalogue);
     const isId = /^(urn:uuid:)?[\da-f-]*$/i.test(value);
-    return choice.beside && !isId ? yardstickRuns(catalogue, value, choice) : catalogue.resolve(value, "Run");
+    return choice.beside && !isId ? yardstickRuns(catalogue, value, choice) : latestOf(runsNamed(catalogue, value));
   });
 }

@@ -1,17 +1,11 @@
-import { geometricMean } from "simple-statistics";
 import { InputError } from "../errors.js";
+import { inTurn, NO_RATIO, type Ratio } from "../evidence/comparison.js";
 import { idOf } from "../evidence/record.js";
 import type { Solution } from "../evidence/results.js";
 import type { Arguments } from "./header.js";
+import { INTERLEAVED_NOTE, inTurnNote, type Recorded, recordedIn } from "./recorded-comparisons.js";
 import { FORMATS, outcomeName } from "./table.js";
 import { groupBy, numberOf, runColumns, soundMedian, textOf } from "./views/view.js";
-
-/** A run's time over the baseline's, with a 95% interval where both medians have one. */
-export interface Ratio {
-  readonly ratio: number | null;
-  readonly low: number | null;
-  readonly high: number | null;
-}
 
 export interface ComparedOperation extends Ratio {
   readonly name: string;
@@ -19,41 +13,91 @@ export interface ComparedOperation extends Ratio {
   readonly baselineOutcome: string | null;
 }
 
-export interface ComparedRun {
+/** Its own ratio is the geometric mean over the operations that have one. */
+export interface ComparedRun extends Ratio, Pick<Recorded, "method" | "reason"> {
   readonly id: string;
   readonly system: string;
   readonly operations: readonly ComparedOperation[];
-  /** Over the `inCommon` operations that have a ratio in every run. */
   readonly geometricMean: number | null;
+  /** The number of operations behind it. */
+  readonly covered: number;
   readonly failed: number;
 }
 
 export interface Comparison {
   readonly baseline: { readonly id: string; readonly system: string; readonly failed: number };
   readonly runs: readonly ComparedRun[];
+  /** The number of operations that have a ratio in every run. */
   readonly inCommon: number;
 }
 
 const AXES = ["dataset", "workload"] as const;
 
-const NO_RATIO: Ratio = { ratio: null, low: null, high: null };
+export function failuresOf(rows: readonly Solution[], node: string): number {
+  const own = rows.filter((row) => textOf(row, "run") === node);
+  return own.filter((row) => FORMATS.outcome(textOf(row, "outcome")).tone === "failure").length;
+}
 
 /**
- * The interval of a ratio of independent medians, recovered from their own intervals on the log scale
- * (the method of variance estimates recovery, MOVER).
+ * A run against a baseline, from rows with an ?operation, ?outcome and ?median for each ?run. Every table and page takes
+ * its ratios from here: those on record if the two were interleaved, and else those of the medians, which decide nothing.
  */
-function ratioOf(row: Solution | undefined, baseline: Solution | undefined, withUnchecked: boolean): Ratio {
-  const medianOf = (of: Solution | undefined): number | undefined =>
-    withUnchecked && !of?.tainted ? numberOf(of, "median") : soundMedian(of);
-  const [top, bottom] = [medianOf(row), medianOf(baseline)];
-  if (top === undefined || bottom === undefined) return NO_RATIO;
-  const ratio = top / bottom;
-  const reach = (of: Solution | undefined, end: string, median: number): number =>
-    Math.log((numberOf(of, end) ?? Number.NaN) / median);
-  const down = Math.hypot(reach(row, "low", top), reach(baseline, "high", bottom));
-  const up = Math.hypot(reach(row, "high", top), reach(baseline, "low", bottom));
-  if (!Number.isFinite(down + up)) return { ...NO_RATIO, ratio };
-  return { ratio, low: ratio * Math.exp(-down), high: ratio * Math.exp(up) };
+export function ratiosOf(
+  rows: readonly Solution[],
+  { node, label }: { readonly node: string; readonly label: string },
+  baseline: string,
+  recorded: Recorded | undefined,
+  withUnchecked = false,
+): ComparedRun {
+  const pairs = groupBy(rows, "operation").map((times) => {
+    const [own, base] = [node, baseline].map((run) => times.find((row) => textOf(row, "run") === run));
+    return { name: textOf(times[0], "operation"), own, base };
+  });
+  const outcome = (row: Solution | undefined): string | null => (row ? outcomeName(textOf(row, "outcome")) : null);
+  const medianOf = (row: Solution | undefined): number =>
+    (withUnchecked && !row?.tainted ? numberOf(row, "median") : soundMedian(row)) ?? Number.NaN;
+  const medians = pairs.map(({ name, own, base }) => [name, medianOf(own) / medianOf(base)] as const);
+  const adds = withUnchecked && pairs.some(({ own, base }) => [own, base].map(outcome).includes("unchecked"));
+  const paired = recorded?.method === "interleaved" && !adds ? recorded : undefined;
+  const ratios = paired
+    ? new Map<string | undefined, Ratio>([
+        [undefined, paired],
+        ...paired.operations.map((one) => [one.name, one] as const),
+      ])
+    : inTurn(new Map(medians.filter(([, ratio]) => ratio > 0 && Number.isFinite(ratio))));
+  const figures = (name?: string): Ratio => {
+    const { ratio, low, high, verdict, rounds } = ratios.get(name) ?? NO_RATIO;
+    return { ratio, low, high, verdict, rounds };
+  };
+  const operations = pairs.map(({ name, own, base }) => ({
+    name,
+    outcome: outcome(own),
+    baselineOutcome: outcome(base),
+    ...figures(name),
+  }));
+  return {
+    id: idOf(node),
+    system: label,
+    operations,
+    geometricMean: figures().ratio,
+    ...figures(),
+    method: recorded?.method ?? "in-turn",
+    reason: recorded?.reason,
+    covered: operations.filter(({ ratio }) => ratio !== null).length,
+    failed: failuresOf(rows, node),
+  };
+}
+
+/** What some runs' ratios rest on. */
+export function methodNotes(runs: readonly ComparedRun[]): string[] {
+  const notes = runs.flatMap(({ ratio, rounds, method, reason }) => {
+    if (ratio === null) return [];
+    if (method === "in-turn") return inTurnNote(reason);
+    return rounds > 0
+      ? INTERLEAVED_NOTE
+      : "With unchecked times, the ratios are those of the medians, and have no interval.";
+  });
+  return [...new Set(notes)];
 }
 
 /** Only like is compared with like: data and workload must agree, unless that is what is being compared. */
@@ -84,8 +128,11 @@ function refuseUnlike(rows: readonly Solution[], axes: readonly string[]): void 
   }
 }
 
-/** Compares the runs in the rows of the report `compare` with the first one that was given. */
-export function compareRuns(rows: readonly Solution[], given: Arguments): Comparison {
+/**
+ * Compares the runs in the rows of the report `compare` with the first one that was given.
+ * @param beside the rows of the report `comparison`
+ */
+export function compareRuns(rows: readonly Solution[], given: Arguments, beside?: readonly Solution[]): Comparison {
   const place = (node: string): number =>
     given.run?.findIndex((id) => idOf(node).startsWith(idOf(id).toLowerCase())) ?? 0;
   const [baseline, ...others] = runColumns(rows).sort((a, b) => place(a.node) - place(b.node));
@@ -93,33 +140,15 @@ export function compareRuns(rows: readonly Solution[], given: Arguments): Compar
     throw new InputError("a comparison needs two runs that are not retracted", "`assay runs` lists the runs");
   }
   refuseUnlike(rows, given.axis ?? []);
-
   const withUnchecked = given.unchecked?.[0]?.toLowerCase() === "true";
-  const operations = groupBy(rows, "operation");
-  const of = (times: readonly Solution[], node: string): Solution | undefined =>
-    times.find((row) => textOf(row, "run") === node);
-  const outcome = (row: Solution | undefined): string | null => (row ? outcomeName(textOf(row, "outcome")) : null);
-  const failed = (node: string): number =>
-    operations.filter(
-      (times) => of(times, node) && FORMATS.outcome(textOf(of(times, node), "outcome")).tone === "failure",
-    ).length;
-  const compared = others.map(({ node }) =>
-    operations.map((times) => ({
-      name: textOf(times[0], "operation"),
-      outcome: outcome(of(times, node)),
-      baselineOutcome: outcome(of(times, baseline.node)),
-      ...ratioOf(of(times, node), of(times, baseline.node), withUnchecked),
-    })),
+  const between = recordedIn(beside);
+  const runs = others.map((run) => ratiosOf(rows, run, baseline.node, between(run.node, baseline.node), withUnchecked));
+  const common = groupBy(rows, "operation").filter((_, at) =>
+    runs.every(({ operations }) => operations[at]?.ratio !== null),
   );
-  const common = operations.map((_, index) => compared.every((run) => run[index]?.ratio !== null));
   return {
-    baseline: { id: idOf(baseline.node), system: baseline.label, failed: failed(baseline.node) },
-    inCommon: common.filter(Boolean).length,
-    runs: others.map(({ node, label }, run) => {
-      const own = compared[run] ?? [];
-      const ratios = own.flatMap(({ ratio }, index) => (common[index] && ratio !== null ? ratio : []));
-      const mean = ratios.length > 0 ? geometricMean(ratios) : null;
-      return { id: idOf(node), system: label, operations: own, geometricMean: mean, failed: failed(node) };
-    }),
+    baseline: { id: idOf(baseline.node), system: baseline.label, failed: failuresOf(rows, baseline.node) },
+    inCommon: common.length,
+    runs,
   };
 }

@@ -31,6 +31,8 @@ export const headerSchema = z.strictObject({
   columns: z.record(z.string(), z.tuple([z.string(), z.enum(Object.keys(FORMATS) as [Format]).optional()])).optional(),
   chart: chartSchema.optional(),
   notes: z.array(z.string()).default([]),
+  /** Another report, whose rows the view gets too. */
+  beside: z.string().optional(),
   /** Other reports that follow this one, with the same parameters. Those without rows are left out. */
   sections: z.array(z.string()).default([]),
 });

@@ -3,6 +3,7 @@ import { type Catalogue, timeOf } from "../evidence/catalogue.js";
 import { experimentsOf, findExperiment, type StoredExperiment } from "../evidence/experiments.js";
 import { boolean, double } from "../evidence/vocabulary.js";
 import { integer, iri, type Term, text } from "../terms.js";
+import { runsOfBuild } from "./builds.js";
 import { chooseRuns } from "./choose-runs.js";
 import type { ReportDefinition } from "./definition.js";
 import type { Arguments, Parameter } from "./header.js";
@@ -11,6 +12,8 @@ import type { Arguments, Parameter } from "./header.js";
 export interface BoundReport {
   readonly definition: ReportDefinition;
   readonly query: string;
+  /** The query of the report that its header names as `beside`. */
+  readonly beside?: string;
   /** The nodes whose closure holds all that the query needs, or undefined if it ranges over the whole ledger. */
   readonly scope?: readonly string[];
 }
@@ -26,9 +29,13 @@ function literalOf(name: string, { type }: Parameter, value: string): Term {
   throw new InputError(`the parameter ${name} is "${value}"`, `give ${type === "integer" ? "a whole" : "a"} number`);
 }
 
-/** The experiments that some ids stand for, where `latest` is the one that was at work last. */
+/** The experiments that some ids, labels or commits stand for, where `latest` is the one that was at work last. */
 export function chooseExperiments(catalogue: Catalogue, ids: readonly string[] = []): StoredExperiment[] {
-  return ids.flatMap((id) => (id === "latest" ? experimentsOf(catalogue).slice(-1) : findExperiment(catalogue, id)));
+  return ids.flatMap((id) => {
+    if (id === "latest") return experimentsOf(catalogue).slice(-1);
+    const built = runsOfBuild(catalogue, id, [...experimentsOf(catalogue), ...catalogue.runs()]).at(-1);
+    return findExperiment(catalogue, built?.node ?? id);
+  });
 }
 
 /**

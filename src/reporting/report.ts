@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Catalogue } from "../evidence/catalogue.js";
 import { type Gap, gapsOf, gapText } from "../evidence/gaps.js";
-import type { Select, SelectResults } from "../evidence/results.js";
+import type { Select, SelectResults, Solution } from "../evidence/results.js";
 import { findReport, type ReportDefinition } from "./definition.js";
 import type { Arguments } from "./header.js";
 import { type BoundReport, bindReport, chooseExperiments } from "./parameters.js";
@@ -16,6 +16,8 @@ export interface Section {
   readonly query: string;
   readonly results: SelectResults;
   readonly tables: readonly Table[];
+  /** The rows of the report that its header names as `beside`, if there are any. */
+  readonly beside?: readonly Solution[];
 }
 
 /** A report and its sections, ready to run. */
@@ -57,7 +59,12 @@ export function planReport(
   const run = given.run?.length ? given.run : [first.parameters.run?.default ?? []].flat();
   const within = ofExperiment ? chooseExperiments(catalogue, given.experiment) : undefined;
   const shown = alone ? [first] : [...(within ? [findReport(definitions, VERDICT)] : []), ...all];
-  const reports = shown.map((definition) => bindReport(definition, { ...given, run }, catalogue, within));
+  const bind = (definition: ReportDefinition): BoundReport =>
+    bindReport(definition, { ...given, run }, catalogue, within);
+  const reports = shown.map((definition) => ({
+    ...bind(definition),
+    beside: definition.beside && bind(findReport(definitions, definition.beside)).query,
+  }));
   const scoped = reports.every(({ scope }) => scope);
   const scope = scoped ? reports.flatMap((report) => report.scope ?? []) : undefined;
   if (alone) return { reports, given, scope };
@@ -77,7 +84,13 @@ function gapTable(gaps: readonly Gap[]): Table {
 /** Runs a report on any store that holds the ledger. The first section is always there; later empty ones are not. */
 export async function runReport({ reports, given, gaps = [] }: ReportPlan, select: Select): Promise<Section[]> {
   const sections: Section[] = [];
-  for (const { definition, query } of reports) {
+  const answered = new Map<string, SelectResults>();
+  const once = async (query: string): Promise<SelectResults> => {
+    const results = answered.get(query) ?? (await select(query));
+    answered.set(query, results);
+    return results;
+  };
+  for (const { definition, query, beside: besideQuery } of reports) {
     const handed = definition.suites.map(({ views = {} }) => views);
     const view = VIEWS.get(definition.view) ?? givenAs(definition.view, handed);
     if (!view) {
@@ -87,10 +100,13 @@ export async function runReport({ reports, given, gaps = [] }: ReportPlan, selec
       );
     }
     const { file } = definition;
-    const results = await (file ? explaining(file.text, file.path, () => select(query)) : select(query));
-    const tables = results.results.bindings.length > 0 ? [...view(results, definition, given)] : [];
+    const results = await (file ? explaining(file.text, file.path, () => once(query)) : once(query));
+    const rows = besideQuery && results.results.bindings.length > 0 ? (await once(besideQuery)).results.bindings : [];
+    const beside = rows.length > 0 ? rows : undefined;
+    const tables = results.results.bindings.length > 0 ? [...view(results, definition, given, beside)] : [];
     if (sections.length === 0 && gaps.length > 0) tables.push(gapTable(gaps));
-    if (sections.length === 0 || tables.length > 0) sections.push({ name: definition.name, query, results, tables });
+    if (sections.length === 0 || tables.length > 0)
+      sections.push({ name: definition.name, query, results, tables, beside });
   }
   return sections;
 }

@@ -181,6 +181,13 @@ export class Session {
     return this.pace ? this.pace(step, take) : take();
   }
 
+  /** Does some steps without waiting for other systems, for whatever watches the system meanwhile. */
+  async unpaced<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { pace } = this;
+    this.pace = undefined;
+    return work().finally(() => (this.pace = pace));
+  }
+
   /** Checks or changes what the system holds, outside any clock. A failure fails the run and taints its times. */
   async verify(name: string, operation: Askable): Promise<boolean> {
     if (this.lost) return false;

@@ -83,6 +83,10 @@ export interface SuiteManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly together?: boolean;
   /** `--only` with one operation's name asks the same of that operation as the whole run did. */
   readonly separable?: boolean;
+  /** Why each system needs the machine to itself, if it does. */
+  alone?(options: z.output<Schema>): string | undefined;
+  /** Its trials are compared with each other, so that even one system has something to be interleaved with. */
+  readonly comparesTrials?: boolean;
   /** Whether it has something to do with no system. */
   standsAlone?(options: z.output<Schema>): boolean;
   /** The body may import its manifest: this import is lazy, and so closes no circle. */

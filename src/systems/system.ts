@@ -111,6 +111,8 @@ export interface System {
   readonly disclosure: Disclosure;
   /** Whether we start and stop it. Only an unmanaged system can be preloaded. */
   readonly managed: boolean;
+  /** The fixed ports and the stores that it needs to itself. Two systems with one in common are never up together. */
+  readonly occupies?: readonly string[];
   /** It answers every query under RDFS entailment, so that it is judged against the closure of the data. */
   readonly entails?: boolean;
   /** Operations whose failure does not change the exit code. */

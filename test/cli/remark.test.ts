@@ -113,7 +113,7 @@ describe("a ledger in use", () => {
   it.each(["SIGINT", "SIGKILL"] as const)("keeps the finished run after %s in the next", async (signal) => {
     const ledger = new Ledger(scratch());
     const temporary = scratch();
-    const args = [...ONE, "--system", "comunica", "--samples", "1500", "--ledger", ledger.directory];
+    const args = [...ONE, "--system", "comunica", "--in-turn", "--samples", "1500", "--ledger", ledger.directory];
     const { child, ended } = startAssay(args, { env: { TMPDIR: temporary } });
     await expect.poll(async () => (await Catalogue.open(ledger)).runs(), { timeout: 90_000 }).toHaveLength(1);
     await setTimeout(700);

@@ -3,6 +3,7 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { aspectsOf } from "../../src/reporting/comparability.js";
 import { compareRuns } from "../../src/reporting/comparison.js";
 import { localReport } from "../../src/reporting/local.js";
+import { withNoiseRanges } from "../../src/reporting/within-runs.js";
 import { runAssay } from "../support/cli.js";
 import { ledgerWith, MACHINE } from "../support/evidence.js";
 
@@ -20,16 +21,17 @@ const catalogue = await Catalogue.open(ledger);
 async function compared(run: string[], more = {}) {
   const given = { run, ...more };
   const [ratios, aspects] = await localReport(catalogue, "compare", given);
+  const rows = ratios?.results.results.bindings ?? [];
   return {
-    ...compareRuns(ratios?.results.results.bindings ?? [], given),
+    ...withNoiseRanges(compareRuns(rows, given), rows),
     aspects: Object.fromEntries(aspectsOf(aspects?.results.results.bindings ?? []).map((a) => [a.name, a.verdict])),
-    verdicts: ratios?.tables[0]?.rows.map((row) => row.at(-1)?.text),
+    table: ratios?.tables[0],
   };
 }
 
 describe("a comparison", () => {
-  it("gives ratios to the first run named, with intervals from both runs' own", async () => {
-    const { runs, verdicts, inCommon } = await compared([alpha, beta]);
+  it("gives ratios to the first run named, and judges none of runs in turn", async () => {
+    const { runs, table, inCommon } = await compared([alpha, beta]);
     const [a, , c] = runs[0]?.operations ?? [];
     // Each median's interval is its 7 samples' range: 18/700 of it to either side.
     const reach = Math.hypot(Math.log(1 - 0.18 / 7), Math.log(1 + 0.18 / 7));
@@ -37,7 +39,9 @@ describe("a comparison", () => {
     expect(a?.low).toBeCloseTo(2 * Math.exp(-reach), 10);
     expect(a?.high).toBeCloseTo(2 * Math.exp(reach), 10);
     expect(c).toMatchObject({ outcome: "timeout", ratio: null });
-    expect(verdicts?.slice(0, 3)).toEqual(["slower", "no clear difference", ""]);
+    expect(a?.verdict).toBe("undecided");
+    expect(table?.columns.at(-1)?.label).toBe("ratio");
+    expect(table?.notes.join()).toContain("Taken in turn");
     expect({ inCommon, failed: runs[0]?.failed }).toEqual({ inCommon: 2, failed: 1 });
     expect((await compared([beta, alpha])).runs[0]?.operations[0]?.ratio).toBeCloseTo(0.5, 10);
   });

@@ -73,7 +73,7 @@ it("writes JSON-LD with one object for each subject, and literals in their short
 it("divides by the chosen system", async () => {
   const given = { run: [ids.alpha, ids.beta], baseline: ["beta"] };
   const report = parseHTML(await htmlReport(catalogue, "summary", given)).document;
-  expect(texts(report, ".bars li")).toEqual(["alpha 0.500× none failed", "beta baseline 1.00× 1 failed"]);
+  expect(texts(report, ".bars li")).toEqual(["alpha 0.500× none failed over 2 of 3", "beta baseline 1.00× 1 failed"]);
 });
 
 it("shows two scales as scale-up, and not as rivals", async () => {

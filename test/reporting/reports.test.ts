@@ -24,19 +24,14 @@ const alpha = { system: "alpha", times: { a: 0.001, b: 0.01, c: 0.1 } };
 const beta = { system: "beta", times: { a: 0.002, b: 0.08, c: "wrong" as const } };
 
 describe("reports", () => {
-  it("set systems side by side, and give a wrong answer no time and no win", async () => {
+  it("set systems side by side, give a wrong answer no time, and name no winner of runs in turn", async () => {
     const { ledger } = await ledgerWith(alpha, beta);
     expect(await rows(ledger, "side-by-side")).toEqual([
-      ["a", "1", "1.00 ms ±3%", "2.00 ms ±3%", "alpha"],
-      ["b", "1", "10.0 ms ±3%", "80.0 ms ±3%", "alpha"],
-      ["c", "1", "100 ms ±3%", "wrong", ""],
-      ["no-op round trip", "", "0.100 ms", "0.100 ms", ""],
+      ["a", "1", "1.00 ms ±3%", "2.00 ms ±3%"],
+      ["b", "1", "10.0 ms ±3%", "80.0 ms ±3%"],
+      ["c", "1", "100 ms ±3%", "wrong"],
+      ["no-op round trip", "", "0.100 ms", "0.100 ms"],
     ]);
-  });
-
-  it("name no winner where the intervals overlap", async () => {
-    const { ledger } = await ledgerWith({ times: { a: 0.001 } }, { system: "beta", times: { a: 0.00102 } });
-    expect((await rows(ledger, "side-by-side"))?.[0]?.at(-1)).toBe("");
   });
 
   it("take the geometric mean over what all answered correctly, beside the failures", async () => {

@@ -39,10 +39,10 @@ async function open(path: string, status = 200, from = service) {
 describe("the comparison", () => {
   it("gives ratios beside failures, and no time for a wrong answer", async () => {
     const { texts, main } = await open("/compare?system=alpha&system=beta");
-    expect(texts(".bars li")).toEqual(["alpha baseline 1.00× none failed", "beta 2.00× 1 failed"]);
+    expect(texts(".bars li")).toEqual(["alpha baseline 1.00× none failed", "beta 2.00× 1 failed over 2 of 3"]);
     const [point, join, path, noop] = texts("td.timed");
-    expect(point).toMatch(/^0.500 ms ▼ faster 0.500× 0.4\d+–0.5\d+$/);
-    expect(join).toMatch(/^80.0 ms ▲ slower 8.00× /);
+    expect([point, join]).toEqual(["0.500 ms 0.500×", "80.0 ms 8.00×"]);
+    expect(main).toContain("Taken in turn");
     expect([path, noop]).toEqual(["wrong", "0.100 ms"]);
     expect(texts(".wide text")).toContain("× beta: wrong");
     expect(main).toContain("The same: dataset, suite version, workload");
@@ -51,7 +51,7 @@ describe("the comparison", () => {
 
   it("keeps tainted times out of ratios", async () => {
     const { texts } = await open("/compare");
-    expect(texts(".figure")).toEqual(["no ratio", "no ratio", "no ratio"]);
+    expect(texts(".figure")).toEqual(["1.00×", "no ratio", "2.00×"]);
     expect(texts("td.timed")).toContain("3.00 ms (tainted)");
   });
 

@@ -58,6 +58,7 @@ export interface MadeUpRun {
   samples?: number;
   batch?: string;
   label?: string;
+  commit?: string;
   tainted?: boolean;
   unchecked?: boolean;
   preloaded?: boolean;
@@ -128,7 +129,7 @@ export async function madeUpRun({ system = "alpha", times, scale = 1, samples = 
     data,
     scale,
     choice: { workload, operations, seed: "1", sampling, quick: false },
-    build: { label: run.label },
+    build: { label: run.label, commit: run.commit },
     preloaded: run.preloaded ?? false,
     also: run.also,
   });

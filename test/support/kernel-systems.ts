@@ -90,7 +90,7 @@ export async function runAnalytics(
   systems: System[],
   { ledger, threads }: { ledger: Ledger; threads?: number[] },
 ) {
-  const conduct = (options, context, measure) => runLayouts(plan, options, context, measure);
+  const conduct = async (options, context, measure) => ({ runs: await runLayouts(plan, options, context, measure) });
   return (await experiment("analytics", { data: "planned", threads }, systems, { ledger, conduct }))
     .runs as KernelRun[];
 }

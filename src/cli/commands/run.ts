@@ -14,12 +14,8 @@ export async function run(parent: Command): Promise<void> {
     addFields(command, suite.options);
     // Where they do not apply they are still taken, so that the refusal can give its reason.
     addFields(command, underLoad, typeof suite.trials === "string" && suite.trials in METHODS.load.refusals);
-    if (suite.report === "summary") {
-      command.option("--relative-to <system>", "the system that ratios are taken to (default: the first)");
-    }
     command.action(async () => {
-      const { relativeTo: _, ...given } = typedFor(command);
-      const recipe = runRecipe(suite, given);
+      const recipe = runRecipe(suite, typedFor(command));
       await (await import("../running.js")).running(recipe, command.optsWithGlobals());
     });
   }

@@ -43,6 +43,8 @@ export interface Ending {
   readonly pass: boolean;
   /** The nodes of the runs that the verdict rests on. */
   readonly runs: readonly string[];
+  /** The method that was really used, if the recipe's could not be. */
+  readonly method?: string;
   readonly ended: Date;
 }
 
@@ -171,6 +173,7 @@ export function verdictRecord(recipe: LedgerRecord, experiment: string, ending: 
     "assay:recipe": linkTo(recipe),
     "assay:verdict": named(EXPERIMENT_VERDICT_NAMES[ending.verdict]),
     "assay:accepted": boolean(ending.pass),
+    "assay:method": optional(text, ending.method),
     "assay:restsOn": ending.runs.map(iri),
     "dcterms:created": dateTime(ending.ended),
   });

@@ -82,6 +82,7 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
     "assay:harnessVersion": text(packageVersion),
     "prov:startedAtTime": dateTime(result.started),
     "prov:endedAtTime": dateTime(result.ended),
+    "assay:waitedSeconds": optional(double, result.waitedSeconds),
     "assay:loadAverage": optional(double, result.loadAverage),
     "assay:loadPerCore": optional((load) => double(load / result.machine.cores), result.loadAverage),
     "assay:systemCores": optional(text, result.pinning?.systems.join()),

@@ -3,6 +3,7 @@ import { blobsOf, hashesUnderAnyShapes, hashOfNiUri, type LedgerRecord, sha256 }
 import { countsAsFailure } from "../records/experiment.js";
 import type { Finding } from "../rule-finding.js";
 import { validateRecord } from "../validate.js";
+import { checkComparison } from "./comparison.js";
 import { checkRecipe, checkVerdict } from "./experiment.js";
 import { type FileFinding, fileFinding, violation, violationsIn } from "./finding.js";
 import { checkIdentity, isContentNode, parseCanonical } from "./form.js";
@@ -172,6 +173,7 @@ class Verifier {
     const type = recordClassOf(statements, node);
     if (findings.length > 0) return findings;
     if (type === "assay:Gate") return checkGate(node, statements, this.sources);
+    if (type === "assay:Comparison") return checkComparison(node, statements, this.sources);
     if (type === "assay:Recipe") return checkRecipe(record, statements, this.sources);
     if (type === "assay:ExperimentVerdict") {
       return checkVerdict(node, statements, this.sources, this.gates, (run) => this.readers.has(run));

@@ -1,8 +1,9 @@
 import { idOf } from "../../evidence/record.js";
 import type { Solution } from "../../evidence/results.js";
 import { aspectsOf } from "../comparability.js";
-import { type ComparedOperation, type Comparison, compareRuns } from "../comparison.js";
+import { type ComparedOperation, type Comparison, compareRuns, methodNotes } from "../comparison.js";
 import type { Arguments } from "../header.js";
+import { intervalText } from "../recorded-comparisons.js";
 import type { Section } from "../report.js";
 import { FORMATS, outcomeName, ratio, UNKNOWN } from "../table.js";
 import { emptyNotes, groupBy, runColumns, textOf, timeCell } from "../views/view.js";
@@ -54,8 +55,9 @@ export function fairness(comparability: Section | undefined, sideBySide: Section
 /** A bar for each run's geometric mean, never without its failures. */
 export function comparisonSummary(medium: Medium, section: Section, given: Arguments): Markup {
   const rows = section.results.results.bindings;
-  const { baseline, runs, inCommon } = compareRuns(rows, given);
-  const all = [{ ...baseline, geometricMean: inCommon > 0 ? 1 : null }, ...runs];
+  const { baseline, runs } = compareRuns(rows, given, section.beside);
+  const any = runs.some(({ covered }) => covered > 0);
+  const all = [{ ...baseline, geometricMean: any ? 1 : null }, ...runs];
   const longest = Math.max(...all.map(({ geometricMean }) => geometricMean ?? 0));
   const total = groupBy(rows, "operation").length;
   // A run that failed something never heads the list on the strength of what is left.
@@ -63,36 +65,38 @@ export function comparisonSummary(medium: Medium, section: Section, given: Argum
     (a, b) => Math.sign(a.failed) - Math.sign(b.failed) || (a.geometricMean ?? 0) - (b.geometricMean ?? 0),
   );
   const bars = ranked.map(({ id, geometricMean, failed }) => {
+    const run = runs.find((one) => one.id === id);
+    const doubt = run?.low && `${run.verdict}, ${intervalText(run)}`;
+    const over = run && run.covered < total && `over ${run.covered} of ${total}`;
     const width = geometricMean === null ? 0 : Math.max(0.5, (100 * geometricMean) / longest);
     return html`<li>
       <span class="name">${runLink(medium, rows, id)}${id === baseline.id && html` <small>baseline</small>`}</span>
       <svg class="bar" aria-hidden="true"><rect width="${width.toFixed(1)}%" height="100%" rx="3"/></svg>
       <strong class="figure">${geometricMean === null ? "no ratio" : ratio(geometricMean)}</strong>
       <span class="tally">${failed > 0 ? html`<span class="failure">${failed} failed</span>` : "none failed"}
-        <small>${leftOut(ofRun(rows, id))}</small></span>
+        <small>${[doubt, over, leftOut(ofRun(rows, id))].filter(Boolean).join("; ")}</small></span>
     </li>`;
   });
-  const over =
-    inCommon > 0
-      ? `The geometric mean of time ratios, over the ${inCommon} of ${total} operations that have a checked time on all.`
-      : "No operation has a checked, untainted time on every system.";
+  const over = any
+    ? `The geometric mean of time ratios, over those of the ${total} operations that have a checked time on both systems.`
+    : "No operation has a checked, untainted time on the baseline and another system.";
   return panel(
     `Relative time, lower is better: ${textOf(rows[0], "dataset") || "untitled data"}`,
     html`<ol class="bars">${bars}</ol>
-      ${notes([over, "It weighs all operations alike, and does not say which system is best for you."])}`,
+      ${notes([over, ...methodNotes(runs), "It weighs all operations alike, and does not say which system is best for you."])}`,
     medium.source(section),
   );
 }
 
 function ratioCell(time: Content, compared: ComparedOperation | undefined): Markup {
   if (!compared?.ratio) return html`<td class="number timed"><span class="time">${time}</span><span></span></td>`;
-  const { ratio: value, low, high } = compared;
-  const verdict = high !== null && high < 1 ? "faster" : low !== null && low > 1 ? "slower" : undefined;
+  const { ratio: value, rounds } = compared;
+  const verdict = compared.verdict === "undecided" ? undefined : compared.verdict;
   const large = verdict && Math.abs(Math.log(value)) > Math.log(LARGE_RATIO) && " large";
-  const interval =
-    low === null || high === null ? "too few samples" : `${ratio(low)}–${ratio(high)}`.replaceAll("×", "");
+  const interval = intervalText(compared) || (rounds > 0 ? "too few samples" : "");
+  const word = rounds > 0 && `${verdict ? ARROWS[verdict] : "≈"} ${compared.verdict}`;
   return html`<td class="number timed ${verdict}${large}"><span class="time">${time}</span>
-    <span><i>${verdict ? ARROWS[verdict] : "≈"} ${verdict ?? "unclear"}</i> <b>${ratio(value)}</b>
+    <span><i>${word}</i> <b>${ratio(value)}</b>
     <small>${interval}</small></span></td>`;
 }
 
@@ -116,7 +120,7 @@ function operationRows(medium: Medium, rows: readonly Solution[], { baseline, ru
  */
 export function comparisonTable(medium: Medium, section: Section, given: Arguments, sideBySide?: Section): Markup {
   const rows = section.results.results.bindings;
-  const comparison = compareRuns(rows, given);
+  const comparison = compareRuns(rows, given, section.beside);
   const { baseline, runs } = comparison;
   const noop = (id: string): Content => {
     const value = ofRun(sideBySide?.results.results.bindings ?? [], id)[0]?.noop?.value;
@@ -124,7 +128,7 @@ export function comparisonTable(medium: Medium, section: Section, given: Argumen
   };
   const heading = (id: string): Markup =>
     html`<th scope="col" class="timed"><span class="time">${runLink(medium, rows, id)}</span>
-      <span><small>ratio of times, 95% interval</small></span></th>`;
+      <span><small>ratio of times${runs.some((run) => run.id === id && run.rounds > 0) && ", 95% interval"}</small></span></th>`;
   const title = "Warm median by operation";
   const table = scrollingTable(
     title,
@@ -135,10 +139,6 @@ export function comparisonTable(medium: Medium, section: Section, given: Argumen
       <tr><th scope="row" class="muted">no-op round trip</th><td class="number">${noop(baseline.id)}</td>
       ${runs.map(({ id }) => ratioCell(noop(id), undefined))}</tr>`,
   );
-  const remarks = [
-    `Each ratio is a time divided by that of ${baseline.system}, with its 95% interval.`,
-    "It is called faster or slower only where the interval leaves out 1.",
-    "The intervals cover the noise within each run, not the drift between runs.",
-  ];
+  const remarks = [`Each ratio is a time divided by that of ${baseline.system}.`, ...methodNotes(runs)];
   return panel(title, [table, notes(remarks), notes(emptyNotes(rows))], medium.source(section));
 }

@@ -11,7 +11,7 @@ import { findReport, type ReportDefinition } from "../definition.js";
 import type { Arguments } from "../header.js";
 import { indexOf } from "../local.js";
 import { planReport, runReport, type Section, VERDICT } from "../report.js";
-import { groupBy, runColumns, textOf } from "../views/view.js";
+import { groupBy, runColumns, soundMedian, textOf } from "../views/view.js";
 import { comparisonSummary, comparisonTable, fairness } from "./comparison.js";
 import { disclosurePanels } from "./disclosure.js";
 import { jsonLdOf } from "./json-ld.js";
@@ -65,7 +65,7 @@ async function disclosure(
   const run = columns.map(({ node }) => node);
   const parts: Content[] = [VERDICT, SUMMARY].map((name) => sectionPanels(FILE, named(name)));
   if (run.length === 0) return [notice("There is no run to report on.", "Retracted runs are left out."), parts];
-  const elsewhere = [VERDICT, SUMMARY, "side-by-side", "comparability", ...AFTER_RESULTS];
+  const elsewhere = [VERDICT, SUMMARY, "side-by-side", "comparison", "comparability", ...AFTER_RESULTS];
   parts.push(
     await sectionsWithCharts(
       FILE,
@@ -75,7 +75,8 @@ async function disclosure(
   );
   const chosen = (label: string): number => Number(`${label} `.startsWith(`${given.baseline?.[0]} `));
   for (const rows of groupBy(named("side-by-side")?.results.results.bindings ?? [], "data", "workload")) {
-    const alike = runColumns(rows).sort((a, b) => chosen(b.label) - chosen(a.label));
+    const timed = (node: string): number => Number(rows.some((row) => textOf(row, "run") === node && soundMedian(row)));
+    const alike = runColumns(rows).sort((a, b) => chosen(b.label) - chosen(a.label) || timed(b.node) - timed(a.node));
     const nodes = alike.map(({ node }) => node);
     parts.push(await results(ask, reports, nodes));
   }

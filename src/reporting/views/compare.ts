@@ -1,45 +1,49 @@
-import { compareRuns, type Ratio } from "../comparison.js";
+import type { Ratio } from "../../evidence/comparison.js";
+import { compareRuns, methodNotes } from "../comparison.js";
+import { verdictCell } from "../recorded-comparisons.js";
 import { type Cell, type Column, EMPTY, FORMATS } from "../table.js";
 import { emptyNotes, groupBy, textOf, timeCell, type View } from "./view.js";
 
-function verdict({ ratio, low, high }: Ratio): Cell {
-  if (ratio === null) return EMPTY;
-  if (low === null || high === null) return { text: "too few samples", tone: "muted" };
-  if (high < 1) return { text: "faster", tone: "best" };
-  return low > 1 ? { text: "slower" } : { text: "no clear difference", tone: "muted" };
+function ratioCells(value: Ratio): Cell[] {
+  const { ratio, low, high } = value;
+  const figures = [ratio, low, high].map((figure) => (figure === null ? EMPTY : FORMATS.ratio(String(figure))));
+  return [
+    ...figures,
+    ratio === null ? EMPTY : low === null ? { text: "too few samples", tone: "muted" } : verdictCell(value),
+  ];
 }
 
-function ratioCell(value: number | null): Cell {
-  return value === null ? EMPTY : FORMATS.ratio(String(value));
-}
-
-/** A table for each run against the baseline. */
-export const compare: View = ({ results }, report, given) => {
-  const { baseline, runs, inCommon } = compareRuns(results.bindings, given);
+/** A table for each run against the baseline. Runs that were not interleaved have no intervals and no verdicts. */
+export const compare: View = ({ results }, report, given, beside) => {
+  const { baseline, runs } = compareRuns(results.bindings, given, beside);
   const operations = groupBy(results.bindings, "operation");
   const time = (operation: number, id: string): Cell =>
     timeCell(operations[operation]?.find((row) => textOf(row, "run").endsWith(id)));
   const failures = (count: number): Cell => ({ text: String(count), ...(count > 0 && { tone: "failure" }) });
-  return runs.map((run) => ({
-    title: `${run.system} against ${baseline.system}`,
-    columns: [
+  return runs.map((run) => {
+    const columns: Column[] = [
       { label: "operation", kind: "text" },
       ...[baseline.system, run.system, "ratio", "95% low", "95% high"].map(
         (label): Column => ({ label, kind: "number" }),
       ),
       { label: `${run.system} is`, kind: "text" },
-    ],
-    rows: [
-      ...run.operations.map((operation, index) => [
-        { text: operation.name },
-        time(index, baseline.id),
-        time(index, run.id),
-        ...[operation.ratio, operation.low, operation.high].map(ratioCell),
-        verdict(operation),
+    ];
+    const rows = [
+      ...run.operations.map((one, at) => [
+        { text: one.name },
+        time(at, baseline.id),
+        time(at, run.id),
+        ...ratioCells(one),
       ]),
-      [{ text: `geometric mean of ${inCommon}` }, EMPTY, EMPTY, ratioCell(run.geometricMean), EMPTY, EMPTY, EMPTY],
+      [{ text: `geometric mean of ${run.covered}` }, EMPTY, EMPTY, ...ratioCells(run)],
       [{ text: "failed operations" }, failures(baseline.failed), failures(run.failed), EMPTY, EMPTY, EMPTY, EMPTY],
-    ],
-    notes: [...report.notes, ...emptyNotes(results.bindings)],
-  }));
+    ];
+    const width = run.rounds > 0 ? columns.length : 4;
+    return {
+      title: `${run.system} against ${baseline.system}`,
+      columns: columns.slice(0, width),
+      rows: rows.map((row) => row.slice(0, width)),
+      notes: [...report.notes, ...methodNotes([run]), ...emptyNotes(results.bindings)],
+    };
+  });
 };

@@ -2,6 +2,7 @@ import { byRun } from "./by-run.js";
 import { caveats } from "./caveats.js";
 import { comparability } from "./comparability.js";
 import { compare } from "./compare.js";
+import { comparison } from "./comparison.js";
 import { experiment } from "./experiment.js";
 import { failures } from "./failures.js";
 import { figures } from "./figures.js";
@@ -31,5 +32,6 @@ export const VIEWS: ReadonlyMap<string, View> = new Map([
   ["gate", gate],
   ["steps", steps],
   ["compare", compare],
+  ["comparison", comparison],
   ["comparability", comparability],
 ]);

@@ -1,4 +1,5 @@
 import type { Solution } from "../../evidence/results.js";
+import { recordedIn } from "../recorded-comparisons.js";
 import { type Cell, cellOf, EMPTY, FORMATS, UNKNOWN } from "../table.js";
 import { emptyNotes, groupBy, numberOf, runColumns, soundMedian, textOf, timeCell, type View } from "./view.js";
 
@@ -9,27 +10,38 @@ function margin(row: Solution | undefined): string {
   return ` ${`±${Math.round((100 * Math.max(median - low, high - median)) / median)}%`.padStart(5)}`;
 }
 
-/** A system is called fastest only when its interval lies below those of all the others that have a sound time. */
-function fastest(rows: readonly Solution[]): Solution | undefined {
-  const sound = rows.filter((row) => soundMedian(row) !== undefined);
-  if (sound.length < 2) return undefined;
-  return sound.find((row) =>
-    sound.every((other) => other === row || (numberOf(row, "high") ?? Infinity) < (numberOf(other, "low") ?? 0)),
-  );
+type Between = ReturnType<typeof recordedIn>;
+
+const soundOf = (rows: readonly Solution[]): Solution[] => rows.filter((row) => soundMedian(row) !== undefined);
+
+/** A system is called fastest only when its comparisons with all the others that have a sound time say `faster`. */
+function fastest(rows: readonly Solution[], between: Between): Solution | undefined {
+  const sound = soundOf(rows);
+  const beats = (row: Solution, other: Solution): boolean =>
+    between(textOf(row, "run"), textOf(other, "run"))?.operations.some(
+      ({ name, verdict }) => name === textOf(row, "operation") && verdict === "faster",
+    ) ?? false;
+  return sound.length < 2 ? undefined : sound.find((row) => sound.every((other) => other === row || beats(row, other)));
+}
+
+function allInterleaved(rows: readonly Solution[], between: Between): boolean {
+  const runs = runColumns(soundOf(rows)).map(({ node }) => node);
+  return runs.length > 1 && runs.slice(1).every((run) => between(run, runs[0] ?? "")?.method === "interleaved");
 }
 
 /** Operations down, runs across, and a table for each dataset, workload and clock. */
-export const sideBySide: View = ({ results }, report) =>
+export const sideBySide: View = ({ results }, report, _given, beside) =>
   groupBy(results.bindings, "data", "workload", "clock").map((rows) => {
     const runs = runColumns(rows);
-    const compared = runs.length > 1;
+    const between = recordedIn(beside);
+    const compared = allInterleaved(rows, between);
     const clock = textOf(rows[0], "clock");
     const counts = clock === "" || rows.some((row) => row.rows);
     const ofRun = (among: readonly Solution[], node: string): Solution | undefined =>
       among.find((row) => textOf(row, "run") === node);
 
     const operations = groupBy(rows, "operation").map((times): Cell[] => {
-      const best = fastest(times);
+      const best = fastest(times, between);
       const cells = runs.map(({ node }): Cell => {
         const row = ofRun(times, node);
         return { ...timeCell(row, margin(row)), ...(row && row === best && { tone: "best" }) };
@@ -63,7 +75,7 @@ export const sideBySide: View = ({ results }, report) =>
       ],
       notes: [
         ...report.notes,
-        ...(compared ? ["A system is named fastest only where the intervals do not overlap."] : []),
+        ...(compared ? ["A system is named fastest only where it is shown to be faster than each of the others."] : []),
         ...emptyNotes(rows),
       ],
     };

@@ -1,10 +1,16 @@
+import { InputError } from "../../errors.js";
 import type { SelectResults, Solution } from "../../evidence/results.js";
 import { isTimed, type Outcome } from "../../operations/operation.js";
 import type { Arguments, ReportHeader } from "../header.js";
 import { type Cell, type Column, FORMATS, outcomeName, shortId, type Table } from "../table.js";
 
 /** Lays a report's rows out as tables. It adds only what SPARQL cannot compute, such as logarithms. */
-export type View = (results: SelectResults, report: ReportHeader, given: Arguments) => Table[];
+export type View = (
+  results: SelectResults,
+  report: ReportHeader,
+  given: Arguments,
+  beside?: readonly Solution[],
+) => Table[];
 
 export function textOf(row: Solution | undefined, variable: string): string {
   return row?.[variable]?.value ?? "";
@@ -33,6 +39,13 @@ export function runColumns(rows: readonly Solution[]): (Column & { readonly node
     const shared = runs.some((other) => other.node !== node && other.name === name);
     return { label: shared ? `${name} ${shortId(node)}` : name, kind: "number", node };
   });
+}
+
+/** Refuses a baseline that is no ?system of some rows. */
+export function checkBaseline(rows: readonly Solution[], chosen: string | undefined): void {
+  const names = new Set(rows.map((row) => textOf(row, "system")));
+  if (chosen === undefined || names.has(chosen)) return;
+  throw new InputError(`"${chosen}" is not one of the systems in these runs`, `choose one of ${[...names].join(", ")}`);
 }
 
 /** A row's ?median if it may enter a ratio: its ?outcome is correct and it is not ?tainted. */

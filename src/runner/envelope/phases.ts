@@ -14,6 +14,8 @@ export class PhaseClock {
   private phase: Omit<Phase, "seconds"> = { name: "start", spentBy: "system" };
   private since = performance.now();
   private waited = 0;
+  /** How long the run has waited for other systems. That is nobody's time. */
+  stoodSeconds = 0;
 
   constructor(readonly guard: EnvelopeGuard) {}
 
@@ -21,9 +23,21 @@ export class PhaseClock {
     return this.phase.name;
   }
 
+  /** In milliseconds, as `performance.now`, less the waits for other systems. */
+  now(): number {
+    return performance.now() - 1e3 * this.stoodSeconds;
+  }
+
+  /** Waits while another system works. */
+  async standStill(wait: Promise<void>): Promise<void> {
+    const from = performance.now();
+    await wait;
+    this.stoodSeconds += (performance.now() - from) / 1e3;
+  }
+
   /** Of a system's phase, only the time in which the guard waited for it is the system's. */
   turnTo(name: string, spentBy: Phase["spentBy"]): void {
-    const now = performance.now();
+    const now = this.now();
     const [wall, waited] = [(now - this.since) / 1e3, this.guard.seconds - this.waited];
     const ours = this.phase.spentBy === "harness";
     this.add({ name: ours ? this.current : CHECK, spentBy: "harness" }, wall - waited);

@@ -5,7 +5,7 @@ import { importOptionsOf } from "../../curation/graph-options.js";
 import { InputError } from "../../errors.js";
 import { numbersAt } from "../../evidence/findings.js";
 import { type Standards, standardsOf } from "../../operations/kernel-oracles.js";
-import type { Entrant, Measure } from "../../runner/trial.js";
+import type { Entrant, Measure, RecordedRun, Trial } from "../../runner/trial.js";
 import type { KernelRunJson, Kernels } from "../kernels/trial.js";
 import { BASELINE, converter, isBaseline, kernelTrial } from "../kernels/trial.js";
 import type { Conduct, Context, Repeat } from "../suite.js";
@@ -29,37 +29,51 @@ function standardFor(layout: GraphLayout, ofSource: Standards, own: Standards): 
   };
 }
 
-/** Runs every layout with the most threads, and the first with each number that a system can be held to. */
-export async function runLayouts(
+/** It did not start or has none of the kernels, and another layout would show nothing more. */
+function isIdle({ json }: RecordedRun): boolean {
+  return (json as Partial<KernelRunJson>).preprocessing?.length === 0;
+}
+
+/** The threads below which a system has yet to be run, after a run that allowed it so many. */
+function threadsAbove(run: RecordedRun | undefined, allowed: number): number {
+  if (run && isIdle(run)) return 0;
+  const { preprocessing, threads = preprocessing ? Infinity : allowed } = (run?.json ?? {}) as Partial<KernelRunJson>;
+  return threads > allowed ? 0 : threads;
+}
+
+/**
+ * Runs all layouts side by side with the most threads, and the first with each number that a system can be held to.
+ * @returns the runs, by layout and then by threads
+ */
+export function runLayouts(
   { source, layouts, weighted }: Analytics,
   { threads = defaultThreads(), timeout }: AnalyticsOptions,
   { ledger, signal, systems }: Context,
   measure: Measure,
-): Promise<void> {
-  const counts = threads.toSorted((a, b) => b - a);
+): Promise<RecordedRun[]> {
+  const [most = 1, ...fewer] = threads.toSorted((a, b) => b - a);
   const ofSource = standardsOf(source.graph, weighted, signal);
-  const idle = new Set<Entrant>();
-  for (const layout of layouts) {
-    const { data, choice } = layout;
-    await working(ledger, { signal }, async (work) => {
+  return working(ledger, { signal }, async (work) => {
+    const trials = layouts.map((layout, at) => {
+      const { data, choice } = layout;
       const standard = standardFor(layout, ofSource, standardsOf(data.graph, false, signal));
       const title = `${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
-      const kernels = { data, source, choice, standard, title, convert: converter(data.graph, weighted, work) };
-      /** The threads below which each system has yet to be run. */
-      const above = new Map<Entrant, number>();
-      for (const count of layout === layouts[0] ? counts : counts.slice(0, 1)) {
-        const due = systems.filter((system) => !idle.has(system) && count < (above.get(system) ?? Infinity));
-        const trial = kernelTrial({ ...kernels, threads: count, timeout, usualTimeout: TIMEOUT_SECONDS });
-        for (const [system, [run]] of await measure(trial, due)) {
-          const { preprocessing, threads: taken = preprocessing ? Infinity : count } = (run?.json ??
-            {}) as Partial<KernelRunJson>;
-          // It did not start or has none of the kernels, and another layout would show nothing more.
-          if (preprocessing?.length === 0) idle.add(system);
-          above.set(system, taken > count ? 0 : taken);
-        }
-      }
+      const convert = converter(data.graph, weighted, work, `layout-${at}-`);
+      const kernels = { data, source, choice, standard, title, convert, timeout, usualTimeout: TIMEOUT_SECONDS };
+      return (count: number): Trial => kernelTrial({ ...kernels, threads: count });
     });
-  }
+    const widest = trials.map((trial) => trial(most));
+    const [first = new Map<Entrant, RecordedRun[]>(), ...others] = await measure.together(widest, systems, isIdle);
+    const above = new Map([...first].map(([system, [run]]) => [system, threadsAbove(run, most)]));
+    const narrower: (typeof first)[] = [];
+    for (const count of fewer) {
+      const due = systems.filter((system) => count < (above.get(system) ?? Infinity));
+      const runs = await measure((trials[0] as (typeof trials)[number])(count), due);
+      for (const [system, [run]] of runs) above.set(system, threadsAbove(run, count));
+      narrower.push(runs);
+    }
+    return [first, ...narrower, ...others].flatMap((runs) => [...runs.values()].flat());
+  });
 }
 
 export const conduct: Conduct<AnalyticsOptions> = async (options, context, measure) => {
@@ -83,7 +97,7 @@ export const conduct: Conduct<AnalyticsOptions> = async (options, context, measu
   const [all, isolated, links] = [vertices, isolatedVertices, edges].map((count) => count.toLocaleString("en"));
   say(`${title}: ${all} vertices, ${isolated} of them isolated, and ${links} edges`);
   for (const notice of plan.notices) say(notice);
-  await runLayouts(plan, options, { ...context, systems: [...context.systems, ...added] }, measure);
+  return { runs: await runLayouts(plan, options, { ...context, systems: [...context.systems, ...added] }, measure) };
 };
 
 /** With the threads that were used, since the default depends on the machine. */

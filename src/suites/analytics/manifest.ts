@@ -64,6 +64,7 @@ export const manifest = defineSuite({
   trials: "tasks",
   report: "analytics",
   together: true,
+  comparesTrials: true,
   repeated: { orderings: "default", ids: "packed", threads: 1, baseline: false },
   load: () => import("./conduct.js"),
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { option } from "../../options/schema.js";
-import { samples } from "../../options/shared.js";
+import { ownEnvelope, samples } from "../../options/shared.js";
 import { manifest as ladder, scales, stepping } from "../scale/manifest.js";
 import { defineSuite } from "../suite.js";
 
@@ -19,5 +19,6 @@ export const manifest = defineSuite({
   options,
   trials: "tasks",
   report: "teps",
+  alone: ownEnvelope,
   load: () => import("./conduct.js"),
 });

@@ -1,6 +1,6 @@
 import type { DatasetFile } from "../../datasets/dataset.js";
 import type { GraphSize } from "../../datasets/graph/gsi.js";
-import type { OperationResult, RunResult } from "../../evidence/run.js";
+import { type OperationResult, type RunResult, workingSeconds } from "../../evidence/run.js";
 import { ldbcStep } from "../../evidence/scale/ldbc.js";
 import { type ErrorClass, OUR_GENERATOR } from "../../evidence/scale/schema.js";
 import type { Step } from "../../evidence/scale/step.js";
@@ -67,7 +67,7 @@ export function graphalyticsStep(result: RunResult, about: Circumstances): Step 
         ...(result.checks.some(({ name }) => name === "load") ? ["ingest"] : []),
         ...asked.map(({ name }) => `graphalytics_${name}`),
       ],
-      wall_time_s: (result.ended.getTime() - result.started.getTime()) / 1e3,
+      wall_time_s: workingSeconds(result),
     },
     details,
   };

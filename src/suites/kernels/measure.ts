@@ -114,7 +114,7 @@ export async function measureKernel(
     };
     if (!meter || done < warmUps) await warmUp();
     else if (told.edgesTraversed !== undefined) {
-      const requests = await meter(warmUp);
+      const requests = await session.unpaced(() => meter(warmUp));
       observation.gail = gailOf(execution, requests);
     } else {
       await warmUp();

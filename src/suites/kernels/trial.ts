@@ -32,12 +32,12 @@ export function isBaseline({ disclosure }: System): boolean {
 /** Gives a graph in a system's format, with the step that wrote it. */
 export type Converter = (format: GraphFormat) => Promise<{ readonly files: GraphFiles; readonly step: Step }>;
 
-/** Writes each format once, however many systems want it. The files last as long as the scratch folder. */
-export function converter(graph: Graph, weights: boolean, work: Work): Converter {
+/** Writes each format once, however many systems want it. The files last as long as the scratch folder, where their names have a prefix. */
+export function converter(graph: Graph, weights: boolean, work: Work, prefix = ""): Converter {
   const written: Partial<Record<GraphFormat, ReturnType<Converter>>> = {};
   const write: Converter = async (format) => {
     const started = performance.now();
-    const files = await writeGraphFiles(graph, { format, out: join(work.scratch, format), weights }, work);
+    const files = await writeGraphFiles(graph, { format, out: join(work.scratch, prefix + format), weights }, work);
     return { files, step: { name: `write-${format}`, seconds: (performance.now() - started) / 1e3 } };
   };
   return (format) => (written[format] ??= write(format));

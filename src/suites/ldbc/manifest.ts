@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Files, type Given, integer, number, option, seed, text, texts, toggle } from "../../options/schema.js";
-import { DAY_SECONDS, limits, maxTime, measuring, oracle } from "../../options/shared.js";
+import { DAY_SECONDS, limits, maxTime, measuring, oracle, ownEnvelope } from "../../options/shared.js";
 import type { SuiteManifest } from "../suite.js";
 import type { LdbcWorkload } from "./workload.js";
 
@@ -72,6 +72,8 @@ export function ldbcSuite(
     trials: (given) => (readsAlone(given) ? "queries" : "sequence"),
     toQueries: "add --reads-only",
     report: "summary",
+    alone: (given) =>
+      given.timeCompression === undefined ? ownEnvelope(given) : "the calls keep a schedule in real time",
     // A method chooses among the calls of reads alone, and goes through all those of a sequence in each round.
     repeated: (given) => (readsAlone(given) ? {} : { samples: 2 }),
     separable: true,

@@ -73,11 +73,11 @@ export class Replay {
     const execute = async (phase: Phase): Promise<number | undefined> =>
       (await session.execute({ plan, choice, phase, group: 0 }, exchange))?.roundTripSeconds;
 
-    if (stage === "script") this.began ??= performance.now();
+    if (stage === "script") this.began ??= session.clock.now();
     await this.awaitTurn(item);
     if (first && !writes && !item.unwarmed) await execute(this.written === 0 ? "cold-after-load" : "warm-up");
     const seconds = item.chosen ? await execute("timed") : void (await session.verify("other-writes", exchange));
-    if (stage === "script") this.wallSeconds = (performance.now() - (this.began ?? 0)) / 1e3;
+    if (stage === "script") this.wallSeconds = (session.clock.now() - (this.began ?? 0)) / 1e3;
     const checked = this.rulings.answers.has(key) || this.options.oracle?.answers.has(key);
     const how = { checked, clientLoop: procedure.loop !== undefined };
     if (seconds !== undefined && stage === "script") this.timings.push({ operation, batch, seconds, ...how });

@@ -92,6 +92,8 @@ class Ladder {
     while (waiting.size > 0) {
       const due = [...waiting];
       let latest: [Entrant, Attempt] = [due[0] as Entrant, { started: new Date() }];
+      /** Several systems may be under way, of which those without a fault come to their records. */
+      const open = new Map<Entrant, Attempt>();
       let recorded = false;
       try {
         const data = await during(cellName(cell), (observer) =>
@@ -100,10 +102,15 @@ class Ladder {
         const generated = { data, seconds: (Date.now() - latest[1].started.getTime()) / 1e3 };
         const trial = stepTrial(cell, this.plan.demand, generated, {
           ledger,
-          begun: (...begun) => (latest = begun),
+          begun(...begun) {
+            latest = begun;
+            open.set(...begun);
+          },
           record: async (system, attempt, save) => {
             recorded = true;
-            return settle(system, await this.record(system, cell, attempt, save));
+            const run = await this.record(system, cell, attempt, save);
+            open.delete(system);
+            return settle(system, run);
           },
         });
         const runs = await this.measure({ ...trial, passing: cell !== this.plan.cells.at(-1) }, due);
@@ -114,7 +121,7 @@ class Ladder {
       } catch (thrown) {
         signal.throwIfAborted();
         if (thrown instanceof OtherVersion || thrown instanceof Unsaved) throw thrown;
-        const [system, attempt] = latest;
+        const [[system, attempt] = latest] = open;
         settle(system, await this.unmeasured(system, cell, faulted(attempt, thrown)));
       }
     }

@@ -63,6 +63,7 @@ export const manifest = defineSuite({
   description: "find how large a graph a system can take, within an envelope",
   options,
   trials: "sequence",
+  alone: () => "each step is a test of what fits in a memory envelope",
   report: ({ track }) => (track === "official" ? "ladder" : "density-matrix"),
   repeated: { track: "official", scales: 12, samples: 16, fresh: true },
   load: () => import("./conduct.js"),

@@ -56,6 +56,7 @@ export function boltSystem(kind: Product["name"], name: string, entry: Entry): S
     name,
     disclosure,
     managed: false,
+    occupies: [`${server.boltUrl} ${server.database ?? ""}`],
     knownFailures: [],
     async start(options): ReturnType<System["start"]> {
       if (options.preloaded)

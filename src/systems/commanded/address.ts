@@ -8,7 +8,7 @@ const CONNECT_MILLISECONDS = 2000;
 /** The state of a listening socket in /proc/net/tcp. */
 const LISTEN = "0A";
 
-function portOf(url: string): number {
+export function portOf(url: string): number {
   const { port, protocol } = new URL(url);
   return Number(port || (protocol === "https:" ? 443 : 80));
 }

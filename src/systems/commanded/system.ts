@@ -4,7 +4,7 @@ import { InputError, messageOf } from "../../errors.js";
 import { isScratchDirectory } from "../leftovers.js";
 import { Supervisor } from "../process/supervisor.js";
 import type { Connection, StartOptions, System } from "../system.js";
-import { answering } from "./address.js";
+import { answering, portOf } from "./address.js";
 import { CommandedConnection } from "./connection.js";
 import { discloseServer } from "./disclosure.js";
 import { type Entry, Recipe, SOME_PORTS } from "./recipe.js";
@@ -46,6 +46,7 @@ export function commandedSystem(name: string, entry: Entry): System {
     name,
     disclosure: discloseServer(recipe),
     managed: true,
+    occupies: fixedUrls.map((url) => `port ${portOf(url)}`),
     entails: entry.entailment === "rdfs",
     knownFailures: entry.knownFailures ?? [],
     start,

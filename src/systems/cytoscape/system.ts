@@ -36,6 +36,7 @@ export function cytoscape(name: string, { restUrl, configuration = {}, placeOf }
     name,
     disclosure,
     managed: false,
+    occupies: [new URL(restUrl).host],
     knownFailures: [],
     async start(options): ReturnType<System["start"]> {
       if (options.preloaded)

@@ -53,7 +53,7 @@ test("a server's round trips are never set against an adapter's clock", async ()
   const sections = await localReport(await Catalogue.open(given.ledger), "analytics");
   const tables = (name: string) => sections.find((section) => section.name === name)?.tables ?? [];
   const [own, trips] = tables("analytics");
-  expect(own?.columns.map(({ label }) => label)).toEqual(["operation", "reference", "engine", "fastest"]);
+  expect(own?.columns.map(({ label }) => label)).toEqual(["operation", "reference", "engine"]);
   expect(own?.rows[0]?.[2]?.text).toBe("correct, no time");
   expect(trips?.title).toContain("by round trip");
   expect(trips?.columns.map(({ label }) => label)).toEqual(["operation", "server"]);

@@ -19,10 +19,19 @@ function answerCell(rows: readonly Solution[]): Cell {
   return { text: textOf(rows[0], "operation") === "cdlp" ? "right in each" : "same" };
 }
 
+const IN_TURN = "The orderings were taken in turn, so a drift of the machine would look like an effect.";
+
+/** Whether some runs were under way together, which only interleaved ones are. */
+function overlap(rows: readonly Solution[]): boolean {
+  const times = (variable: string): number[] => rows.map((row) => Date.parse(textOf(row, variable)));
+  return rows.length < 2 || Math.max(...times("started")) < Math.min(...times("ended"));
+}
+
 /** Kernels down, orderings across, and a table for each graph. Only like runs share a row. */
 export const orderings: View = ({ results }, report) =>
   groupBy(results.bindings, "data", "packed").flatMap((all) => {
     const names = [...new Set(all.map((row) => textOf(row, "ordering")))].sort();
+    let inTurn = false;
     const rows = groupBy(all, "system", "configuration", "machine", "plan").flatMap((times) => {
       const latest = names.map((name) => times.findLast((row) => textOf(row, "ordering") === name));
       const found = latest.filter((row) => row !== undefined);
@@ -30,6 +39,7 @@ export const orderings: View = ({ results }, report) =>
       const sound = found
         .filter((row) => soundMedian(row) !== undefined)
         .sort((a, b) => (soundMedian(a) ?? 0) - (soundMedian(b) ?? 0));
+      inTurn ||= !overlap(sound);
       const spread = sound.length > 1 ? effectCell(sound.at(-1), sound[0]) : EMPTY;
       return [[...kernelCells(found[0]), ...latest.map((row) => timeCell(row)), spread, answerCell(found)]];
     });
@@ -38,6 +48,6 @@ export const orderings: View = ({ results }, report) =>
       title: `${report.title}: ${textOf(all[0], "dataset")}${textOf(all[0], "packed") === "false" ? ", unpacked" : ""}`,
       columns: [...KERNEL_COLUMNS, ...numberColumns([...names, "spread"]), { label: "answer", kind: "text" }],
       rows,
-      notes: report.notes,
+      notes: [...report.notes, inTurn ? IN_TURN : "The orderings were interleaved, each in a process of its own."],
     };
   });
