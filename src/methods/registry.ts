@@ -9,6 +9,7 @@ const define = <Schema extends z.ZodObject>(manifest: MethodManifest<Schema>): M
 export const METHODS = {
   "in-turn": define({ options: z.object({}), refusals: {}, load: () => import("./in-turn.js") }),
   interleaved: define({
+    together: true,
     options: z.object({}),
     refusals: { driver: "an outside driver sends the requests" },
     load: () => import("./interleaved/method.js"),

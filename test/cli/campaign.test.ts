@@ -67,12 +67,14 @@ it("multiplies out the matrix, and never splits a comparison", async () => {
 it("makes a recipe of each cell, with the method that its options ask for", async () => {
   const cells = await plan(`runs:
     - { suite: remark, systems: [a, b], options: { clients: [1, 2], write-share: 0.1, label: next } }
-    - { suite: analytics, systems: [a, b], data: g.txt, matrix: { baseline: [true, false] }, options: { pr-rounds: 3 } }`);
+    - { suite: analytics, systems: [a, b], data: g.txt, matrix: { baseline: [true, false] }, options: { pr-rounds: 3, in-turn: true } }`);
   const methodOptions = { clients: [1, 2], writeShare: 0.1 };
   expect(cells).toMatchObject([
     { recipe: { method: "load", methodOptions, systems: [{ name: "a", label: "next" }] }, whole: [{}, { name: "b" }] },
     { recipe: { systems: [{ name: "b" }] }, batch: cells[0]?.batch },
-    { recipe: { options: { baseline: true, prRounds: 3 }, systems: [{ name: "a" }, { name: "b" }] } },
+    {
+      recipe: { method: "in-turn", options: { baseline: true, prRounds: 3 }, systems: [{ name: "a" }, { name: "b" }] },
+    },
     { recipe: { options: { baseline: false } }, command: expect.stringContaining("--no-baseline") },
   ]);
 });

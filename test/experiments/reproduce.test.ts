@@ -93,6 +93,17 @@ describe("own queries", () => {
     expect(blobs.map(String)).not.toContain(DATA);
   });
 
+  it("repeats an interleaved comparison on other systems, or one of its runs alone", async () => {
+    const { ledger, node, runs } = await ownQueries({ samples: 2 }, ["oxigraph", "comunica"]);
+    const swapped = await reproduce(node, { ledger: ledger.directory, system: ["comunica", "oxigraph"] });
+    expect(swapped).toMatchObject({ pass: true, experiments: [{ experiment: { method: "interleaved" } }] });
+    const first = swapped.repeats.find(({ original }) => original === runs[0]?.json.id);
+    expect(swapped.runs.find(({ id }) => id === first?.run)?.system).toBe("comunica");
+    const one = await reproduce(runs[0]?.json.id ?? "", { ledger: ledger.directory });
+    expect(one).toMatchObject({ pass: true, runs: [{ system: "oxigraph" }] });
+    expect(one.experiments[0]?.experiment?.method).toBe("in-turn");
+  });
+
   it("repeats one level of a load test, or all", async () => {
     const { ledger, node, runs } = await ownQueries({ clients: [1, 2], duration: 0.1 });
     const one = await reproduce(runs[1]?.json.id ?? "", { ledger: ledger.directory });

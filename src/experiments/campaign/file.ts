@@ -45,8 +45,8 @@ const ENTRY_KEYS = ["suite", "systems", "data", "matrix", "options"];
 const keyOf = ({ key }: Field): string => flagName(key).slice(2);
 
 function fieldsFor(suite: SuiteManifest): Field[] {
-  const { label, commit } = runEntry.shape;
-  return fieldsOf({ shape: { label, commit, ...underLoad.shape, ...suite.options.shape } });
+  const { label, commit, inTurn } = runEntry.shape;
+  return fieldsOf({ shape: { label, commit, inTurn, ...underLoad.shape, ...suite.options.shape } });
 }
 
 class Reader {
