@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { Store } from "oxigraph";
+import { namedNode, Store } from "oxigraph";
 import { median } from "simple-statistics";
 import { ALLOWANCE } from "../src/evidence/comparison.js";
 import type { ComparisonJson } from "../src/experiments/comparisons.js";
@@ -25,19 +25,28 @@ const QUERIES = {
   "all.rq": "SELECT * WHERE { ?s ?p ?o }",
 };
 
-/** Every path is the same store, and all slow down together. */
+/** Each path is a store of its own, and all slow down together. */
 async function slowingEndpoint(): Promise<{ url: string; reset(): void; close(): void }> {
-  const store = new Store();
-  store.load(DATA, { format: "application/n-triples" });
+  const stores = new Map<string, Store>();
   let served = 0;
   const server = createServer(async (request, response) => {
-    const body = await text(request);
-    const direct = request.headers["content-type"]?.startsWith("application/sparql-query");
-    const query = direct ? body : new URLSearchParams(body || request.url?.split("?")[1]).get("query");
+    const { pathname, searchParams: fields } = new URL(request.url ?? "", "http://127.0.0.1");
+    const [body, direct] = [
+      await text(request),
+      /sparql-(query|update)/.exec(request.headers["content-type"] ?? "")?.[1],
+    ];
+    for (const [name, value] of direct ? [[direct, body] as const] : new URLSearchParams(body))
+      fields.append(name, value);
+    const store = stores.get(pathname) ?? new Store();
+    stores.set(pathname, store);
     // A timer would round to whole milliseconds.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, MILLISECONDS.first + MILLISECONDS.more * served++);
+    const [query, update, graph] = ["query", "update", "default-graph-uri"].map((name) => fields.get(name));
+    if (update) store.update(update);
+    if (!query) return void response.writeHead(update ? 204 : 400).end();
     const type = "application/sparql-results+json";
-    response.setHeader("content-type", type).end(store.query(query ?? "ASK {}", { results_format: type }));
+    const answer = store.query(query, { results_format: type, ...(graph && { default_graph: namedNode(graph) }) });
+    response.setHeader("content-type", type).end(answer);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
@@ -84,7 +93,7 @@ export const twins: Benchmark = async (scratch) => {
   await writeFile(data, DATA);
   for (const [name, query] of Object.entries(QUERIES)) await writeFile(join(dir, name), query);
   const endpoint = await slowingEndpoint();
-  const options = { dir, data: [data], preloaded: true, samples: SAMPLES, ledger: join(scratch, "ledger") };
+  const options = { dir, data: [data], samples: SAMPLES, ledger: join(scratch, "ledger") };
   const system = ["a", "b"].map((path) => `${endpoint.url}/${path}`);
   const experiment = async (seed: number, inTurn: boolean): Promise<ComparisonJson> => {
     endpoint.reset();

@@ -62,6 +62,7 @@ export function checkNotEmpty(catalogue: Catalogue, { experiment, plan }: Return
 export function reportJson(sections: readonly Section[], { name, experiment: of }: Subject): ReportJson {
   const experiment = of && { id: idOf(of.node), method: of.method, verdict: of.verdict };
   // A program finds the report that it asked for first, with or without a verdict.
-  const [first, ...others] = sections;
-  return { experiment, sections: of && first && name !== first.name ? [...others, first] : sections };
+  const listed = sections.map(({ beside: _, ...section }) => section);
+  const [first, ...others] = listed;
+  return { experiment, sections: of && first && name !== first.name ? [...others, first] : listed };
 }
