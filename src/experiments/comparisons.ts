@@ -1,8 +1,9 @@
 import { type Compared, type Comparison, compare, inverse } from "../evidence/comparison.js";
 import type { LedgerRecord } from "../evidence/record.js";
 import { comparisonRecord } from "../evidence/records/comparison.js";
+import { workloadRecords } from "../evidence/records/things.js";
 import { isFailure } from "../operations/operation.js";
-import type { Entrant, RecordedRun } from "../runner/trial.js";
+import type { Entrant, Particulars, RecordedRun } from "../runner/trial.js";
 
 /** A system against the baseline, as `--json` prints it. */
 export interface ComparisonJson extends Comparison {
@@ -56,7 +57,7 @@ export class Comparisons {
   /** Whether the runs of some trial were interleaved. */
   interleaved = false;
   /** The results of the runs whose trials are under way, by their nodes. */
-  private readonly results = new Map<string, Compared>();
+  private readonly results = new Map<string, Compared & { readonly workload: string }>();
   /** The runs that each was interleaved with. */
   private readonly fellows = new Map<string, readonly RecordedRun[]>();
   private readonly reasons = new Map<Entrant, string>();
@@ -65,9 +66,14 @@ export class Comparisons {
   /** @param systems those that the user entered. One that a suite adds has a report of its own. */
   constructor(private readonly systems: readonly Entrant[]) {}
 
-  saw(run: RecordedRun, result: Compared): void {
+  saw(run: RecordedRun, result: Compared, { choice }: Particulars = {}): void {
     const recorded = result.operations.filter(({ name }) => run.json.operations.some((kept) => kept.name === name));
-    this.results.set(run.node, { ...result, operations: recorded });
+    // A run can be recorded under a workload of its own, as when a fault of the harness cut it short.
+    const workload = JSON.stringify([
+      choice && workloadRecords(choice).workload.node,
+      recorded.map(({ name }) => name),
+    ]);
+    this.results.set(run.node, { ...result, operations: recorded, workload });
   }
 
   takenTogether(runs: readonly RecordedRun[]): void {
@@ -88,18 +94,21 @@ export class Comparisons {
     });
     for (const { node } of [...runs.values()].flat()) this.results.delete(node);
     const pairs = sides.flatMap((baseline, at) =>
-      sides.slice(at + 1).map((other): Pair => {
-        const together = this.fellows.get(baseline.run.node)?.includes(other.run);
-        const reason = together ? undefined : (this.reasons.get(other.system) ?? this.reasons.get(baseline.system));
-        const method = together ? "interleaved" : "in-turn";
-        const bare = ({ system, run }: Side): Side => ({ system, run });
-        return {
-          baseline: bare(baseline),
-          other: bare(other),
-          reason,
-          comparison: compare(baseline.result, other.result, method),
-        };
-      }),
+      sides
+        .slice(at + 1)
+        .filter(({ result }) => result.workload === baseline.result.workload)
+        .map((other): Pair => {
+          const together = this.fellows.get(baseline.run.node)?.includes(other.run);
+          const reason = together ? undefined : (this.reasons.get(other.system) ?? this.reasons.get(baseline.system));
+          const method = together ? "interleaved" : "in-turn";
+          const bare = ({ system, run }: Side): Side => ({ system, run });
+          return {
+            baseline: bare(baseline),
+            other: bare(other),
+            reason,
+            comparison: compare(baseline.result, other.result, method),
+          };
+        }),
     );
     this.trials.push({ sides: sides.map(({ system, run }) => ({ system, run })), pairs });
     return pairs.map(({ comparison, baseline, other, reason }) =>

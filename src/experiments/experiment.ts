@@ -116,7 +116,7 @@ export async function conductExperiment(recipe: Recipe, venue: Venue, manifest?:
         batch: journal.node,
         origin: { suite, recipe: journal.recipe, config, given: recipe.options },
       });
-      if (compares) comparisons.saw(run, result);
+      if (compares) comparisons.saw(run, result, particulars);
       return run;
     },
     interleaved: (runs) => comparisons.takenTogether(runs),
