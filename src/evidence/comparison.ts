@@ -1,6 +1,6 @@
 /* One run's times over another's. The command computes this, and `verify` computes it again. */
 import jStat from "jstat";
-import { mean, median, sampleVariance, sum } from "simple-statistics";
+import { geometricMean, mean, median, sampleVariance, sum } from "simple-statistics";
 import { grouped } from "../grouped.js";
 import { isFailure, type Outcome } from "../operations/operation.js";
 import { interquartileMean } from "./gate-statistics.js";
@@ -11,6 +11,7 @@ export const CONFIDENCE = 0.95;
 /**
  * What an interval is widened by on each side. Each system is one process, and two processes of one build differ in memory
  * layout and compiled code for as long as they live. No number of samples shows that, so it is allowed for.
+ * Records are verified by these figures, so other ones need another version of the shapes.
  */
 export const ALLOWANCE = { overall: 0.05, operation: 0.15 };
 
@@ -119,7 +120,7 @@ function interleaved(logRatios: ReadonlyMap<string, number[]>): Map<string | und
 
 /** Ratios of medians. Nothing in runs that followed each other tells a difference from a drift of the machine. */
 export function inTurn(ratios: ReadonlyMap<string, number>): Map<string | undefined, Ratio> {
-  const whole = ratios.size > 0 ? Math.exp(mean([...ratios.values()].map(Math.log))) : null;
+  const whole = ratios.size > 0 ? geometricMean([...ratios.values()]) : null;
   const all = [...ratios, [undefined, whole] as const];
   return new Map(all.map(([name, ratio]) => [name, { ...NO_RATIO, ratio }]));
 }

@@ -78,7 +78,7 @@ export function comparisonSummary(medium: Medium, section: Section, given: Argum
     </li>`;
   });
   const over = any
-    ? `The geometric mean of time ratios, over those of the ${total} operations that have a checked time on both systems.`
+    ? `The geometric mean of time ratios, over the operations that have a checked time on both systems.`
     : "No operation has a checked, untainted time on the baseline and another system.";
   return panel(
     `Relative time, lower is better: ${textOf(rows[0], "dataset") || "untitled data"}`,

@@ -59,7 +59,7 @@ export const relative: View = ({ results }, report, given, beside) => {
       value: count,
       ...(count > 0 && { tone: "failure" }),
     });
-    const over = others.map(({ system, covered }) => `${covered} for ${system}`).join(", ");
+    const over = others.map(({ system, covered }) => `${covered} of ${total} for ${system}`).join(", ");
     return {
       title: `${report.title}: ${textOf(rows[0], "dataset")}`,
       columns: [
@@ -77,7 +77,7 @@ export const relative: View = ({ results }, report, given, beside) => {
         failures(failuresOf(rows, run.node)),
       ]),
       notes: [
-        `Over those of the ${total} operations that both systems answered correctly${over && `: ${over}`}.`,
+        `Over the operations that both systems answered correctly${over && `: ${over}`}.`,
         ...methodNotes(others).filter((note) => note !== INTERLEAVED_NOTE),
         ...report.notes,
       ],
