@@ -1,4 +1,5 @@
 import { permutation } from "../../datasets/random.js";
+import type { Sampling } from "../../operations/workload.js";
 import type { Observer, Session } from "../../runner/session.js";
 import type { Entrant, Spent, Trial } from "../../runner/trial.js";
 import { nextTurn, type Turn, type Walker } from "../lockstep.js";
@@ -9,13 +10,25 @@ import { Room } from "./room.js";
 /** Between two looks at the memory: while a system loads, and between turns. None is taken while a request is timed. */
 const LOOK_MILLISECONDS = { loading: 500, measuring: 2000 };
 
+/** They divide the groups in which a suite takes its samples. */
+const BURSTS = [10, 5, 2];
+/** Two bursts, one in each order, for each round of a comparison. */
+const LEAST_BURSTS = 20;
+
 /**
- * Each two steps of an operation take a seeded order and then its reverse, so of any two systems each goes first as often.
+ * How many steps of one operation a system takes in a row. The first after another system's work finds the processor's
+ * caches cold, which can treble a short request's time. In a burst, medians and rounds pass over it.
  */
-function orderOf({ walkers, step, times }: Turn, seed: string): Walker[] {
-  const place = permutation(seed, `order ${step.phase} ${step.plan.name} ${times >> 1}`, walkers.length);
+function burstOf({ step: { plan } }: Turn, { timed }: Sampling): number {
+  const samples = "size" in plan && plan.size === "small" ? timed.small : timed.large;
+  return BURSTS.find((length) => length * LEAST_BURSTS <= samples) ?? 1;
+}
+
+/** Each two bursts take a seeded order and then its reverse, so of any two systems each goes first as often. */
+function orderOf({ walkers, step }: Turn, burst: number, seed: string): Walker[] {
+  const place = permutation(seed, `order ${step.phase} ${step.plan.name} ${burst >> 1}`, walkers.length);
   const order = walkers.map((_, at) => walkers[place(at)] as Walker);
-  return times % 2 ? order.reverse() : order;
+  return burst % 2 ? order.reverse() : order;
 }
 
 /** Systems that are all resident, of which one at a time is at work. */
@@ -64,19 +77,34 @@ export class Field implements Track {
     clearInterval(watch);
   }
 
-  private async takeTurns({ operations, seed }: Trial["choice"]): Promise<void> {
+  private async takeTurns({ operations, seed, sampling }: Trial["choice"]): Promise<void> {
     const walkers = this.lanes.map(({ walker }) => walker);
     let looked = Number.NEGATIVE_INFINITY;
-    for (let number = 0, turn = nextTurn(walkers, operations); turn; turn = nextTurn(walkers, operations), number++) {
+    for (let number = 0, turn = nextTurn(walkers, operations); turn; turn = nextTurn(walkers, operations)) {
       if (performance.now() - looked > LOOK_MILLISECONDS.measuring) {
         await this.look();
         looked = performance.now();
       }
-      const lanes = orderOf(turn, seed).map((walker) => this.lanes[walkers.indexOf(walker)] as Lane);
-      // What a suite does between two steps waits until all have taken this one, so that they follow each other closely.
-      for (const lane of lanes) await this.move(lane, () => lane.step(number));
-      for (const lane of this.lanes)
-        if (lanes.includes(lane) && this.up.has(lane)) await this.move(lane, () => lane.walker.advance());
+      const length = burstOf(turn, sampling);
+      const order = orderOf(turn, Math.floor(turn.times / length), seed);
+      const steps = length - (turn.times % length);
+      const paused: Lane[] = [];
+      for (const lane of order.map((walker) => this.lanes[walkers.indexOf(walker)] as Lane))
+        if (await this.burst(lane, turn, number, steps)) paused.push(lane);
+      number += steps;
+      // What a suite does after a burst waits until all have taken theirs, so that they follow each other closely.
+      for (const lane of this.lanes) if (paused.includes(lane)) await this.move(lane, () => lane.walker.advance());
+    }
+  }
+
+  /** Takes some steps like a turn's, numbered from `first`. @returns whether the lane is paused after its last */
+  private async burst(lane: Lane, { step }: Turn, first: number, steps: number): Promise<boolean> {
+    for (let taken = 1; ; taken++) {
+      await this.move(lane, () => lane.step(first + taken - 1));
+      if (taken === steps || !this.up.has(lane)) return this.up.has(lane);
+      await this.move(lane, () => lane.walker.advance());
+      const { next } = lane.walker;
+      if (next?.phase !== step.phase || next.plan.name !== step.plan.name) return false;
     }
   }
 

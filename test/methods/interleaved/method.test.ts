@@ -300,6 +300,13 @@ describe("the orderings of one system", () => {
   });
 });
 
+it("gives each system bursts where there are many samples, and still cancels drift", async () => {
+  const machine = new Machine();
+  const { json } = await machine.run([machine.system("a"), machine.system("b")], { samples: 100, kernels: ["wcc"] });
+  expect(machine.log.slice(-200).join("")).toMatch(/^(a{5}b{10}a{5}|b{5}a{10}b{5}){10}$/);
+  expect(json.comparisons).toMatchObject([{ ratio: expect.closeTo(1, 6), rounds: 10, verdict: "undecided" }]);
+});
+
 it("stops every system on an interrupt", async () => {
   const [machine, control] = [new Machine(), new AbortController()];
   const systems = [machine.system("a"), machine.system("b", { task: (_, nth) => nth === 5 && control.abort() })];
