@@ -15,6 +15,7 @@ export class Walker {
   session?: Session;
   /** How often it has taken each operation in each phase. */
   private readonly taken = new Map<string, number>();
+  private abandoned = false;
   private resume: () => void;
   private paused?: { resolve(): void; reject(error: unknown): void };
 
@@ -40,6 +41,7 @@ export class Walker {
       await session.clock.standStill(turn);
       // Its system has been stopped meanwhile, and a write would now leave something behind.
       session.options.signal.throwIfAborted();
+      if (this.abandoned) throw new Error("the walk was abandoned");
     };
     this.session = session;
     session.pace = async (step, take) => {
@@ -55,6 +57,12 @@ export class Walker {
 
   times(step: Paced): number {
     return this.taken.get(keyOf(step)) ?? 0;
+  }
+
+  /** Ends a walk that waits at a step, so that its work can tidy up. */
+  async abandon(): Promise<void> {
+    this.abandoned = true;
+    if (this.next) await this.advance().catch(() => {});
   }
 
   /** Lets it go on to its next pause, or to its end. */
@@ -118,14 +126,18 @@ export async function inLockstep(
       }),
   );
   let fair: number[] | undefined;
-  for (let due: readonly Walker[] = walkers; due.length > 0; ) {
-    for (const walker of due) await walker.advance();
-    const turn = nextTurn(walkers, operations);
-    // Of each two samples of an operation, each system is first for one, so that the gain of going second cancels.
-    due = !turn ? [] : (turn.times + first(turn.step.plan.name)) % 2 ? turn.walkers.toReversed() : turn.walkers;
-    if (walks.some(({ session }) => session.recoveries > 0))
-      fair ??= walks.map(({ session }) => session.tally.samples.length);
-    for (const walker of due) await walker.advance();
+  try {
+    for (let due: readonly Walker[] = walkers; due.length > 0; ) {
+      for (const walker of due) await walker.advance();
+      const turn = nextTurn(walkers, operations);
+      // Of each two samples of an operation, each system is first for one, so that the gain of going second cancels.
+      due = !turn ? [] : (turn.times + first(turn.step.plan.name)) % 2 ? turn.walkers.toReversed() : turn.walkers;
+      if (walks.some(({ session }) => session.recoveries > 0))
+        fair ??= walks.map(({ session }) => session.tally.samples.length);
+      for (const walker of due) await walker.advance();
+    }
+  } finally {
+    for (const walker of walkers) await walker.abandon();
   }
   return fair ?? walks.map(() => Number.POSITIVE_INFINITY);
 }
