@@ -42,7 +42,8 @@ describe.skipIf(process.platform === "win32")("with no room on the disk", { time
     const queries = scratch();
     writeFileSync(join(queries, "all.rq"), "SELECT * { ?s ?p ?o }");
     const args = ["run", "queries", queries, "--data", "data.nt", "--system", "oxigraph", "--samples", "2", "--json"];
-    const { status, stdout, stderr } = cramped(12, [...args, "--ledger", "ledger"], { cwd });
+    // There is room for the recipe, and not for the run.
+    const { status, stdout, stderr } = cramped(18, [...args, "--ledger", "ledger"], { cwd });
     expect([status, stderr]).toEqual([2, expect.stringContaining("cannot write to the ledger")]);
     expect(JSON.parse(stdout).runs).toMatchObject([
       { pass: true, operations: [{ name: "all", outcome: "correct", medianSeconds: expect.any(Number) }] },

@@ -30,6 +30,7 @@ it.each(Object.entries(RELEASED))("opens %s whole", async (name, names) => {
   expect((await indexOf(catalogue).select(stored)).results.bindings[0]?.n?.value).toBe(String(triples));
   const rows = await rowsOfEveryReport(catalogue, (scope) => indexOf(catalogue, scope).select);
   expect(rows.runs).toHaveLength(catalogue.entries.filter(({ kind }) => kind === "Run").length);
-  expect(Object.keys(rows).filter((report) => rows[report].length === 0)).toEqual([]);
+  // Runs of this format have no record of their comparison, which the report `relative` makes for them.
+  expect(Object.keys(rows).filter((report) => rows[report].length === 0)).toEqual(["comparison"]);
   expect(catalogue.damaged).toEqual([]);
 });

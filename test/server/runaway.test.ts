@@ -54,6 +54,8 @@ it("times queries out, one after another", async () => {
 it("stops a query that takes too much memory or overflows the stack", async () => {
   const served = await serveWith({ seconds: 100, memoryMegabytes: 100, depth: 10_000, workers: 1 });
   expect(await outcome(served.ask(`SELECT * { ${PRODUCT} } ORDER BY ?a`))).toMatch(/^422 .*100 MB of memory/);
-  expect(await outcome(served.ask(`ASK { FILTER (1${" + 1".repeat(9000)}) }`))).toMatch(/^4\d\d .*stack/);
+  const chain = (terms: number) => outcome(served.ask(`ASK { FILTER (1${" + 1".repeat(terms)}) }`));
+  expect(await chain(4000)).toMatch(/^4\d\d .*stack/);
+  expect(await chain(9000)).toMatch(/^400 .*chained too deep/);
   expect(await served.countRuns()).toBe(1);
 });
