@@ -11,7 +11,7 @@ import { type GateVerdict, type Judgement, WHOLE } from "./gate.js";
 export const ERROR_RATE = 0.05;
 
 /** The rounds after which a gate may stop early. Looking after every round would come to any verdict sooner or later. */
-export const LOOKS: readonly number[] = [4, 6, 8, 11, 15, 21, 30, 42, 60];
+export const LOOKS: readonly number[] = [4, 5, 6, 8, 10, 13, 18, 26, 40, 60];
 
 /**
  * What one look risks. Looks share most of their rounds, so together they risk far less than the sum (Pocock, Biometrika

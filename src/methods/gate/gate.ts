@@ -13,8 +13,6 @@ import type { Standing } from "./standing.js";
 /** The operations of one round. */
 export interface Focus {
   readonly operations: readonly string[];
-  /** Those among them that are still undecided, to which most of the time goes. */
-  readonly open: readonly string[];
   /** They are all that are timed. */
   readonly whole: boolean;
 }
@@ -31,7 +29,7 @@ export interface Contest {
 }
 
 /** Whatever the budget, a gate plays until its first look, and gives a likely regression this many rounds. */
-const ROUNDS = { least: LOOKS[0] as number, suspect: LOOKS[3] as number, most: 100 };
+const ROUNDS = { least: LOOKS[0] as number, suspect: LOOKS[4] as number, most: 100 };
 
 /** The measures that times decide, for which a test holds. */
 function where(
@@ -69,14 +67,14 @@ function focusOf(standing: Standing, operations: readonly string[]): Focus {
   const open = timed.filter((name) => undecided.includes(name));
   // Any operation may be what causes the peak of memory.
   const played = undecided.includes(WHOLE) || undecided.includes("peak memory") ? timed : open;
-  return { operations: played, open, whole: played.length === timed.length };
+  return { operations: played, whole: played.length === timed.length };
 }
 
 /** Plays rounds until there is a verdict or the budget ends. */
 export async function runGate(contest: Contest): Promise<GateResult> {
   const { operations, limits, budgetSeconds, now, say } = contest;
   const [started, origin] = [new Date(), now()];
-  let focus: Focus = { operations, open: operations, whole: true };
+  let focus: Focus = { operations, whole: true };
   let [rounds, extended] = [0, false];
   let standing: Standing;
   for (;;) {

@@ -24,16 +24,21 @@ import { asPlayed, runsOf, standingOf } from "./standing.js";
 /** The most that a round asks of one operation. */
 const SAMPLING: Sampling = { warmUp: { small: 3, large: 1 }, timed: { small: 200, large: 200 } };
 
-/** The wall time of a round's timed requests: for all the operations that are undecided, and for each of the others. */
-const SECONDS = { open: 2, mostEach: 0.5, decided: 0.04 };
+/** @param samples a fixed number for each operation, whatever their time and precision */
+function samplingOf(samples: number | undefined): Sampling {
+  return samples === undefined ? SAMPLING : { ...SAMPLING, timed: { small: samples, large: samples } };
+}
 
-/** @param samples a fixed number for each operation, in place of a time */
-function effortOf({ open }: Pick<Focus, "open">, samples: number | undefined): Effort {
-  if (samples !== undefined) {
-    return { sampling: { ...SAMPLING, timed: { small: samples, large: samples } }, secondsFor: () => Infinity };
-  }
-  const each = Math.min(Math.max(SECONDS.open / open.length, SECONDS.decided), SECONDS.mostEach);
-  return { sampling: SAMPLING, secondsFor: (name) => (open.includes(name) ? each : SECONDS.decided) };
+/** A whole round's timed requests may take a seventh of the budget. A narrower one is shorter, and gives each operation more. */
+function effortOf(
+  { operations, whole }: Focus,
+  all: number,
+  { budget, margin, samples }: { budget: number; margin: number; samples?: number },
+): Effort {
+  const sampling = samplingOf(samples);
+  if (samples !== undefined) return { sampling, secondsEach: Number.POSITIVE_INFINITY, precision: 0 };
+  const shares = Math.max(Math.min(18 * operations.length, 7 * all), 50);
+  return { sampling, secondsEach: budget / shares, precision: margin / (whole ? 4 : 8) };
 }
 
 async function playRounds(
@@ -61,7 +66,12 @@ async function playRounds(
       say: stage.say,
       async play(round, focus) {
         observer.step((now() - origin) / budget, 1, `round ${round + 1}`);
-        const pairing = { ...effortOf(focus, options.samples), round, used, seed };
+        const pairing = {
+          ...effortOf(focus, rules.operations.length, { ...options, budget, margin: rules.limits.margin }),
+          round,
+          used,
+          seed,
+        };
         rounds.push(asPlayed(await runRound(trial, systems, focus.operations, pairing, stage), focus.whole));
         return standingOf(rounds, rules);
       },
@@ -86,7 +96,7 @@ export const measure: Method<GateOptions> = async (trial, [baseline, candidate],
   const play = (): ReturnType<typeof playRounds> => playRounds(trial, [baseline, candidate], options, stage);
   const { result, runs } = await (baseline.managed && candidate.managed ? withPinnedCores(play, trial) : play());
   const { choice } = trial;
-  const { sampling } = isQueryTrial(trial) ? effortOf({ open: [] }, options.samples) : choice;
+  const sampling = isQueryTrial(trial) ? samplingOf(options.samples) : choice.sampling;
   // The method is part of the workload, so that these runs are never set beside ordinary ones as their equals.
   const gated = { choice: { ...choice, sampling, parameters: { ...choice.parameters, method: "gate" } } };
   const recorded = new Map<Entrant, RecordedRun[]>();

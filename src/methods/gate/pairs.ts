@@ -1,4 +1,6 @@
+import { interquartileRange } from "simple-statistics";
 import { permutation } from "../../datasets/random.js";
+import type { Operation } from "../../operations/operation.js";
 import type { Step } from "../../operations/session.js";
 import type { OperationPlan, Sampling } from "../../operations/workload.js";
 import { admit } from "../../runner/cold-then-warm.js";
@@ -8,8 +10,10 @@ import type { Session } from "../../runner/session.js";
 /** How much one round asks of each operation. */
 export interface Effort {
   readonly sampling: Sampling;
-  /** After this much wall time, and two blocks, an operation gets no more samples in the round. */
-  secondsFor(operation: string): number;
+  /** After this much wall time, an operation gets no more samples in the round. */
+  readonly secondsEach: number;
+  /** Nor does it once its log ratio has a standard error below this. */
+  readonly precision: number;
 }
 
 export interface Pairing extends Effort {
@@ -22,6 +26,9 @@ export interface Pairing extends Effort {
 
 const NOOPS = 10;
 
+/** Under `thin`, a disturbed block cannot be set aside, so a slow operation gets thrice its time. Under `usual`, their spread is not known. */
+const BLOCKS = { least: 2, thin: 8, usual: 16 };
+
 interface Player {
   readonly session: Session;
   readonly plans: ReadonlyMap<string, OperationPlan>;
@@ -33,12 +40,42 @@ function shuffled<Item>(items: readonly Item[], seed: string, label: string): It
   return items.map((_, index) => items[place(index)] as Item);
 }
 
-/** Sends one request to both systems, the one straight after the other. */
-async function sendPair(players: readonly Player[], name: string, step: Omit<Step, "plan">): Promise<void> {
-  for (const { session, plans } of players) {
-    const plan = plans.get(name);
-    if (plan) await session.execute({ ...step, plan });
+/** Sends one request to both systems, the one straight after the other. @returns the seconds of each that answered it */
+async function sendPair(
+  players: readonly Player[],
+  name: string,
+  step: Omit<Step, "plan">,
+): Promise<Map<Player, number>> {
+  // Drawn beforehand, so that this work does not lie between the two.
+  const plans = new Set(players.flatMap((player) => player.plans.get(name) ?? []));
+  const drawn = new Map([...plans].map((plan) => [plan, plan.draw(step.choice)]));
+  const seconds = new Map<Player, number>();
+  for (const player of players) {
+    const plan = player.plans.get(name);
+    const timing = plan && (await player.session.execute({ ...step, plan }, drawn.get(plan) as Operation));
+    if (timing) seconds.set(player, timing.roundTripSeconds);
   }
+  return seconds;
+}
+
+/** What a round has had of one operation. */
+interface Taken {
+  seconds: number;
+  /** Of each block. It is NaN once the operation has failed. */
+  readonly logRatios: number[];
+}
+
+/**
+ * Nearly all of a round's spread lies within its processes, so an operation gets blocks until they agree well enough. That
+ * depends on their spread alone, and not on which system they favour.
+ */
+function wantsMore({ size }: OperationPlan, { seconds, logRatios }: Taken, effort: Effort): boolean {
+  const blocks = logRatios.length;
+  if (2 * blocks >= effort.sampling.timed[size] || Number.isNaN(logRatios.at(-1))) return false;
+  if (blocks < BLOCKS.least) return true;
+  if (seconds >= effort.secondsEach) return blocks < BLOCKS.thin && seconds < 3 * effort.secondsEach;
+  // A normal distribution's quartiles are 1.35 deviations apart, and the mean of its middle half has 1.09 times the error.
+  return blocks < BLOCKS.usual || (1.09 * interquartileRange(logRatios)) / 1.35 / Math.sqrt(blocks) >= effort.precision;
 }
 
 /** The next timed request. None is sent twice while the data has others, since an endpoint keeps its caches. */
@@ -62,24 +99,29 @@ async function timeBlocks(
   plans: readonly OperationPlan[],
   options: Pairing,
 ): Promise<void> {
-  const { seed, round, sampling, secondsFor } = options;
-  const spent = new Map<OperationPlan, number>();
-  // A system that was restarted after a failure is colder than the other, so the rest of the round is not timed.
-  const fair = (): boolean => players.length === 2 && players.every(({ session }) => session.recoveries === 0);
-  for (let block = 0; ; block++) {
-    const due = plans.filter(
-      (plan) => 2 * block < sampling.timed[plan.size] && (block < 2 || (spent.get(plan) ?? 0) < secondsFor(plan.name)),
-    );
-    if (due.length === 0) return;
-    for (const plan of shuffled(due, seed, `operations ${round} ${block}`)) {
+  const { seed, round } = options;
+  const [one, other] = players;
+  if (!one || !other) return;
+  let due = plans.map((plan): [OperationPlan, Taken] => [plan, { seconds: 0, logRatios: [] }]);
+  for (let block = 0; due.length > 0; block++) {
+    for (const [plan, taken] of shuffled(due, seed, `operations ${round} ${block}`)) {
       const started = performance.now();
       const order = shuffled(players, seed, `systems ${round} ${block} ${plan.name}`);
+      let logRatio = 0;
       for (const turn of [order, order.toReversed()]) {
-        if (!fair()) return;
-        await sendPair(turn, plan.name, { phase: "timed", group: round, choice: nextChoice(plan, options) });
+        // A system that was restarted after a failure is colder than the other, so the rest of the round is not timed.
+        if (players.some(({ session }) => session.recoveries > 0)) return;
+        const seconds = await sendPair(turn, plan.name, {
+          phase: "timed",
+          group: round,
+          choice: nextChoice(plan, options),
+        });
+        logRatio += Math.log((seconds.get(other) ?? Number.NaN) / (seconds.get(one) ?? Number.NaN)) / 2;
       }
-      spent.set(plan, (spent.get(plan) ?? 0) + (performance.now() - started) / 1e3);
+      taken.logRatios.push(logRatio);
+      taken.seconds += (performance.now() - started) / 1e3;
     }
+    due = due.filter(([plan, taken]) => wantsMore(plan, taken, options));
   }
 }
 

@@ -40,7 +40,7 @@ describe("a gate's times", () => {
 
   it("give their time to what is undecided, and go on with what is within its margin but looks slower", async () => {
     const gate = await simulate({}, { factors: { op1: 1.075 } }, { spread: 0.01 });
-    expect(gate.played.at(-1)).toEqual({ operations: ["op1"], open: ["op1"], whole: false });
+    expect(gate.played.at(-1)).toEqual({ operations: ["op1"], whole: false });
     expect(gate.regressions).toEqual(["op1"]);
   });
 

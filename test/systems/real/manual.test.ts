@@ -23,7 +23,7 @@ const ELSEWHERE = {
 
 /** Options that make a command small. They take the place of its own. */
 const SMALLER: [RegExp, Record<string, string>][] = [
-  [/^(run remark|gate(?! queries))/, { scale: "0.01", samples: "1", only: "coauthors" }],
+  [/^(run remark|gate(?! queries| --suite))/, { scale: "0.01", samples: "1", only: "coauthors" }],
   [/^run remark.*--(clients|rate)/, { duration: "0.1", only: "coauthors add-triple", samples: "" }],
   [/^gate/, { budget: "1", samples: "2", threshold: "1000" }],
   [/^run queries/, { samples: "1" }],
@@ -76,7 +76,9 @@ async function concrete(args: string[]) {
   const compared = runs.filter(({ batch }) => batch === pair?.batch);
   const graph = catalogue.runs().findLast(({ suite }) => suite === "analytics")?.dataset;
   const inva = catalogue.runs().findLast(({ suite }) => suite === "inva");
-  return args.map((word, at) => {
+  // All the pages share this ledger, and a reader's would hold one experiment.
+  const named = args[0] === "export" && args.includes("results.zip") ? ["export", "RUN", ...args.slice(1)] : args;
+  return named.map((word, at) => {
     if (!/^(ID|RUN|[0-9a-f]{8})$/.test(word)) {
       return word
         .replace(/^http:\/\/.*/, endpoint.url)
