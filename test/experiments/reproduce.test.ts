@@ -113,6 +113,12 @@ describe("own queries", () => {
     expect(all).toMatchObject({ pass: true, experiments: [{ experiment: { method: "load" } }], runs: [{}, {}] });
   });
 
+  it("repeats a load test with the user's own updates", async () => {
+    const folder = folderOf({ "q/all.rq": "SELECT * { ?s <urn:p> ?o }", "q/add.ru": "INSERT DATA { [] <urn:q> 1 }" });
+    const { ledger, node } = await ownQueries({ dir: join(folder, "q"), clients: 2, duration: 0.1, writeShare: 0.2 });
+    expect(await reproduce(node, { ledger: ledger.directory })).toMatchObject({ reproduced: true, pass: true });
+  });
+
   it("repeats a gate from either of its runs", async () => {
     const { ledger, runs } = await ownQueries(
       { samples: 2, budget: 1, threshold: 50 },

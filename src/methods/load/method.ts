@@ -92,6 +92,8 @@ export const measure: Method<LoadOptions> = (trial, systems, options, stage) => 
   const concurrent = options.writeShare ? trial.concurrently?.() : undefined;
   const operations = mixedOperations(trial, levels, concurrent);
   const { choice, prepare, recheck } = trial;
+  // A plan for load is recorded as the operation that it stands for.
+  const labels = choice.workload.operations.filter(({ name }) => operations.some((plan) => plan.name === name));
   if (!options.writeShare && choice.operations.some(({ restore }) => restore)) {
     stage.warn("your updates are left out under load, unless --write-share gives them a share");
   }
@@ -113,7 +115,7 @@ export const measure: Method<LoadOptions> = (trial, systems, options, stage) => 
         const parameters = { ...choice.parameters, ...concurrent?.parameters, ...parametersOf(level) };
         observer.status("recording");
         const run = await stage.record(trial, system, result, {
-          choice: { ...choice, operations, sampling: NO_SAMPLING, parameters },
+          choice: { ...choice, operations: labels, sampling: NO_SAMPLING, parameters },
         });
         runs.push({ ...run, subject: `${system.name} at ${levelName(level)}` });
       },

@@ -5,10 +5,17 @@ import { judgeSeries } from "../../../src/evidence/gate-statistics.js";
 import { runGate } from "../../../src/methods/gate/gate.js";
 import { noise } from "./simulate.js";
 
-/** The standard deviations of a round's log ratio, in per cent, as `npm run bench gate-quiet` and `gate-busy` gave them. */
+/** The standard deviations of a round's log ratio, in per cent, as `npm run bench gate-quiet` gave them. */
+const QUIET = {
+  operations: "3.8 4.3 4.2 4.0 4.4 4.0 4.0 3.9 3.4 3.7 3.9 3.8 4.2 4.1 3.9 4.1 5.1 4.6 4.4 7.8 6.6 7.1 4.9 8.0 9.0 9.6"
+    .split(" ")
+    .map(Number),
+  whole: 1.3,
+  figures: { "load time": 16.7, "resting memory": 1.7, "peak memory": 3.8 },
+};
 const SPREADS = {
-  quiet: { operations: [3.5], whole: 1, figures: { "load time": 24, "resting memory": 0.6, "peak memory": 0.6 } },
-  busy: { operations: [7], whole: 2, figures: { "load time": 24, "resting memory": 0.6, "peak memory": 0.6 } },
+  quiet: QUIET,
+  "twice as noisy": { ...QUIET, operations: QUIET.operations.map((spread) => 2 * spread), whole: 2.6 },
 };
 const LIMITS = { threshold: 0.05, margin: 0.15, floor: 0 };
 
@@ -77,7 +84,7 @@ const PASS = ["no-change", "improvement"];
 
 it.each([
   ["quiet", 20],
-  ["busy", 20],
+  ["twice as noisy", 40],
 ] as const)("keeps its error rates on a %s machine, in %i rounds", async (machine, rounds) => {
   const { length } = SPREADS[machine].operations;
   const rates = {
