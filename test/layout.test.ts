@@ -35,7 +35,7 @@ const REGISTRIES = { suites: ["registry.ts", "views.ts"], systems: ["registry.ts
 /** Folders that are no suite or system, and hold what several share. */
 const SHARED = {
   suites: ["kernels", "ldbc"],
-  systems: ["bolt", "commanded", "database", "engines", "line", "process", "python", "sparql"],
+  systems: ["bolt", "commanded", "database", "engines", "install", "line", "process", "python", "sparql"],
 };
 
 /** The systems that are each one file of a shared folder. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { VERSION, VERSION_RULE } from "./install/installed.js";
 import { isEndpointUrl } from "./sparql/endpoint.js";
 
 // Each `error` says what a value must be, and never repeats the value, which may be a secret.
@@ -126,6 +127,11 @@ const BOLT_RULE = "a bolt://, bolt+s:// or bolt+ssc:// URL without credentials, 
 
 export const builtinEntry = z.strictObject({
   builtin: z.string({ error: "the name of a built-in system" }).optional().describe("The entry's own name by default"),
+  version: z
+    .string({ error: `${VERSION_RULE}, in quotes if it has one dot` })
+    .regex(VERSION, { error: VERSION_RULE })
+    .optional()
+    .describe("The version that assay systems install has installed; the tested one by default"),
   binary: path.optional().describe("The program to start"),
   ini: z
     .record(z.string(), settings, { error: "a map of sections, each a map of settings" })

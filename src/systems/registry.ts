@@ -4,6 +4,7 @@ import type { Config, SystemEntry } from "./config.js";
 import type { BuiltinEntry } from "./config-schema.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
 import { discloseEnvironment, withholdFor } from "./configured-secrets.js";
+import type { Packaging } from "./install/packaging.js";
 import { nearest } from "./nearest.js";
 import { findProgram } from "./process/program.js";
 import type { Endpoint } from "./sparql/endpoint.js";
@@ -22,11 +23,13 @@ const OPTIONS = [
   "master",
 ] as const;
 /** `folder` is that of assay.yaml. */
-type BuiltinOptions = Pick<BuiltinEntry, (typeof OPTIONS)[number]> & { readonly folder?: string };
+type BuiltinOptions = Pick<BuiltinEntry, (typeof OPTIONS)[number] | "version"> & { readonly folder?: string };
 
 interface Builtin {
   readonly title: string;
   readonly takes?: readonly (keyof BuiltinOptions)[];
+  /** How `assay systems install` gets it. With this it takes a `version`. */
+  readonly packaging?: Packaging;
   /** It throws an InputError whose fix says how to install what is missing. */
   create(name: string, options: BuiltinOptions): Promise<System>;
 }
@@ -158,7 +161,7 @@ export interface ListedSystem {
   readonly install?: string;
 }
 
-/** The system for a `--system` value: a URL, a name from assay.yaml, or a built-in name. */
+/** The system for a `--system` value: a URL, a name from assay.yaml, or a built-in NAME[@VERSION]. */
 export async function resolveSystem(name: string, config: Config): Promise<System> {
   const endpoint = endpointFromUrl(name);
   const entry = config.systems.get(name);
@@ -168,16 +171,28 @@ export async function resolveSystem(name: string, config: Config): Promise<Syste
   if (entry?.kind === "server") return createServer(name, entry);
   if (entry?.kind === "adapter") return createAdapter(name, entry);
   if (entry) return createConfiguredBuiltin(name, entry);
-  const builtin = BUILTINS.get(name);
-  if (builtin) return builtin.create(name, {});
+  const { product, version } = splitVersion(name);
+  const builtin = BUILTINS.get(product);
+  if (builtin && (version === undefined || builtin.packaging)) return builtin.create(name, { version });
+  if (builtin || config.systems.has(product)) {
+    throw new InputError(
+      `${product} takes no @VERSION`,
+      `use ${product} alone, or give an entry of assay.yaml a version`,
+    );
+  }
   const names = namesIn(config);
-  const suggestion = nearest(name, names);
+  const suggestion = nearest(product, names);
   throw new InputError(
-    `there is no system named ${name}`,
+    `there is no system named ${product}`,
     suggestion
       ? `did you mean ${suggestion}?`
       : `use ${names.join(", ")}, an endpoint's URL, or a name from assay.yaml`,
   );
+}
+
+function splitVersion(word: string): { product: string; version?: string } {
+  const at = word.indexOf("@");
+  return at < 1 ? { product: word } : { product: word.slice(0, at), version: word.slice(at + 1) };
 }
 
 /** The built-in systems, then those of assay.yaml. Nothing is started. */
@@ -258,6 +273,11 @@ async function createConfiguredBuiltin(name: string, entry: SystemEntry & { kind
   }
   const stray = OPTIONS.find((key) => entry[key] !== undefined && !builtin.takes?.includes(key));
   if (stray) throw new InputError(`${placeOf(stray)} is not an option of ${product}`, "remove it");
+  if (entry.version !== undefined) {
+    if (!builtin.packaging) throw new InputError(`${placeOf("version")} is not an option of ${product}`, "remove it");
+    const rival = (["binary", "home"] as const).find((key) => entry[key] !== undefined);
+    if (rival) throw new InputError(`${placeOf()} has both version and ${rival}`, "keep one of them");
+  }
   if (launcher?.length) assertProgram(launcher, { folder, placeOf }, "launcher");
   const system = await builtin.create(name, {
     ...entry,
