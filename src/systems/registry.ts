@@ -4,6 +4,8 @@ import type { Config, SystemEntry } from "./config.js";
 import type { BuiltinEntry } from "./config-schema.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
 import { discloseEnvironment, withholdFor } from "./configured-secrets.js";
+import type { Wanted } from "./install/install.js";
+import { allInstalled, type Installed } from "./install/installed.js";
 import type { Packaging } from "./install/packaging.js";
 import { nearest } from "./nearest.js";
 import { findProgram } from "./process/program.js";
@@ -159,6 +161,8 @@ export interface ListedSystem {
   readonly version?: string;
   /** What to do about a system that is not available. */
   readonly install?: string;
+  /** The versions that `assay systems install` has installed, of a system that it can install. */
+  readonly installed?: readonly Installed[];
 }
 
 /** The system for a `--system` value: a URL, a name from assay.yaml, or a built-in NAME[@VERSION]. */
@@ -195,9 +199,31 @@ function splitVersion(word: string): { product: string; version?: string } {
   return at < 1 ? { product: word } : { product: word.slice(0, at), version: word.slice(at + 1) };
 }
 
+/** What `assay systems install` gets for a built-in NAME[@VERSION], or for a name from assay.yaml. */
+export function wantedFor(word: string, config: Config): Wanted {
+  const entry = config.systems.get(word);
+  const { product, version } =
+    entry?.kind === "builtin" ? { product: entry.builtin ?? word, version: entry.version } : splitVersion(word);
+  const packaging = BUILTINS.get(product)?.packaging;
+  if (packaging) return { packaging, version: version ?? packaging.version };
+  const names = [...BUILTINS].flatMap(([name, builtin]) => (builtin.packaging ? name : []));
+  if (BUILTINS.has(product) || entry) {
+    const fix = `\`assay systems\` says what it needs; these can be installed: ${names.join(", ")}`;
+    throw new InputError(`there is no package of ${product} to install`, fix);
+  }
+  const suggestion = nearest(product, names);
+  const fix = suggestion ? `did you mean ${suggestion}?` : `use ${names.join(", ")}`;
+  throw new InputError(`there is no system named ${product}`, fix);
+}
+
 /** The built-in systems, then those of assay.yaml. Nothing is started. */
 export function listSystems(config: Config): Promise<ListedSystem[]> {
-  return Promise.all(namesIn(config).map((name) => listSystem(name, config)));
+  return Promise.all(
+    namesIn(config).map(async (name) => {
+      const packaging = BUILTINS.get(name)?.packaging;
+      return { ...(await listSystem(name, config)), ...(packaging && { installed: allInstalled(packaging) }) };
+    }),
+  );
 }
 
 function namesIn(config: Config): string[] {

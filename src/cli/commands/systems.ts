@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { integerBetween, numberBetween } from "../../options/values.js";
 import { EXIT, interruptSignal } from "../exit.js";
 import type { GlobalOptions } from "../options.js";
-import { emitJson, emitTables, textTable } from "../output.js";
+import { emitJson, emitTables, say, textTable } from "../output.js";
 
 interface CheckOptions extends GlobalOptions {
   readonly timeout: number;
@@ -14,6 +14,11 @@ export function systems(parent: Command): void {
     .command("systems")
     .description("say which systems are available, and how to get the rest")
     .action(() => list(command.optsWithGlobals()));
+  const installing = command
+    .command("install")
+    .description("install systems into your cache folder, from their makers' packages or conda-forge")
+    .argument("<name...>", "a built-in system as NAME or NAME@VERSION, or its entry's name in assay.yaml")
+    .action((names: string[]) => installAll(names, installing.optsWithGlobals()));
   const checking = command
     .command("check")
     .description("try a system's load, queries, kernels and restart on small graphs with known answers")
@@ -23,6 +28,35 @@ export function systems(parent: Command): void {
     .action((name: string) =>
       check(name, checking.optsWithGlobals(), checking.getOptionValueSource("timeout") === "default"),
     );
+}
+
+async function installAll(names: readonly string[], options: GlobalOptions): Promise<void> {
+  const { loadConfig } = await import("../../systems/config.js");
+  const { install, stepsOf } = await import("../../systems/install/install.js");
+  const { findInstalled } = await import("../../systems/install/installed.js");
+  const { wantedFor } = await import("../../systems/registry.js");
+  const { Progress } = await import("../progress.js");
+  const config = await loadConfig(options.config);
+  const all = names.map((name) => wantedFor(name, config));
+  // A wrong version or a missing client is reported before anything is downloaded.
+  for (const wanted of all) if (!findInstalled(wanted.packaging, wanted.version)) stepsOf(wanted);
+  const signal = interruptSignal();
+  const done = [];
+  for (const [at, wanted] of all.entries()) {
+    const { packaging, version } = wanted;
+    const found = findInstalled(packaging, version);
+    const subject = `${packaging.name} ${version}`;
+    say(found ? `${subject} is already installed` : `installing ${subject} (${at + 1} of ${all.length})`);
+    const installed =
+      found ??
+      (await Progress.during(subject, (progress) =>
+        install(wanted, { signal, status: (text) => progress.step(at, all.length, text) }),
+      ));
+    done.push({ name: packaging.name, ...installed, already: found !== undefined });
+  }
+  if (options.json) return emitJson({ installed: done });
+  const rows = done.map(({ name, version, checksum, folder }) => [name, version, checksum.slice(0, 19), folder]);
+  await emitTables([textTable(["system", "version", "checksum", "folder"], rows)]);
 }
 
 async function check(name: string, options: CheckOptions, fitTimeout: boolean): Promise<void> {
@@ -52,15 +86,16 @@ async function list(options: GlobalOptions): Promise<void> {
   const { listSystems } = await import("../../systems/registry.js");
   const listed = await listSystems(await loadConfig(options.config));
   if (options.json) return emitJson({ systems: listed });
-  const rows = listed.map(({ name, title, available, version = "" }) => [
+  const rows = listed.map(({ name, title, available, version = "", installed = [] }) => [
     name,
     available ? "yes" : "no",
     version,
+    installed.map((each) => each.version).join(", "),
     title,
   ]);
   const notes = [
     ...listed.flatMap(({ name, available, install }) => (!available && install ? [`To get ${name}: ${install}`] : [])),
     "Any SPARQL 1.1 endpoint works too: give its URL as --system, or describe it in assay.yaml.",
   ];
-  await emitTables([textTable(["system", "available", "version", "what is measured"], rows, notes)]);
+  await emitTables([textTable(["system", "available", "version", "installed", "what is measured"], rows, notes)]);
 }
