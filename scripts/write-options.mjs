@@ -1,5 +1,5 @@
-// Writes docs/reference/options.md from the schemas of the built package.
-import { writeFileSync } from "node:fs";
+// Writes the last section of docs/reference/commands.md from the schemas of the built package.
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gateEntry, reproduceEntry, runEntry } from "../dist/src/experiments/entry-options.js";
 import { METHODS } from "../dist/src/methods/registry.js";
@@ -7,11 +7,12 @@ import { fieldsOf, flagName } from "../dist/src/options/schema.js";
 import { markdownText } from "../dist/src/reporting/render/markdown.js";
 import { allSuites } from "../dist/src/suites/registry.js";
 
-const INTRODUCTION = `# Options
-
-Each option is a flag of \`assay run\` and \`assay gate\`, and a key in [the library](library.md).
-[A campaign](../guides/campaigns.md) takes the flag without its leading dashes. \`...\` marks several values, or a list.
-\`npm run docs:options\` writes this page from the options' schemas.
+const PAGE = new URL("../docs/reference/commands.md", import.meta.url);
+const HEADING = "\n## Options\n";
+const INTRODUCTION = `
+Each option is a flag of \`assay run\` and \`assay gate\`. Its key in [the library](library.md) is its name in camel case, and
+\`false\` there stands for \`--no-\`. \`...\` marks several values, or a list. \`npm run docs:options\` writes this section from
+the options' schemas.
 `;
 
 const code = (text) => `\`${text.replaceAll("|", "\\|")}\``;
@@ -27,35 +28,48 @@ function rowOf({ key, value, about, off, argument, required, usual }) {
     ...(off ? [name.replace("--", "--no-")] : []),
   ];
   const fallback = required ? "required" : usual === undefined ? prose(said ?? "") : code(String(usual));
-  return [flags.map(code).join(", "), code(key), fallback, prose(meaning)];
+  return [flags.map(code).join(", "), fallback, prose(meaning)];
 }
 
+const rowsOf = (schema) => fieldsOf(schema).map(rowOf);
+
 /** Its columns are padded, as the formatter wants them. */
-function section(title, schema) {
-  const [head, rows] = [["flag", "key", "default", "what it does"], fieldsOf(schema).map(rowOf)];
+function section(title, rows) {
+  const head = ["flag", "default", "what it does"];
   const widths = head.map((_, at) => Math.max(...[head, ...rows].map((row) => row[at].length)));
   const line = (cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |\n`;
   return `### ${title}\n\n${[head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("")}`;
 }
 
+/** Each flag's commonest row, if several suites have it. */
+function sharedOf(rows) {
+  const uses = (row) => rows.filter((other) => String(other) === String(row)).length;
+  const repeated = rows.filter((row) => uses(row) > 1).sort((a, b) => uses(b) - uses(a));
+  return repeated.filter((row) => row === repeated.find(([flag]) => flag === row[0]));
+}
+
+function suiteSection(title, rows, shared) {
+  const isShared = (row) => shared.some((other) => String(other) === String(row));
+  const own = rows.filter((row) => !isShared(row));
+  const others = rows.filter(isShared).map(([flag]) => flag.replace(/ .*`/, "`"));
+  return section(title, own) + (others.length > 0 ? `\n[Shared](#shared-by-suites): ${others.join(", ")}.\n` : "");
+}
+
 export async function optionsPage() {
   // Suites that share a schema share a table.
-  const suites = new Map();
-  for (const { name, options } of await allSuites()) suites.set(options, [...(suites.get(options) ?? []), name]);
+  const names = new Map();
+  for (const { name, options } of await allSuites()) names.set(options, [...(names.get(options) ?? []), name]);
+  const shared = sharedOf([...names.keys()].flatMap(rowsOf));
   const methods = Object.entries(METHODS).filter(([, { options }]) => fieldsOf(options).length > 0);
   return [
-    INTRODUCTION,
-    "## Systems\n",
-    section("Of a run", runEntry),
-    section("Of a gate", gateEntry),
-    section("Of a reproduction", reproduceEntry),
-    "## Methods\n",
-    ...methods.map(([name, { options }]) => section(name, options)),
-    "## Suites\n",
-    ...[...suites].map(([options, names]) => section(names.join(", "), options)),
+    readFileSync(PAGE, "utf8").split(HEADING)[0] + HEADING + INTRODUCTION,
+    section("The systems of a run", rowsOf(runEntry)),
+    section("The systems of a gate", rowsOf(gateEntry)),
+    section("A reproduction", rowsOf(reproduceEntry)),
+    ...methods.map(([name, { options }]) => section(name, rowsOf(options))),
+    section("Shared by suites", shared),
+    ...[...names].map(([options, suites]) => suiteSection(suites.join(", "), rowsOf(options), shared)),
   ].join("\n");
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  writeFileSync(new URL("../docs/reference/options.md", import.meta.url), await optionsPage());
-}
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(PAGE, await optionsPage());

@@ -8,7 +8,7 @@ import { scratch } from "../support/cli.js";
 import { startEndpoint } from "../support/endpoint.js";
 import { blocks } from "../support/manual.js";
 
-const examples = blocks("docs/contributing/add-a-suite.md", "ts");
+const examples = blocks("docs/contributing/development.md", "ts");
 const [files, [line]] = [examples.slice(0, -1), examples.slice(-1)];
 const [copy, cwd] = [scratch(), scratch()];
 const [endpoint, other] = [await startEndpoint(), await startEndpoint()];

@@ -30,7 +30,7 @@ export function readNetwork(graph: ModelGraph): NetworkDefinition {
     nodeAttributes: readAttributes(graph, graph.all(network, "nodeAttribute"), ["id"]),
     linkAttributes: readAttributes(graph, graph.all(network, "linkAttribute"), ["source", "target"]),
   };
-  graph.refuseUnread("docs/reference/models.md");
+  graph.refuseUnread("docs/suites/inva.md");
   return definition;
 }
 

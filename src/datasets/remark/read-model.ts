@@ -53,7 +53,7 @@ export function readModel(graph: ModelGraph): ModelDefinition {
       properties: readProperties({ graph, classes, owner, depth: 0 }, nodes[at] as RdfTerm),
     })),
   };
-  graph.refuseUnread("docs/reference/models.md");
+  graph.refuseUnread("docs/suites/remark.md");
   return definition;
 }
 

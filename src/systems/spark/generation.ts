@@ -60,7 +60,7 @@ export async function runSparkJob(job: SparkJob, leftovers: string, signal: Abor
     if (outcome.result) return outcome.result;
     throw new InputError(
       outcome.failure ? `Spark failed: ${outcome.failure}` : child.explain(`Spark's driver ${ended}`),
-      "nothing was recorded; mend the cluster and run the same command again (docs/guides/large-graphs.md says what executors need)",
+      "nothing was recorded; mend the cluster and run the same command again (docs/guides/datasets.md says what executors need)",
     );
   });
   await supervisor.stop();

@@ -45,7 +45,7 @@ describe("a faulty model", () => {
     [`${HEAD} ; model:degree [ a model:Unique ]`, /cannot be model:Unique/],
     [`${HEAD} ; model:degree [ a model:Zipf ]`, /no range of values/],
     [`${HEAD} ; model:degree [ a model:Uniform ; model:min -1 ; model:max 3 ]`, /goes below 0/],
-    [`${HEAD} ; model:degree 2 ; model:instances 3`, /model:instances has no effect here.*docs\/reference\/models.md/],
+    [`${HEAD} ; model:degree 2 ; model:instances 3`, /model:instances has no effect here.*docs\/suites\/inva.md/],
     [`${HEAD} ; model:degree 2 ; model:nodeAttribute "age"`, /cannot be "age"|model:name is missing/],
     [`${HEAD} ; model:degree 2 . [] a model:Network ; ${HEAD} ; model:degree 2`, /second model:Network/],
   ])("%s", async (statements, expected) => expect(await refusal(modelOf(statements))).toMatch(expected));
@@ -103,10 +103,10 @@ it("reads a file with a byte order mark and CRLF, and names a missing one", asyn
 });
 
 it("takes the manual's example", async () => {
-  const page = await readFile(packageFile("docs/reference/models.md"), "utf8");
+  const page = await readFile(packageFile("docs/suites/inva.md"), "utf8");
   const model = await parseNetworkModel(
     /```turtle\n([^`]*model:Network[^`]*)```/.exec(page)?.[1] ?? PREFIXES,
-    "models.md",
+    "inva.md",
   );
   expect(network(model, { seed: "1" }).graph().vertices.count).toBe(10_000);
 });

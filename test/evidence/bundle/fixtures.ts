@@ -10,7 +10,7 @@ import { scratch } from "../../support/cli.js";
 
 /** The manual's example of one's own results. */
 export const EXAMPLE =
-  /```turtle\n(.*?)```/s.exec(readFileSync(packageFile("docs/guides/other-tools.md"), "utf8"))?.[1] ?? "";
+  /```turtle\n(.*?)```/s.exec(readFileSync(packageFile("docs/guides/publishing.md"), "utf8"))?.[1] ?? "";
 
 export async function bundleOf(ledger: Ledger, ids: string[] = [], options: Partial<ExportOptions> = {}) {
   const out = options.out ?? join(scratch(), "bundle");

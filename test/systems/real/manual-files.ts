@@ -13,7 +13,7 @@ const TURTLE = '<urn:film:1> <urn:title> "Metropolis" .\n';
 
 /** The manual's campaign with one system, one sample and one value of each option, since each cell is a process. */
 function smallerCampaign() {
-  const campaign = parse(blocks("docs/guides/campaigns.md", "yaml")[0]);
+  const campaign = parse(blocks("docs/reference/commands.md", "yaml")[0]);
   for (const run of campaign.runs) {
     run.systems = [run.systems].flat()[0];
     run.options.samples = 1;
