@@ -80,6 +80,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "The rest of the systems' registry: their settings, who removes their leftovers, and the Bolt servers.",
   },
   {
+    names: ["jena", "oxigraph", "oxigraph-server"],
+    places: ["src/systems/fuseki/", "src/systems/oxigraph-server/", "src/systems/oxigraph/adapter.ts"],
+    reason: "A server, and the library that it is made of.",
+  },
+  {
     names: ["remark", "graphalytics", "oxigraph", "comunica", "kuzu"],
     places: [
       "src/reporting/asked.ts",

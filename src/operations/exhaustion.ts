@@ -7,6 +7,9 @@ const SIGNS: readonly (readonly [Resource, RegExp])[] = [
   // C, C++, Rust, Java and Python, then V8, Kuzu and Redis.
   ["memory", /\bENOMEM\b|cannot allocate memory|bad_alloc|memory allocation of \d+ bytes failed|MemoryError/i],
   ["memory", /out of memory|array buffer allocation failed|buffer pool is full|OOM command not allowed/i],
+  // A JVM that cannot start.
+  ["memory", /too small (maximum|initial) heap|GC triggered before VM initialization|could not reserve enough space/i],
+  ["memory", /insufficient memory for the Java Runtime/],
 ];
 
 /** What a system's message says that it ran out of. The disk comes first: a failed spill is often told as both. */

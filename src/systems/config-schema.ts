@@ -143,7 +143,7 @@ export const builtinEntry = z.strictObject({
       "The folder of a research engine's programs, of npm's oxigraph package, or of an unpacked Apache Jena (JENA_HOME by default)",
     ),
   entailment: entailment.describe("Jena answers the queries that need it under RDFS entailment"),
-  javaOptions: list.optional().describe("Options for Jena's JVM, such as -Xmx8g"),
+  javaOptions: list.optional().describe("Options for the JVM of a store that runs in one, such as -Xmx8g"),
   restUrl: z
     .string({ error: REST_RULE })
     .regex(/^https?:\/\/[^\s@?#/]+(\/v1)?\/?$/, { error: REST_RULE })

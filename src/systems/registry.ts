@@ -4,10 +4,12 @@ import type { Config, SystemEntry } from "./config.js";
 import type { BuiltinEntry } from "./config-schema.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
 import { discloseEnvironment, withholdFor } from "./configured-secrets.js";
+import { FUSEKI } from "./fuseki/packaging.js";
 import type { Wanted } from "./install/install.js";
 import { allInstalled, type Installed } from "./install/installed.js";
 import type { Packaging } from "./install/packaging.js";
 import { nearest } from "./nearest.js";
+import { OXIGRAPH_SERVER } from "./oxigraph-server/packaging.js";
 import { findProgram } from "./process/program.js";
 import type { Endpoint } from "./sparql/endpoint.js";
 import type { System } from "./system.js";
@@ -55,6 +57,23 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       title: "Oxigraph",
       takes: ["home"],
       create: async (name, options) => (await import("./oxigraph/system.js")).oxigraph(name, options),
+    },
+  ],
+  [
+    "oxigraph-server",
+    {
+      title: "Oxigraph's server",
+      packaging: OXIGRAPH_SERVER,
+      create: async (name, options) => (await import("./oxigraph-server/system.js")).oxigraphServer(name, options),
+    },
+  ],
+  [
+    "fuseki",
+    {
+      title: "Apache Jena Fuseki",
+      takes: ["javaOptions"],
+      packaging: FUSEKI,
+      create: async (name, options) => (await import("./fuseki/system.js")).fuseki(name, options),
     },
   ],
   ["comunica", { title: "Comunica", create: async (name) => (await import("./comunica/system.js")).comunica(name) }],

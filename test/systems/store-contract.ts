@@ -25,12 +25,16 @@ export interface Started {
  * What every managed RDF store must do, as tests that share one start and run in order.
  * @param more registers tests that find the data loaded, and leave it so
  */
-export function storeContract(system: () => System, recovery: Recovery, more: (started: () => Started) => void): void {
+export function storeContract(
+  system: () => System | Promise<System>,
+  recovery: Recovery,
+  more: (started: () => Started) => void,
+): void {
   let yard: Yard;
   let connection: Connection;
   beforeAll(async () => {
     yard = new Yard();
-    connection = await yard.start(system());
+    connection = await yard.start(await system());
   });
   afterAll(() => yard.close());
 

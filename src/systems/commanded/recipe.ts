@@ -17,7 +17,7 @@ export const SOME_PORTS = { port: "65533", port2: "65534", port3: "65535" } as c
 export const DATA = "data";
 export const TEMPORARY = "temp";
 
-/** A server's entry in assay.yaml, checked. */
+/** A server's entry, checked: one in assay.yaml, or the one that a built-in store's description comes to. */
 export class Recipe {
   /** The settings that disclose its environment. */
   readonly environment: Readonly<Record<string, string>>;
@@ -31,10 +31,13 @@ export class Recipe {
   constructor(
     readonly name: string,
     readonly entry: Entry,
+    /** The commands are ours. So they hold no secret, and the server is a process in the foreground. */
+    readonly builtin = false,
   ) {
     const { ready } = entry;
     const texts = textsOf(entry);
-    this.usesDataDir = texts.some(([key, text]) => key !== "pidFile" && placeholdersIn(text).includes("dataDir"));
+    this.usesDataDir =
+      builtin || texts.some(([key, text]) => key !== "pidFile" && placeholdersIn(text).includes("dataDir"));
     this.persistent = entry.persistent ?? this.usesDataDir;
     this.offline = entry.loadWhen === "before-start";
     this.startSeconds = entry.startTimeout ?? 180;
@@ -42,7 +45,7 @@ export class Recipe {
     this.readyUrl = typeof ready === "string" && /^https?:/i.test(ready) ? ready : undefined;
     for (const [key, text] of texts) this.#checkPlaceholders(key, text);
     this.#checkKeys();
-    this.environment = discloseEnvironment(entry, texts.map(([, text]) => text).join("\n"));
+    this.environment = builtin ? {} : discloseEnvironment(entry, texts.map(([, text]) => text).join("\n"));
   }
 
   /** What the placeholders stand for in one life of the server. */

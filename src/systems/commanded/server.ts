@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { exhaustionIn, type Resource } from "../../operations/exhaustion.js";
 import { SystemFailure } from "../../operations/reply.js";
@@ -6,7 +7,7 @@ import type { Child } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import { ProcessTree } from "../process/tree.js";
 import { SparqlClient } from "../sparql/client.js";
-import { answering } from "./address.js";
+import { answering, listensAt } from "./address.js";
 import type { Values } from "./placeholders.js";
 import { isServer, namedProcess } from "./processes.js";
 import { whyNotReady } from "./readiness.js";
@@ -15,13 +16,27 @@ import { armStop, disarmStop, runStop, within } from "./stop.js";
 
 /** Runs the start command, reports its exit code and stays, since a session is killed when its leader ends. */
 const KEEPER = `trap : TERM; "$@" </dev/null >&2; code=$?; trap '' TERM; echo $code; exec sleep 2147483647`;
-/** How a shell reports a SIGKILL. */
-const KILLED = 137;
+/** A shell reports a death by a signal as this plus the signal's number. */
+const SIGNALLED = 128;
+const KILLED = SIGNALLED + constants.signals.SIGKILL;
+const BIND_FAILED = /address already in use|EADDRINUSE|BindException|failed to bind|port in use/i;
 const POLL_MILLISECONDS = 25;
 /** How long a server whose data is not wanted has to go, after its stop command or after SIGKILL. */
 const DISCARD_SECONDS = 5;
 /** A daemon that is still starting may not yet have the pid file or port that its stop command needs. */
 const EARLY_STOP_TRIES = 4;
+
+/** Another program has the port that the server was to listen on. */
+export class PortTaken extends SystemFailure {
+  constructor(message: string) {
+    super("error", message);
+  }
+}
+
+function endingOf(code: number): string {
+  const signal = Object.entries(constants.signals).find(([, number]) => SIGNALLED + number === code)?.[0];
+  return signal ? `was killed by ${signal}` : `exited with code ${code}`;
+}
 
 /** One life of a server, from its start command to its end. */
 export class Server {
@@ -36,6 +51,8 @@ export class Server {
   #note: NotedLeftover | undefined;
   #launched: Promise<number> | undefined;
   #ready = false;
+  /** What answers at its port is another program. */
+  #displaced = false;
   #halted: Promise<string | undefined> | undefined;
 
   constructor(
@@ -52,7 +69,12 @@ export class Server {
     const { recipe, supervisor, values } = this;
     this.#launched = this.#launch(leftovers);
     const begun = await this.#launched;
-    await this.#awaitReady(begun + recipe.startSeconds * 1000);
+    try {
+      await this.#awaitReady(begun + recipe.startSeconds * 1000);
+    } catch (error) {
+      this.#displaced = error instanceof PortTaken;
+      throw error;
+    }
     const seconds = (performance.now() - begun) / 1000;
     this.#ready = true;
     const ours = this.#started && isServer(this.#started, recipe.endpoint(values).queryUrl) ? this.#started : undefined;
@@ -61,9 +83,15 @@ export class Server {
     return seconds;
   }
 
+  /** Whether the start command has ended. */
+  get hasExited(): boolean {
+    return this.#exitCode !== undefined || this.#keeper?.running === false;
+  }
+
   /** A message with the server's last output, if it is known to have ended. */
   obituary(): string | undefined {
-    const { name, entry } = this.recipe;
+    const { name, entry, builtin } = this.recipe;
+    if (builtin && this.#exitCode !== undefined) return this.#explain(`${name} ${endingOf(this.#exitCode)}`);
     if (this.#exitCode === 0 && !entry.stop) {
       return this.#explain(
         `the start command of ${name} has ended: keep the server in the foreground, or give the entry a stop ` +
@@ -96,8 +124,7 @@ export class Server {
     const { recipe, supervisor, values, ports } = this;
     const { name: system, entry } = recipe;
     const stranger = await answering(recipe.urls(values));
-    if (stranger)
-      throw new SystemFailure("error", `something already answers at ${stranger}, so ${system} was not started`);
+    if (stranger) throw new PortTaken(`something already answers at ${stranger}, so ${system} was not started`);
     if (entry.stop) {
       this.#note = await noteLeftover(leftovers, { kind: "server", system, directory: supervisor.folder, ports });
       await armStop(supervisor.folder, recipe.command(entry.stop, values));
@@ -116,19 +143,32 @@ export class Server {
   }
 
   async #awaitReady(deadline: number): Promise<void> {
-    const { name, startSeconds } = this.recipe;
+    const { name, startSeconds, builtin } = this.recipe;
     for (;;) {
       const left = Math.max(deadline - performance.now(), POLL_MILLISECONDS) / 1000;
-      const cause = await whyNotReady(this, this.supervisor, left);
+      const cause = (await this.#whyNotListening()) ?? (await whyNotReady(this, this.supervisor, left));
       const end = this.#halted ? `${name} has been stopped` : this.obituary();
+      if (end && BIND_FAILED.test(this.#keeper?.tail() ?? "")) throw new PortTaken(end);
       if (end) throw new SystemFailure("error", end, "unsettled", this.exhaustion());
       if (cause === undefined) return;
       if (performance.now() > deadline) {
-        const message = `${name} was not ready within ${startSeconds} s (startTimeout): ${cause}`;
+        const message = `${name} was not ready within ${startSeconds} s${builtin ? "" : " (startTimeout)"}: ${cause}`;
         throw new SystemFailure("timeout", this.#explain(message), "unsettled");
       }
       await sleep(POLL_MILLISECONDS);
     }
+  }
+
+  /** A port is free when it is chosen, and may be another's seconds later. So a built-in store must hold its own. */
+  async #whyNotListening(): Promise<string | undefined> {
+    const { recipe, values } = this;
+    if (!recipe.builtin || process.platform !== "linux") return undefined;
+    const { queryUrl } = recipe.endpoint(values);
+    const host = await answering([queryUrl]);
+    if (host && listensAt(queryUrl, this.#started?.pids() ?? [])) return undefined;
+    // It may have been ours, which has died since.
+    if (!host || !(await answering([queryUrl]))) return "it does not listen yet";
+    throw new PortTaken(this.#explain(`another program took ${host} while ${recipe.name} was starting`));
   }
 
   async #halt(data: "wanted" | "discarded"): Promise<string | undefined> {
@@ -144,9 +184,8 @@ export class Server {
 
   async #end(keeper: Child, data: "wanted" | "discarded"): Promise<string | undefined> {
     const { recipe, supervisor, values } = this;
-    const silent = async (): Promise<boolean> => !(await answering(recipe.urls(values)));
-    const gone = async (): Promise<boolean> =>
-      (this.#exitCode !== undefined || !keeper.running) && !this.measured?.isAlive() && (await silent());
+    const silent = async (): Promise<boolean> => this.#displaced || !(await answering(recipe.urls(values)));
+    const gone = async (): Promise<boolean> => this.hasExited && !this.measured?.isAlive() && (await silent());
 
     let failure = await runStop(recipe, supervisor.folder, values);
     for (let tries = 1; failure && !this.#ready && !this.#exitCode && tries < EARLY_STOP_TRIES; tries++) {

@@ -5,7 +5,7 @@ import { isScratchDirectory } from "../leftovers.js";
 import { Supervisor } from "../process/supervisor.js";
 import type { Connection, StartOptions, System } from "../system.js";
 import { answering, portOf } from "./address.js";
-import { CommandedConnection } from "./connection.js";
+import { ConfiguredConnection } from "./configured-connection.js";
 import { discloseServer } from "./disclosure.js";
 import { type Entry, Recipe, SOME_PORTS } from "./recipe.js";
 
@@ -36,7 +36,7 @@ export function commandedSystem(name: string, entry: Entry): System {
       release();
       throw error;
     });
-    const connection = new CommandedConnection(recipe, supervisor, leftovers);
+    const connection = new ConfiguredConnection(recipe, supervisor, leftovers);
     supervisor.beforeStop = () => connection.halt().finally(release);
     await supervisor.starting(signal, () => connection.clear());
     return connection;

@@ -4,6 +4,7 @@ import { InputError, messageOf } from "../../errors.js";
 import { packageFile } from "../../package.js";
 import { lineSystem } from "../line/system.js";
 import { runToEnd } from "../process/child.js";
+import { JAVA_ENVIRONMENT, setsHeap } from "../process/java.js";
 import type { Supervisor } from "../process/supervisor.js";
 import type { StartOptions, System } from "../system.js";
 import { type Installation, locateJena } from "./locate.js";
@@ -17,8 +18,6 @@ export interface JenaOptions {
 
 const START_SECONDS = 120;
 const SHADED = "org/apache/jena/ext/";
-/** These could change what is measured without being disclosed. The locale lets Java open a path that is not ASCII. */
-const ENVIRONMENT = { JAVA_TOOL_OPTIONS: "", JDK_JAVA_OPTIONS: "", _JAVA_OPTIONS: "", LC_ALL: "C.UTF-8" };
 /** The JVM's own warnings would go among the replies, and its counters file would outlive a kill. */
 const QUIET = ["-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"];
 
@@ -28,14 +27,14 @@ export function jena(name: string, { home, entailment, javaOptions = [] }: JenaO
   return lineSystem({
     name,
     command: [installation.java, ...QUIET, ...javaOptions],
-    env: ENVIRONMENT,
+    env: JAVA_ENVIRONMENT,
     startSeconds: START_SECONDS,
     async build(supervisor: Supervisor, { memoryBytes }: StartOptions): Promise<string[]> {
       const classes = await compile(name, installation, supervisor);
       // TDB2 maps its files outside the heap, so the heap gets half of an envelope, or of the machine.
       const half =
         memoryBytes === undefined ? "-XX:MaxRAMPercentage=50" : `-Xmx${Math.ceil(memoryBytes / 2 / 2 ** 20)}m`;
-      const heap = javaOptions.some((option) => /^-Xmx|MaxRAM/.test(option)) ? [] : [half];
+      const heap = setsHeap(javaOptions) ? [] : [half];
       return [...heap, "-cp", [classes, ...installation.jars].join(delimiter), "JenaAdapter", entailment ?? "none"];
     },
     known: {
@@ -61,7 +60,7 @@ async function compile(name: string, installation: Installation, supervisor: Sup
   const compiler = [java, ...QUIET, "-XX:TieredStopAtLevel=1", "-m", "jdk.compiler/com.sun.tools.javac.Main"];
   const source = packageFile("src/systems/jena/JenaAdapter.java");
   const command = [...compiler, "-proc:none", "-cp", jars.join(delimiter), "-d", classes, source];
-  const child = await supervisor.spawn({ command, env: ENVIRONMENT }, (spawned) => spawned);
+  const child = await supervisor.spawn({ command, env: JAVA_ENVIRONMENT }, (spawned) => spawned);
   await runToEnd(child, `compiling the adapter of ${name}`, START_SECONDS).catch((error: unknown) => {
     throw new InputError(messageOf(error), "use a JDK, 11 or later for Jena 4 and 17 or later for Jena 5");
   });

@@ -50,7 +50,7 @@ await serveSparql(oxigraphDisclosure(version), {
     const cause = `WebAssembly stopped (${error.message}) with a heap of ${Math.round(heap.bytes / MEBIBYTE)} MiB`;
     if (heap.bytes < NEARLY_FULL_BYTES) return { message: cause };
     const limit =
-      "it cannot grow past 4 GiB, or about 14 million triples, so use less data or a native Oxigraph server";
+      "it cannot grow past 4 GiB, or about 14 million triples, so use less data or oxigraph-server";
     return { message: `${cause}; ${limit}`, exhausted: "memory" };
   },
 });

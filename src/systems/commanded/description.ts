@@ -1,0 +1,80 @@
+import type { Disclosure, StartOptions } from "../system.js";
+import { type Entry, Recipe } from "./recipe.js";
+
+/** What a store's settings may depend on. Before there is data, its size is 0. */
+export interface Demands extends Pick<StartOptions, "memoryBytes" | "threads"> {
+  /** In all graphs. */
+  readonly triples: number;
+}
+
+/** Where one life of a server is. */
+export interface Site {
+  /** `http://127.0.0.1:PORT` */
+  readonly origin: string;
+  readonly port: string;
+  /** All in it counts as the store's disk, except its `logs`. */
+  readonly dataDir: string;
+  /** For settings, logs and temporary files. It lasts as long as the data. */
+  readonly tempDir: string;
+}
+
+/** All graphs in one file, whose name ends in `.nt` or `.nq`. */
+export interface Input {
+  readonly path: string;
+  readonly mediaType: "application/n-triples" | "application/n-quads";
+}
+
+/** Programs that fill `{dataDir}` from `{file}` while the server is down. All of them are inside the clock. */
+export interface Loader {
+  readonly commands: readonly (readonly string[])[];
+  /** Output that means failure, whatever the exit code. */
+  readonly failsOn?: RegExp;
+}
+
+/** A built-in SPARQL server that keeps its data on disk, with a default graph apart from its named graphs. */
+export interface Description {
+  readonly disclosure: Omit<Disclosure, "transport">;
+  /** Runs it in the foreground on 127.0.0.1, until SIGTERM. It may hold `{port}`, `{dataDir}` and `{tempDir}`. */
+  readonly start: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly queryPath: string;
+  readonly updatePath: string;
+  /** Answers a GET with 2xx once it is up. Without it, the server is ready when it answers a query. */
+  readonly readyPath?: string;
+  /** Writes its settings, before each start and before a `Loader`. */
+  furnish?(site: Site): Promise<void>;
+  /** Makes the database, after a start on an empty folder. */
+  create?(site: Site, timeoutSeconds: number): Promise<void>;
+  /** A function loads into the running server, and resolves to the seconds that it took. */
+  readonly load: Loader | ((site: Site, input: Input, timeoutSeconds: number) => Promise<number>);
+  /** The names in `{dataDir}` that hold no data. */
+  readonly logs?: RegExp;
+  /** What it has confirmed is still there after a SIGKILL, so that a timeout needs no new load. */
+  readonly survivesKill: boolean;
+  /** What to do when it runs out of memory. */
+  readonly moreMemory?: string;
+}
+
+export const HOST = "http://127.0.0.1";
+
+/** The entry that a user would write for it. @param folder where its commands run */
+export function recipeOf(name: string, description: Description, folder: string): Recipe {
+  const { start, env, queryPath, updatePath, readyPath, load } = description;
+  const url = (path: string): string => `${HOST}:{port}${path}`;
+  const entry: Entry = {
+    kind: "server",
+    folder,
+    placeOf: () => `system ${name}`,
+    start: [...start],
+    env,
+    queryUrl: url(queryPath),
+    updateUrl: url(updatePath),
+    ready: readyPath && url(readyPath),
+    ...(typeof load !== "function" && { load: load.commands.flat(), loadWhen: "before-start" }),
+  };
+  return new Recipe(name, entry, true);
+}
+
+export function discloseStore({ disclosure }: Description): Disclosure {
+  return { ...disclosure, transport: "http" };
+}
