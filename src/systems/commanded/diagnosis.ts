@@ -16,7 +16,7 @@ export async function isDiskFull(folder: string): Promise<boolean> {
  */
 export async function diagnosed(
   error: unknown,
-  { name, builtin }: Recipe,
+  { name, builtin }: Pick<Recipe, "name" | "builtin">,
   folder: string,
   moreMemory = "free some of the machine's, or use less data",
 ): Promise<unknown> {
