@@ -107,6 +107,7 @@ export interface RunJson {
   /** Of a step of the scale contract: its JSON object. */
   readonly evidence?: ScaleEvidence;
   readonly figures: RunFigures;
+  readonly warming?: RunResult["warming"];
   readonly checks: readonly (Omit<CheckResult, "explanation"> & ExplanationJson)[];
   readonly operations: readonly OperationJson[];
   /** Of a run under load. A figure that cannot be given is left out. */
@@ -171,6 +172,7 @@ export function runJson(
     pass: about.evidence?.pass ?? passes(result),
     ...about,
     figures: result.figures,
+    warming: result.warming,
     checks: result.checks.map(({ explanation, ...check }) => ({ ...check, ...explanationJson(explanation) })),
     operations: result.operations.map((operation) => operationJson(operation, result)),
     load: loadJson(result),

@@ -98,6 +98,15 @@ export interface RunFigures {
   diskBytes?: number;
 }
 
+/** The untimed reads that a system was given so that its times would settle, over all its lives. */
+export interface Warming {
+  /** Wall time, with the checking of the answers. */
+  readonly seconds: number;
+  readonly requests: number;
+  /** Absent if every read failed or was too slow to repeat. */
+  readonly settled?: boolean;
+}
+
 /** How hard a store is driven: by clients that each wait for an answer, or at a rate of requests a second. */
 export type Level = { readonly durationSeconds: number; readonly writeShare: number } & (
   | { readonly clients: number; readonly rate?: undefined }
@@ -140,6 +149,7 @@ export interface RunResult {
   /** The clock of the samples' `seconds`. By default, the round trip. */
   readonly clock?: "adapter";
   readonly figures: Readonly<RunFigures>;
+  readonly warming?: Warming;
   readonly checks: readonly CheckResult[];
   readonly operations: readonly OperationResult[];
   readonly samples: readonly Sample[];

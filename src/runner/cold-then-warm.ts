@@ -3,6 +3,7 @@ import { type OperationPlan, type Sampling, type Schedule, schedule } from "../o
 import type { Held } from "./rdf-checks.js";
 import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
 import type { Session } from "./session.js";
+import { exercisesOf, warmUntilSettled } from "./warming.js";
 
 /** The timed samples of one operation that are taken in a row, as in the ReMark proposal's example. */
 export const GROUP_SIZE = 50;
@@ -86,8 +87,13 @@ async function measureCold(session: Session, operations: readonly Scheduled[], f
 /** Groups take turns across the operations, so that a slow spell of the machine does not fall on one of them alone. */
 async function measureWarm(session: Session, operations: readonly Scheduled[], sampling: Sampling): Promise<void> {
   const warmedAt = new Map<OperationPlan, number>();
+  const untimed = new Map(operations.map(({ plan, coldAfterLoad, warmUp }) => [plan, [coldAfterLoad, ...warmUp]]));
+  const exercises = exercisesOf(session, [...untimed.keys()], (plan) => untimed.get(plan) ?? []);
+  let settledAt: number | undefined;
   const warm = async ({ plan, warmUp }: Scheduled): Promise<void> => {
     if (warmedAt.get(plan) === session.restarts) return;
+    if (settledAt !== session.restarts) await warmUntilSettled([[session, exercises]]);
+    settledAt = session.restarts;
     warmedAt.set(plan, session.restarts);
     await executeAll(session, plan, "warm-up", warmUp);
   };

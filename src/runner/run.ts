@@ -63,7 +63,7 @@ export class Run {
       run.tally.check("start", failureOf(error));
       return run;
     }
-    run.session = new Session(connection, run.clock, options);
+    run.session = new Session(connection, run.clock, { ...options, jit: system.jit });
     run.tally = run.session.tally;
     signal.addEventListener("abort", run.interrupt);
     return run;
@@ -80,6 +80,7 @@ export class Run {
       managed: system.managed,
       timeoutSeconds: this.options.timeoutSeconds,
       figures: session?.figures ?? {},
+      warming: session?.warming,
       checks: tally.checks,
       operations: operations.map((plan) => tally.result(plan)),
       samples: tally.samples,

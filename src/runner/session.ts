@@ -1,5 +1,5 @@
 import { median } from "simple-statistics";
-import type { RunFigures } from "../evidence/run.js";
+import type { RunFigures, Warming } from "../evidence/run.js";
 import type { Exchange } from "../operations/exchange.js";
 import { type Capability, DIALECTS, type Dialect, type Operation, type Request } from "../operations/operation.js";
 import type { GraphFiles, GraphFormat, RdfFile, Step } from "../operations/session.js";
@@ -7,7 +7,7 @@ import type { GraphTask, Timing } from "../operations/task.js";
 import type { OperationLabel, OperationPlan } from "../operations/workload.js";
 import type { Kernel } from "../reference/task.js";
 import type { CpuMeter } from "../systems/process/cpu-meter.js";
-import type { Connection } from "../systems/system.js";
+import type { Connection, System } from "../systems/system.js";
 import { type Attempt, type Execution, execute, type Failure, failed, failureOf } from "./attempt.js";
 import type { PhaseClock } from "./envelope/phases.js";
 import { carryOut } from "./exchange.js";
@@ -23,7 +23,15 @@ export interface Observer {
   step(done: number, total: number, text: string): void;
 }
 
-export interface SessionOptions {
+/** How far a run goes in warming its system. */
+export interface Allowance {
+  readonly seconds: number;
+  /** Whether a system whose engine we cannot see is warmed too. */
+  readonly unknown: boolean;
+}
+
+export interface SessionOptions extends Pick<System, "jit"> {
+  readonly allowance?: Allowance;
   readonly timeoutSeconds: number;
   readonly signal: AbortSignal;
   readonly observer?: Observer;
@@ -72,6 +80,7 @@ export class Session {
   /** Set once the system is lost for good. Every later step ends with it. */
   lost?: Failure;
   contents?: Contents;
+  warming?: Warming;
   /** Whether it has yet to be given its contents, or has lost them. */
   empty = true;
   /** Lets a method hold each step back until it is this system's turn. */
@@ -179,6 +188,16 @@ export class Session {
       return { roundTripSeconds: tried.reply.seconds, ownSeconds: tried.reply.ownSeconds, rows: tried.rows };
     };
     return this.pace ? this.pace(step, take) : take();
+  }
+
+  /** Takes a step that leaves a sample only if it fails, and waits for no other system. @returns its round trip */
+  async rehearse(step: Step<OperationLabel>, operation: Askable): Promise<number | undefined> {
+    const parameters = ("parameters" in operation && operation.parameters) || {};
+    const position = ++this.position;
+    const tried = await this.ask(step.plan.name, operation, this.options.timeoutSeconds, (attempt) => {
+      if (failed(attempt)) this.tally.add(step, position, parameters, attempt);
+    });
+    return failed(tried) ? undefined : tried.reply.seconds;
   }
 
   /** Does some steps without waiting for other systems, for whatever watches the system meanwhile. */

@@ -10,6 +10,7 @@ import type { OperationLabel } from "../operations/workload.js";
 import type { System } from "../systems/system.js";
 import type { Ended, RunOptions } from "./run.js";
 import type { Observer, Session } from "./session.js";
+import { allowanceOf } from "./warming.js";
 
 /**
  * What a suite's trials are made of, which decides the methods that can serve it: `queries` and `tasks` that do not depend
@@ -99,7 +100,8 @@ export function runOptionsOf(trial: Trial, course: Course, { ledger, signal }: S
   const { threads, envelope, restore, choice } = trial;
   const { timeoutSeconds, preloaded = trial.preloaded } = course;
   const { leftovers } = ledger;
-  return { threads, envelope, restore, operations: choice.operations, timeoutSeconds, preloaded, leftovers, signal };
+  const [{ operations }, allowance] = [choice, allowanceOf(choice, envelope?.seconds && envelope.seconds / 10)];
+  return { threads, envelope, restore, operations, allowance, timeoutSeconds, preloaded, leftovers, signal };
 }
 
 export function knownFailuresOf({ choice, aliasOf }: Trial, { knownFailures }: System): string[] {

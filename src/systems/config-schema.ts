@@ -36,6 +36,10 @@ export const bearerAuth = z.strictObject({
 
 const entailment = z.literal("rdfs", { error: "rdfs, or left out" }).optional();
 const knownFailures = list.optional().describe("Operations whose failure does not change the exit code");
+const jit = z
+  .boolean({ error: "true or false" })
+  .optional()
+  .describe("Its code is compiled as it runs, as in a JVM, so it is warmed until its times settle");
 const configuration = settings.optional().describe("Settings to disclose with each result");
 
 export const endpointEntry = z.strictObject({
@@ -58,6 +62,7 @@ export const endpointEntry = z.strictObject({
     .boolean({ error: "true or false" })
     .optional()
     .describe("The store stops working on a request when its connection closes"),
+  jit,
   knownFailures,
 });
 
@@ -73,6 +78,7 @@ export const adapterEntry = z.strictObject({
     .describe("Environment variables that must be set, and whose values are never shown"),
   publicEnv: list.optional().describe("Environment variables whose values are disclosed with each result"),
   configuration,
+  jit,
   knownFailures,
 });
 

@@ -290,15 +290,8 @@ async function createAdapter(name: string, entry: SystemEntry & { kind: "adapter
   assertProgram(command, entry, "command");
   const configuration = { ...entry.configuration, ...discloseEnvironment(entry) };
   const { lineSystem } = await import("./line/system.js");
-  return lineSystem({
-    name,
-    command,
-    cwd: folder,
-    env,
-    configuration,
-    echoes: "withheld env" in configuration,
-    knownFailures,
-  });
+  const echoes = "withheld env" in configuration;
+  return { ...lineSystem({ name, command, cwd: folder, env, configuration, echoes, knownFailures }), jit: entry.jit };
 }
 
 async function createConfiguredBuiltin(name: string, entry: SystemEntry & { kind: "builtin" }): Promise<System> {

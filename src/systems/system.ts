@@ -115,6 +115,11 @@ export interface System {
   readonly occupies?: readonly string[];
   /** It answers every query under RDFS entailment, so that it is judged against the closure of the data. */
   readonly entails?: boolean;
+  /**
+   * Its code is compiled as it runs, as in a JVM, so it is warmed until its times settle. An engine that we cannot see is
+   * `unknown`: it is warmed too, but believed sooner.
+   */
+  readonly jit?: boolean | "unknown";
   /** Operations whose failure does not change the exit code. */
   readonly knownFailures: readonly string[];
   /** Of a system for which each round of a kernel is a job: the time to allow for one, on top of a default timeout. */

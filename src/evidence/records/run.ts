@@ -94,6 +94,9 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
     "assay:samples": iri(niUri(sha256(samples))),
     "assay:taint": result.taints.map(text),
     ...measured(result.figures),
+    "assay:warmingSeconds": optional(double, result.warming?.seconds),
+    "assay:warmingRequests": optional(integer, result.warming?.requests),
+    "assay:timesSettled": optional(boolean, result.warming?.settled),
     "assay:check": result.checks.map(({ name, outcome, explanation }) => ({
       part: `check/${name}`,
       is: {

@@ -2,6 +2,7 @@ import { median, sum } from "simple-statistics";
 import { sha256 } from "../../evidence/record.js";
 import type { CheckResult, OperationResult, RunFigures, RunResult } from "../../evidence/run.js";
 import { OUTCOMES } from "../../operations/operation.js";
+import { sumOf } from "../../runner/warming.js";
 
 /** Each name once, with its gravest outcome and the explanation of that. */
 function gravest<Result extends CheckResult>(results: readonly Result[]): Result[] {
@@ -51,6 +52,7 @@ export function mergeRounds(rounds: readonly RunResult[]): RunResult {
     ...first,
     ended: last.ended,
     figures: mergedFigures(rounds),
+    warming: sumOf(rounds.map(({ warming }) => warming)),
     checks: gravest(rounds.flatMap(({ checks }) => checks)),
     operations,
     samples: rounds.flatMap(({ samples }) => samples),

@@ -70,6 +70,7 @@ async function playRounds(
           ...effortOf(focus, rules.operations.length, { ...options, budget, margin: rules.limits.margin }),
           round,
           used,
+          warmingSeconds: budget / 12,
           seed,
         };
         rounds.push(asPlayed(await runRound(trial, systems, focus.operations, pairing, stage), focus.whole));

@@ -6,6 +6,7 @@ import type { OperationPlan, Sampling } from "../../operations/workload.js";
 import { admit } from "../../runner/cold-then-warm.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import type { Session } from "../../runner/session.js";
+import { exercisesOf, warmUntilSettled } from "../../runner/warming.js";
 
 /** How much one round asks of each operation. */
 export interface Effort {
@@ -20,6 +21,8 @@ export interface Pairing extends Effort {
   /** From 0. */
   readonly round: number;
   readonly seed: string;
+  /** The most that the round may spend on warming each system until its times settle. */
+  readonly warmingSeconds?: number;
   /** How many timed requests each operation has had in earlier rounds. */
   readonly used: Map<string, number>;
 }
@@ -137,6 +140,11 @@ export async function inPairs(
   });
   const plans = [...new Map(players.flatMap((player) => [...player.plans])).values()];
   for (const { session } of players) await trial.prepare(session);
+  const untimed = (plan: OperationPlan): number[] => Array.from({ length: warmUpChoices(plan) }, (_, at) => at);
+  await warmUntilSettled(
+    players.map(({ session, plans: own }) => [session, exercisesOf(session, [...own.values()], untimed)]),
+    options.round,
+  );
   // Reads come first, because undoing a user's update may mean loading the data again.
   for (const kind of ["read", "write"] as const) {
     const ofKind = plans.filter((plan) => plan.kind === kind);

@@ -7,6 +7,7 @@ import { Run } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import type { Course, Entrant, Setting, Trial } from "../../runner/trial.js";
 import { runOptionsOf } from "../../runner/trial.js";
+import { allowanceOf } from "../../runner/warming.js";
 import { asRound, inLockstep } from "../lockstep.js";
 import { inPairs, type Pairing } from "./pairs.js";
 
@@ -52,7 +53,8 @@ export async function runRound(
   async function start([arm, ...rest]: readonly Arm[], started: readonly (readonly [Arm, Session])[]): Promise<void> {
     if (!arm) return play(started);
     const options = runOptionsOf(trial, arm.course, setting);
-    const run = await Run.start(arm.system, { ...options, operations: chosen(options.operations) });
+    const allowance = allowanceOf(trial.choice, pairing.warmingSeconds);
+    const run = await Run.start(arm.system, { ...options, allowance, operations: chosen(options.operations) });
     const { result } = await run.finish((session) => start(rest, [...started, [arm, session]]));
     if (!run.session) await start(rest, started);
     const settled = arm.course.settle?.(result) ?? result;

@@ -8,6 +8,7 @@ import type { QueryTrial } from "../../runner/query-trial.js";
 import type { RunOptions } from "../../runner/run.js";
 import { Run } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
+import { exercisesOf, warmUntilSettled } from "../../runner/warming.js";
 import type { System } from "../../systems/system.js";
 import { type Driven, driveLevel, levelName, type Rig } from "./level.js";
 import { Mix, Pool, type PoolOptions } from "./pool.js";
@@ -33,6 +34,8 @@ interface Ended extends Partial<Driven>, Pick<RunResult, "started" | "loadAverag
   readonly taints: readonly string[];
   /** The operations that were never asked for. */
   readonly skipped: readonly OperationResult[];
+  /** Those that failed while the store was warmed. */
+  readonly spoilt?: readonly OperationResult[];
 }
 
 function skipped({ name }: OperationPlan, outcome: OperationResult["outcome"], message: string): OperationResult {
@@ -60,7 +63,9 @@ function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[
   }
   if (taints.length > 0) for (const sample of samples) sample.tainted = true;
   const load = { level, windowSeconds, strain };
-  return { ...store, started, loadAverage: ended.loadAverage, operations, samples, taints, load };
+  const unseen = (ended.spoilt ?? []).filter(({ name }) => !isFailure(results?.get(name)?.outcome ?? "correct"));
+  const checks = [...store.checks, ...unseen.map(({ name, outcome, explanation }) => ({ name, outcome, explanation }))];
+  return { ...store, started, loadAverage: ended.loadAverage, checks, operations, samples, taints, load };
 }
 
 /** The operations that cannot be run. A mix with a part missing is another mix, so a system offers all of it or none. */
@@ -97,13 +102,24 @@ async function* levelsOn(session: Session, options: LoadRunOptions): AsyncGenera
   const left = unsupported(session, options);
   const plans = operations.filter((plan) => !left.some(({ name }) => name === plan.name));
   await options.prepare(session);
+  // Each level begins with every operation's first request anyway.
+  const exercises = exercisesOf(session, plans, () => [0]);
+  let warmedAt: number | undefined;
+  const warm = async (): Promise<void> => {
+    if (warmedAt !== session.restarts) await warmUntilSettled([[session, exercises]]);
+    warmedAt = session.restarts;
+  };
+  await warm();
   await session.measureNoop(NOOP_SAMPLES);
   const rig = await rigOf(session, plans, options);
 
   // Our own load would show in a later reading.
   const idleLoad = loadAverage();
   for (const level of levels) {
+    await warm();
+    const results = plans.filter((plan) => session.tally.hasEnded(plan)).map((plan) => session.tally.result(plan));
     const begun = {
+      spoilt: results.filter(({ outcome }) => isFailure(outcome)),
       level,
       started: new Date(),
       loadAverage: idleLoad,

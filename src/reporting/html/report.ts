@@ -51,7 +51,7 @@ async function results(ask: Ask, reports: Reports, run: readonly string[]): Prom
   }
 }
 
-const AFTER_RESULTS = ["failures", "audit", "caveats", "footprint", "scale-up", "relative"];
+const AFTER_RESULTS = ["failures", "audit", "caveats", "footprint", "warming", "scale-up", "relative"];
 
 /** The full disclosure: results first, then all that is needed to read and repeat them. */
 async function disclosure(

@@ -5,6 +5,7 @@ import type { Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Session } from "../../runner/session.js";
+import { warmingSeconds, warmUntilSettled } from "../../runner/warming.js";
 import { text } from "../../terms.js";
 import type { Item } from "./agenda.js";
 import { PackClient } from "./client.js";
@@ -58,6 +59,27 @@ export class Replay {
     private readonly options: ReplayOptions,
     readonly rulings: Rulings,
   ) {}
+
+  /** Where a system needs it: gives each read that comes before any write its cold execution, and repeats those until times settle. */
+  async warm(
+    session: Session,
+    items: AsyncIterable<Item>,
+    procedures: ReadonlyMap<LdbcOperation, Procedure>,
+  ): Promise<void> {
+    if (warmingSeconds(session) === 0) return;
+    const exercises = [];
+    for await (const item of items) {
+      const { operation } = item;
+      if (operation.kind === "write" || item.unwarmed) break;
+      const procedure = procedures.get(operation);
+      if (!procedure || this.choices.has(operation)) continue;
+      const [plan, exchange] = [this.options.labels.get(operation) as OperationLabel, this.exchange(item, procedure)];
+      this.choices.set(operation, new Map([[requestOf(item), 0]]));
+      await session.execute({ plan, choice: 0, phase: "cold-after-load", group: 0 }, exchange);
+      exercises.push({ plan, choices: [0], draw: (): Exchange => exchange });
+    }
+    await warmUntilSettled([[session, exercises]]);
+  }
 
   async put(session: Session, item: Item, procedure: Procedure): Promise<void> {
     const { operation, stage, batch } = item;

@@ -101,6 +101,7 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
   session.announce(steps);
   const replay = new Replay(pack, options, rulings);
   findings.replay = replay;
+  await replay.warm(session, itemsOf(agenda, writes), procedures);
   for await (const item of itemsOf(agenda, writes)) {
     const procedure = procedures.get(item.operation);
     if (!session.alive) return;

@@ -48,6 +48,7 @@ export function commandedSystem(name: string, entry: Entry): System {
     managed: true,
     occupies: fixedUrls.map((url) => `port ${portOf(url)}`),
     entails: entry.entailment === "rdfs",
+    jit: entry.jit ?? "unknown",
     knownFailures: entry.knownFailures ?? [],
     start,
   };

@@ -24,7 +24,7 @@ const QUIET = ["-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutpu
 /** Apache Jena's TDB2, in a JVM that speaks the line protocol. */
 export function jena(name: string, { home, entailment, javaOptions = [] }: JenaOptions = {}): System {
   const installation = locateJena(name, home);
-  return lineSystem({
+  const system = lineSystem({
     name,
     command: [installation.java, ...QUIET, ...javaOptions],
     env: JAVA_ENVIRONMENT,
@@ -51,6 +51,7 @@ export function jena(name: string, { home, entailment, javaOptions = [] }: JenaO
       ...(entailment && { entailment: "RDFSFactory.datasetRDFS at query time, only for requests that need it" }),
     },
   });
+  return { ...system, jit: true };
 }
 
 /** In a JVM of its own: launched as source, the compiler would count towards Jena's memory and CPU time. */

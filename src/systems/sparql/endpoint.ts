@@ -23,6 +23,7 @@ export interface Endpoint {
   readonly entailment?: "rdfs";
   /** The store stops working on a request when its connection closes. */
   readonly cancelsOnDisconnect?: boolean;
+  readonly jit?: boolean;
   readonly knownFailures?: readonly string[];
 }
 

@@ -22,6 +22,7 @@ export function endpointSystem(endpoint: Endpoint): System {
     managed: false,
     occupies: [endpoint.queryUrl, endpoint.updateUrl ?? []].flat().map(storeAt),
     entails: endpoint.entailment === "rdfs",
+    jit: endpoint.jit ?? "unknown",
     knownFailures: endpoint.knownFailures ?? [],
     async start(options) {
       const connection = new EndpointConnection(endpoint, options);
