@@ -44,7 +44,7 @@ const configuration = settings.optional().describe("Settings to disclose with ea
 
 export const endpointEntry = z.strictObject({
   queryUrl: url.describe("Where queries are sent"),
-  updateUrl: url.optional().describe("Where updates are sent; queryUrl by default"),
+  updateUrl: url.optional().describe("Where updates are sent; by default queryUrl, or the usual path beside it"),
   graphStoreUrl: url.optional().describe("A Graph Store Protocol URL, through which the data is then loaded"),
   entailmentUrl: url.optional().describe("Where the queries that need RDFS entailment are sent, and no others"),
   auth: z

@@ -36,7 +36,9 @@ test("stores that hang, die or refuse are recorded, and the next one still runs"
   const hanging = await site.endpoint({ fault: when(isSelect, hang) });
   const dying: TestEndpoint = await site.endpoint({ fault: when(isSelect, () => void dying.close()) });
   const refusing = await site.endpoint();
-  const readOnly = await site.endpoint();
+  const readOnly = await site.endpoint({
+    fault: ({ kind, honest }) => (kind === "query" ? honest() : { status: 405, headers: {}, body: "" }),
+  });
   const healthy = await site.endpoint();
   const before = healthy.quads();
   await refusing.close();

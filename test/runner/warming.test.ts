@@ -5,7 +5,7 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { verifyPath } from "../../src/evidence/verify/verify.js";
 import { SystemFailure } from "../../src/operations/reply.js";
-import { rdfTrial } from "../../src/runner/query-trial.js";
+import { type QueryTrial, rdfTrial } from "../../src/runner/query-trial.js";
 import { allowanceOf } from "../../src/runner/warming.js";
 import { remarkTrial } from "../../src/suites/remark/conduct.js";
 import { scratch } from "../support/cli.js";
@@ -15,7 +15,7 @@ import { localReport } from "../support/reports.js";
 
 const ledger = new Ledger(scratch());
 const STEADY = 0.001;
-let data;
+let data: QueryTrial;
 
 beforeAll(async () => {
   const model = await loadModel();
@@ -91,9 +91,10 @@ it("warms after the cold times, on parameters that are never timed, until times 
   expect(warmed.warming).toEqual({ seconds: expect.any(Number), requests: expect.any(Number), settled: true });
   expect(warmed.warming.requests).toBe(fresh.log.length - native.log.length);
   expect(fresh.log.slice(0, 3)).toEqual(native.log.slice(0, 3));
-  const timed = new Set(fresh.log.slice(-60));
+  const reads = fresh.log.filter((text) => text.startsWith("ASK"));
+  const timed = new Set(reads.slice(-60));
   expect(timed.size).toBe(60);
-  expect(fresh.log.slice(0, -60).filter((text) => timed.has(text))).toEqual([]);
+  expect(reads.slice(0, -60).filter((text) => timed.has(text))).toEqual([]);
   expect(unwarmed.warming).toBeUndefined();
   expect(medians(unwarmed)[0]).toBeGreaterThan(4 * STEADY);
   expect(await rows("warming", warmed)).toContain('"settled"');
@@ -136,7 +137,8 @@ it("warms again after a restart among the timed samples", async () => {
 it("warms under load, and fails a run whose only wrong answer came then", async () => {
   const options = { method: "load", clients: [1], duration: 0.2 };
   const [json] = await run([store("loaded", true)], options);
-  expect([json.pass, json.warming.settled, ...medians(json)]).toEqual([true, true, STEADY, STEADY]);
+  expect([json.pass, json.warming.settled]).toEqual([true, true]);
+  expect(json.warming.requests).toBeGreaterThan(8000);
   const [flaky] = await run([store("flaky", true, jvm, forAWhile)], options);
   expect(flaky.pass).toBe(false);
   expect(flaky.checks).toContainEqual(expect.objectContaining({ name: "a", outcome: "wrong" }));

@@ -10,6 +10,7 @@ import { SparqlClient } from "../../systems/sparql/client.js";
 import type { Endpoint } from "../../systems/sparql/endpoint.js";
 import { probeGraphStore, WrongGraphStore } from "../../systems/sparql/graph-store-probe.js";
 import { loadOverHttp } from "../../systems/sparql/load.js";
+import { confirmUpdateUrl } from "../../systems/sparql/probes.js";
 import { HttpFailure } from "../../systems/sparql/response.js";
 import { iri, type Term } from "../../terms.js";
 
@@ -90,8 +91,9 @@ export class StoreConnection {
       insertWhere: false,
     };
     try {
-      if (how.graphStore && !this.probed) {
-        await this.explained(true, () => probeGraphStore(this.client, how.graph, REQUEST_SECONDS));
+      if (!this.probed) {
+        await this.explained(true, () => confirmUpdateUrl(this.client, how.graph, REQUEST_SECONDS));
+        if (how.graphStore) await this.explained(true, () => probeGraphStore(this.client, how.graph, REQUEST_SECONDS));
         this.probed = true;
       }
       await writeFile(join(folder, "triples.nt"), triples);

@@ -8,6 +8,7 @@ import { type Reply, SystemFailure } from "../../operations/reply.js";
 import { packageVersion } from "../../package.js";
 import { withhold } from "../../secrets/scrub.js";
 import { publicUrl, secretsInUrl } from "../../secrets/urls.js";
+import { Address, QUERY_RULES, type Target, UPDATE_RULES } from "./address.js";
 import { Authenticator, type Credentials, secretsOf } from "./auth.js";
 import { inflated } from "./inflate.js";
 import { type HttpProxy, proxyFor } from "./proxy.js";
@@ -18,7 +19,7 @@ import { type Exchange, type HttpRequest, type HttpResponse, Transport } from ".
 
 export interface SparqlClientOptions {
   readonly queryUrl: string;
-  /** The query URL by default. */
+  /** By default the query URL or, if that takes no updates, the usual one beside it. */
   readonly updateUrl?: string;
   readonly graphStoreUrl?: string;
   /** Where queries go that need entailment; the query URL by default. */
@@ -54,6 +55,7 @@ interface Call extends Omit<HttpRequest, "body"> {
 export class SparqlClient {
   readonly #transport: Transport;
   readonly #authenticators = new Map<string, Authenticator>();
+  readonly #addresses: Readonly<Record<"query" | "update" | "entailment", Address>>;
   /** By origin. */
   readonly #proxies = new Map<string, HttpProxy | undefined>();
   #server: string | undefined;
@@ -64,6 +66,12 @@ export class SparqlClient {
   constructor(private readonly options: SparqlClientOptions) {
     const { queryUrl, updateUrl, graphStoreUrl, entailmentUrl, credentials } = options;
     this.#transport = new Transport(options.maxReplyBytes ?? MAX_REPLY_BYTES);
+    const query = new Address(queryUrl, QUERY_RULES);
+    this.#addresses = {
+      query,
+      update: updateUrl ? new Address(updateUrl) : new Address(queryUrl, UPDATE_RULES),
+      entailment: entailmentUrl ? new Address(entailmentUrl) : query,
+    };
     setMaxListeners(0, this.#closed.signal);
     const urls = [queryUrl, updateUrl, graphStoreUrl, entailmentUrl].flatMap((url) => url || []);
     if (options.proxied) for (const url of urls) this.#proxies.set(new URL(url).origin, proxyFor(url));
@@ -76,6 +84,12 @@ export class SparqlClient {
     return this.#server === undefined ? undefined : quote(this.#server);
   }
 
+  /** The URLs that have turned out to take queries and updates, where those are not the ones that were given. */
+  get detours(): Pick<Partial<SparqlClientOptions>, "queryUrl" | "updateUrl"> {
+    const [queryUrl, updateUrl] = [this.#addresses.query.detour, this.#addresses.update.detour];
+    return { ...(queryUrl && { queryUrl }), ...(updateUrl && { updateUrl }) };
+  }
+
   /** Encodes a request, so that sending it costs nothing more. Forms work everywhere; direct POST does not. */
   prepare({
     form,
@@ -84,23 +98,27 @@ export class SparqlClient {
     user,
     dataset,
   }: Omit<ScopedRequest, "dialect" | "rewrites">): (timeoutSeconds: number) => Promise<Reply> {
-    const { queryUrl, updateUrl = queryUrl, entailmentUrl = queryUrl, defaultGraph } = this.options;
-    const readUrl = entailment ? entailmentUrl : queryUrl;
+    const { defaultGraph } = this.options;
     const writes = form === "update";
+    const address = this.#addresses[writes ? "update" : entailment ? "entailment" : "query"];
     const fields = new URLSearchParams({ [writes ? "update" : "query"]: text });
     if (!writes) {
       for (const graph of dataset?.default ?? [defaultGraph]) if (graph) fields.append("default-graph-uri", graph);
       for (const graph of dataset?.named ?? []) fields.append("named-graph-uri", graph);
     }
-    const body = Buffer.from(fields.toString());
-    const headers = ["accept", ACCEPT[form], "content-type", FORM];
-    const call = {
-      ...callTo(writes ? updateUrl : readUrl, headers),
-      writes,
-      spills: !writes && !!user,
-      body: () => body,
+    const callFor = ({ url, inForm }: Target): Call => {
+      const call = callTo(url, ["accept", ACCEPT[form], "content-type", FORM]);
+      const moved = inForm ? new URL(url) : undefined;
+      const body = Buffer.from(moved ? `${moved.searchParams}&${fields}` : fields.toString());
+      return { ...call, path: moved?.pathname ?? call.path, writes, spills: !writes && !!user, body: () => body };
     };
-    return async (timeoutSeconds) => replyOf(await this.#send(call, timeoutSeconds), call.url, form);
+    const { target: likely } = address;
+    const ready = callFor(likely);
+    return (timeoutSeconds) =>
+      address.send(async (target) => {
+        const call = target === likely ? ready : callFor(target);
+        return replyOf(await this.#send(call, timeoutSeconds), call.url, form);
+      });
   }
 
   send(request: Pick<Request, "form" | "text">, timeoutSeconds: number): Promise<Reply> {

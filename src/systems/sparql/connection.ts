@@ -87,7 +87,8 @@ export class EndpointConnection implements Connection {
       }
       signal.throwIfAborted();
       const settings = { ...this.#settings(), ...proxySetting(this.endpoint) };
-      this.#disclosure = discloseEndpoint(this.endpoint, { server: this.#client.server, settings });
+      const { detours, server } = this.#client;
+      this.#disclosure = discloseEndpoint({ ...this.endpoint, ...detours }, { server, settings });
     } catch (error) {
       if (error instanceof WriteRefused) {
         await this.#note?.clear();

@@ -40,7 +40,7 @@ export function credentialsInUrl(address: string): Credentials | undefined {
   return { scheme: "negotiate", user: percentDecode(username), password: percentDecode(password) };
 }
 
-/** The endpoint that takes both queries and updates at this URL. */
+/** The endpoint that a user knows by this URL. */
 export function endpointAt(url: string): Endpoint {
   return { name: distinctUrl(url), queryUrl: url, credentials: credentialsInUrl(url) };
 }

@@ -1,5 +1,6 @@
 import type { Request } from "../../operations/operation.js";
 import { SystemFailure } from "../../operations/reply.js";
+import { publicUrl } from "../../secrets/urls.js";
 import { iri } from "../../terms.js";
 import { scratchGraph } from "../leftovers.js";
 import type { SparqlClient } from "./client.js";
@@ -52,10 +53,24 @@ export async function probeWrites(client: SparqlClient, graph: string, timeoutSe
     const applied = refusal.status >= 500 && !(await isEmpty(client, graph, timeoutSeconds));
     throw applied ? refusal : new WriteRefused(refusal);
   }
+  await confirmUpdateUrl(client, graph, timeoutSeconds);
   const byProtocol = await heedsProtocol(client, graph, timeoutSeconds);
   const insertWhere = (await insert("_:probe", false)) !== undefined && (await insert("_:probe", true)) === undefined;
   await dropGraph(client, graph, timeoutSeconds);
   return { insertWhere, byProtocol };
+}
+
+/** An update URL that we found ourselves could be another dataset's. So one triple goes there, into a graph of ours. */
+export async function confirmUpdateUrl(client: SparqlClient, graph: string, seconds: number): Promise<void> {
+  const { updateUrl } = client.detours;
+  if (!updateUrl) return;
+  const quad = `GRAPH ${iri(graph)} { ${iri(graph)} <urn:graph-assay:probe> ${iri(graph)} }`;
+  await client.send({ form: "update", text: `INSERT DATA { ${quad} }` }, seconds);
+  const seen = await client.finds(quad, seconds);
+  await client.send({ form: "update", text: `DELETE DATA { ${quad} }` }, seconds);
+  if (seen) return;
+  const cause = `the query URL takes no updates, and does not show what is written at ${publicUrl(updateUrl)}`;
+  throw new SystemFailure("error", `${cause}; ${WRITE_ADVICE[404]}`);
 }
 
 /** Nothing if the store refuses, or its answer cannot be read. */

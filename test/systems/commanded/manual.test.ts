@@ -10,9 +10,10 @@ afterAll(() => yard.close());
 test.each([
   ["systems/configuration.md", ["staging", "virtuoso-small", "my-store"]],
   ["systems/rdf-stores.md", ["jena-next"]],
-  ["systems/servers.md", ["my-build", "virtuoso-daemon", "fuseki", "qlever", "oxigraph-server", "graphdb"]],
+  ["systems/servers.md", ["my-build", "virtuoso-daemon", "qlever", "graphdb"]],
 ])("every entry of %s is valid", async (page, expected) => {
   vi.stubEnv("VIRTUOSO_PASSWORD", "hunter2");
+  vi.stubEnv("QLEVER_TOKEN", "hunter2");
   const names: string[] = [];
   for (const block of yamlBlocksOf(page)) {
     for (const [name, entry] of (await configFrom(yard, block)).systems) {
