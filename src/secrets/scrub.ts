@@ -24,7 +24,7 @@ const OUTSIDE_IRI = String.raw`(?![^\s<>"']*>)`;
 
 const secrets = new Map<string, Secret>();
 const published = new Set<string>();
-const patterns = new Map<Origin, RegExp | null>();
+const patterns = new Map<string, RegExp | null>();
 
 /** From now on, `scrub` takes these out. */
 export function withhold(...given: readonly Secret[]): void {
@@ -51,11 +51,11 @@ function isMaskedAlone(secret: Secret, origin: Origin): boolean {
   return origin === "message" && value.length >= LONG && !ORDINARY.test(value) && !COMMON.test(value);
 }
 
-function formsOf(secret: Secret, origin: Origin): string[] {
+function formsOf(secret: Secret, origin: Origin, names: readonly string[]): string[] {
   const { name, value } = secret;
   const spelt = escaped(value);
   if (!isMaskedAlone(secret, origin)) {
-    const named = origin === "echo" && name;
+    const named = name && names.includes(name);
     return named ? [String.raw`(?<=(?<!\w)${literally(name)}\\?["']? ?[=:] ?\\?["']?)${spelt}${WORD_END}`] : [];
   }
   const ordinary = ORDINARY.test(value);
@@ -64,19 +64,23 @@ function formsOf(secret: Secret, origin: Origin): string[] {
   return [anywhere ? spelt : WORD_START + spelt + end, ...inBase64(value)];
 }
 
-function patternFor(origin: Origin): RegExp | null {
-  if (!patterns.has(origin)) {
+/** A form beside a name takes milliseconds to compile, and each inherited variable has one, so only those of `text` are made. */
+function patternFor(origin: Origin, text: string): RegExp | null {
+  const names =
+    origin === "echo" ? [...secrets.values()].flatMap(({ name }) => (name && text.includes(name) ? name : [])) : [];
+  const key = [origin, ...names].join("\0");
+  if (!patterns.has(key)) {
     // Longest first, so that a secret inside another does not leave the rest of that one behind.
     const sorted = [...secrets.values()].sort((a, b) => b.value.length - a.value.length);
-    const forms = new Set(sorted.flatMap((secret) => formsOf(secret, origin)));
-    patterns.set(origin, forms.size > 0 ? new RegExp([...forms].join("|"), "gu") : null);
+    const forms = new Set(sorted.flatMap((secret) => formsOf(secret, origin, names)));
+    patterns.set(key, forms.size > 0 ? new RegExp([...forms].join("|"), "gu") : null);
   }
-  return patterns.get(origin) ?? null;
+  return patterns.get(key) ?? null;
 }
 
 /** A text without what is withheld. Scrub a text before cutting it, since half of a secret cannot be found. */
 export function scrub(text: string, origin: Origin): string {
-  const pattern = patternFor(origin);
+  const pattern = patternFor(origin, text);
   const masked = pattern ? text.replace(pattern, MASK) : text;
   return origin === "echo" ? withRelativePaths(withoutSpeltOut(masked)) : masked;
 }
