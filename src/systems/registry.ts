@@ -11,6 +11,7 @@ import type { Packaging } from "./install/packaging.js";
 import { nearest } from "./nearest.js";
 import { OXIGRAPH_SERVER } from "./oxigraph-server/packaging.js";
 import { findProgram } from "./process/program.js";
+import { RDF4J } from "./rdf4j/packaging.js";
 import type { Endpoint } from "./sparql/endpoint.js";
 import type { System } from "./system.js";
 
@@ -74,6 +75,15 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       takes: ["javaOptions"],
       packaging: FUSEKI,
       create: async (name, options) => (await import("./fuseki/system.js")).fuseki(name, options),
+    },
+  ],
+  [
+    "rdf4j",
+    {
+      title: "Eclipse RDF4J Server",
+      takes: ["javaOptions"],
+      packaging: RDF4J,
+      create: async (name, options) => (await import("./rdf4j/system.js")).rdf4j(name, options),
     },
   ],
   ["comunica", { title: "Comunica", create: async (name) => (await import("./comunica/system.js")).comunica(name) }],

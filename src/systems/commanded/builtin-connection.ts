@@ -41,6 +41,7 @@ export class BuiltinConnection extends ServerConnection implements Connection {
     const description = describe(0);
     super(recipeOf(name, description, supervisor.folder), supervisor, leftovers);
     this.#description = description;
+    this.ways = { byProtocol: true };
   }
 
   get disclosure(): Disclosure {
@@ -69,7 +70,7 @@ export class BuiltinConnection extends ServerConnection implements Connection {
     const { load } = this.#description;
     if (typeof load !== "function") await this.clear();
     this.#unfinished++;
-    const input = await this.#inputOf(file);
+    const input = await this.#inputOf(await this.#admitted(file, timeoutSeconds));
     const seconds =
       typeof load === "function"
         ? await this.attend(({ values }) => load(siteOf(values), input, timeoutSeconds))
@@ -172,13 +173,20 @@ export class BuiltinConnection extends ServerConnection implements Connection {
     this.#loaderPeakBytes = 0;
   }
 
+  /** Less its named graphs, if requests could not be given a list of them. */
+  async #admitted(file: RdfFile, timeoutSeconds: number): Promise<RdfFile> {
+    if (!this.#description.graph) return file;
+    await this.attend(({ client }) => this.graphs.survey(client, timeoutSeconds));
+    return this.graphs.admit(file) ? file : { ...file, named: undefined };
+  }
+
   /** Under a name of ours, which tells the format. A loader would take a label in two files for two blank nodes. */
   async #inputOf(file: RdfFile): Promise<Input> {
     const path = join(this.supervisor.folder, TEMPORARY, file.named ? "load.nq" : "load.nt");
     await access(file.path);
     await rm(path, { force: true });
     await (file.named ? writeFile(path, joined(pathsOf(file))) : symlink(file.path, path));
-    return { path, mediaType: file.named ? "application/n-quads" : "application/n-triples" };
+    return { path, mediaType: file.named ? "application/n-quads" : "application/n-triples", apart: file };
   }
 
   async #runLoader({ commands, failsOn }: Loader, { path }: Input, timeoutSeconds: number): Promise<number> {

@@ -1,4 +1,4 @@
-import type { Disclosure, StartOptions } from "../system.js";
+import type { Disclosure, RdfFile, StartOptions } from "../system.js";
 import { type Entry, Recipe } from "./recipe.js";
 
 /** What a store's settings may depend on. Before there is data, its size is 0. */
@@ -22,6 +22,8 @@ export interface Site {
 export interface Input {
   readonly path: string;
   readonly mediaType: "application/n-triples" | "application/n-quads";
+  /** The same as two files, for a store with a `graph`. A blank node has one label in both. */
+  readonly apart: Pick<RdfFile, "path" | "named">;
 }
 
 /** Programs that fill `{dataDir}` from `{file}` while the server is down. All of them are inside the clock. */
@@ -31,7 +33,7 @@ export interface Loader {
   readonly failsOn?: RegExp;
 }
 
-/** A built-in SPARQL server that keeps its data on disk, with a default graph apart from its named graphs. */
+/** A built-in SPARQL server that keeps its data on disk. */
 export interface Description {
   readonly disclosure: Omit<Disclosure, "transport">;
   /** Runs it in the foreground on 127.0.0.1, until SIGTERM. It may hold `{port}`, `{dataDir}` and `{tempDir}`. */
@@ -39,6 +41,8 @@ export interface Description {
   readonly env?: Readonly<Record<string, string>>;
   readonly queryPath: string;
   readonly updatePath: string;
+  /** Stands for the default graph, where the store's own is the union of its graphs. It must heed `default-graph-uri`. */
+  readonly graph?: string;
   /** Answers a GET with 2xx once it is up. Without it, the server is ready when it answers a query. */
   readonly readyPath?: string;
   /** Writes its settings, before each start and before a `Loader`. */
@@ -59,7 +63,7 @@ export const HOST = "http://127.0.0.1";
 
 /** The entry that a user would write for it. @param folder where its commands run */
 export function recipeOf(name: string, description: Description, folder: string): Recipe {
-  const { start, env, queryPath, updatePath, readyPath, load } = description;
+  const { start, env, queryPath, updatePath, readyPath, load, graph } = description;
   const url = (path: string): string => `${HOST}:{port}${path}`;
   const entry: Entry = {
     kind: "server",
@@ -67,6 +71,7 @@ export function recipeOf(name: string, description: Description, folder: string)
     placeOf: () => `system ${name}`,
     start: [...start],
     env,
+    graph,
     queryUrl: url(queryPath),
     updateUrl: url(updatePath),
     ready: readyPath && url(readyPath),

@@ -55,12 +55,14 @@ export function locateJava(user: string): string {
 
 /**
  * As `locateJava`, if that can run the classes of a jar. No other is taken in its place, since Java affects the times.
+ * @param jar or the release that is known to be needed
  * @param className the class to go by, in a jar that holds other projects' too
  */
-export async function javaFor(user: string, jar: string, className = ""): Promise<Java> {
+export async function javaFor(user: string, jar: string | number, className = ""): Promise<Java> {
   const program = locateJava(user);
   const version = versionIn(dirname(dirname(realpathSync(program)))) ?? versionSaidBy(user, program);
-  const [release, needed] = [releaseOf(version), await releaseNeededBy(jar, className.replaceAll(".", "/"))];
+  const release = releaseOf(version);
+  const needed = typeof jar === "number" ? jar : await releaseNeededBy(jar, className.replaceAll(".", "/"));
   if (release >= needed) return { program, version, release };
   const homes = existsSync(LINUX_JDKS) ? readdirSync(LINUX_JDKS).map((name) => join(LINUX_JDKS, name)) : [];
   const other = homes.find((home) => releaseOf(versionIn(home) ?? "0") >= needed);

@@ -1,0 +1,79 @@
+import { copyFile, mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { packageFile } from "../../package.js";
+import { builtinStore } from "../commanded/builtin.js";
+import type { Site } from "../commanded/description.js";
+import { disclosedInstall, requireInstalled } from "../install/installed.js";
+import { javaFor, jvm } from "../process/java.js";
+import type { System } from "../system.js";
+import { needsOf, RDF4J } from "./packaging.js";
+import { APPLICATION, createRepository, GRAPH, loadRepository, REPOSITORY } from "./rest.js";
+
+export interface Rdf4jOptions {
+  readonly version?: string;
+  readonly javaOptions?: readonly string[];
+}
+
+/** As in the makers' container, for any size: the native store reads its files through the page cache. */
+const HEAP_BYTES = 2 * 2 ** 30;
+
+/** Tomcat's folder is the temporary one, and RDF4J's is that of the data. */
+async function furnish({ dataDir, tempDir }: Site): Promise<void> {
+  const places = { "server.xml": join(tempDir, "conf"), "logback.xml": join(dataDir, "server", "conf") };
+  for (const folder of ["lib", "webapps"]) await mkdir(join(tempDir, folder), { recursive: true });
+  for (const [file, folder] of Object.entries(places)) {
+    await mkdir(folder, { recursive: true });
+    await copyFile(packageFile("src/systems/rdf4j", file), join(folder, file));
+  }
+}
+
+/** Eclipse RDF4J's native store, behind RDF4J Server in Tomcat. */
+export async function rdf4j(name: string, { version, javaOptions }: Rdf4jOptions = {}): Promise<System> {
+  const installed = requireInstalled(RDF4J, version);
+  const war = join(installed.folder, "webapps", `rdf4j-http-server-${installed.version}.war`);
+  const lib = join(installed.folder, "lib");
+  const needs = needsOf(installed.version);
+  const java = await javaFor(`rdf4j ${installed.version}`, needs.java);
+  const properties = Object.entries({
+    "assay.port": "{port}",
+    "assay.war": war,
+    "catalina.home": "{tempDir}",
+    "java.io.tmpdir": "{tempDir}",
+    "org.apache.catalina.startup.EXIT_ON_INIT_FAILURE": "true",
+    "org.eclipse.rdf4j.appdata.basedir": "{dataDir}",
+  }).map(([key, value]) => `-D${key}=${value}`);
+  const system = builtinStore(name, ({ memoryBytes }) => {
+    const { command, env, settings, moreMemory } = jvm(java, { wantedBytes: HEAP_BYTES, memoryBytes, javaOptions });
+    return {
+      disclosure: {
+        name: "rdf4j",
+        title: "Eclipse RDF4J Server (native store, on disk, over HTTP)",
+        version: installed.version,
+        configuration: {
+          ...disclosedInstall(installed),
+          ...settings,
+          container: `Tomcat ${needs.tomcat}`,
+          load: "one upload in a transaction without isolation, from its start to its commit",
+          repository: "the makers' template for a native store, with a third index; no forced sync, no inference",
+          logging: "warnings only",
+        },
+        storage: "on disk, B-trees of statements with a value store",
+        indexes: "spoc, posc, ospc",
+        threads: 1,
+      },
+      start: [...command, ...properties, "-cp", join(lib, "*"), "org.apache.catalina.startup.Bootstrap", "start"],
+      env,
+      queryPath: REPOSITORY,
+      updatePath: `${REPOSITORY}/statements`,
+      readyPath: `${APPLICATION}/protocol`,
+      graph: GRAPH,
+      furnish,
+      create: createRepository,
+      load: loadRepository,
+      logs: /^(logs|conf)$/,
+      survivesKill: true,
+      moreMemory,
+    };
+  });
+  return { ...system, jit: true };
+}
