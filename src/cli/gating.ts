@@ -45,7 +45,7 @@ export async function gating(recipe: Recipe, options: Options): Promise<void> {
   const experiment = await conductExperiment(recipe, venue);
   const { runs, gates } = experiment;
   process.exitCode = exitCodeOf(experiment);
-  const sections = await sectionsOf(experiment, venue);
+  const sections = options.json && !options.markdown ? [] : await sectionsOf(experiment, venue);
   if (options.json) await emitJson(gateJson(experiment));
   else
     await emitTables(

@@ -38,15 +38,14 @@ export async function sectionsOf({ node }: Experiment, { ledger }: Venue, given?
 export async function running(recipe: Recipe, options: RunningOptions): Promise<void> {
   const venue = venueOf(options);
   const experiment = await conductExperiment(recipe, venue);
-  const { runs, preface, closing, report } = experiment;
+  const { runs, preface, closing } = experiment;
   process.exitCode = exitCodeOf(experiment);
   const { runs: made, ...about } = experimentJson(experiment);
   if (options.json && (runs.length > 0 || !preface)) return emitJson({ ...about, runs: made });
   if (runs.length > 0) say("");
   if (preface) await emit(preface);
   if (!runs[0]) return;
-  const baseline = recipe.baseline !== undefined && report !== "load" ? [recipe.baseline] : [];
-  const sections = await sectionsOf(experiment, venue, { baseline });
+  const sections = await sectionsOf(experiment, venue, { baseline: [recipe.baseline ?? []].flat() });
   await emitTables(tablesWithFolders(sections, made));
   const again = `\`assay report --experiment ${shortId(experiment.node)}\` shows this again`;
   say(`\nThe evidence is in ${options.ledger}. ${again}, and \`assay runs ${shortId(runs[0].node)}\` a run in full.`);

@@ -1,9 +1,8 @@
 /* One run's times over another's. The command computes this, and `verify` computes it again. */
-import jStat from "jstat";
 import { geometricMean, mean, median, sampleVariance, sum } from "simple-statistics";
 import { grouped } from "../grouped.js";
 import { isFailure, type Outcome } from "../operations/operation.js";
-import { interquartileMean } from "./gate-statistics.js";
+import { interquartileMean, LEAST_ROUNDS, reachOf } from "./gate-statistics.js";
 import type { Sample } from "./samples.js";
 
 export const CONFIDENCE = 0.95;
@@ -16,8 +15,6 @@ export const CONFIDENCE = 0.95;
 export const ALLOWANCE = { overall: 0.05, operation: 0.15 };
 
 const MOST_ROUNDS = 10;
-/** Fewer say too little about their own spread. */
-const LEAST_ROUNDS = 3;
 
 export type Direction = "faster" | "slower" | "undecided";
 
@@ -77,8 +74,7 @@ function roundsOf(pairs: readonly number[]): number[] {
 function judged(centre: number, variance: number, rounds: number, errorRate: number, allowance: number): Ratio {
   const ratio = Math.exp(centre);
   if (rounds < LEAST_ROUNDS) return { ...NO_RATIO, ratio, rounds };
-  const spread = jStat.studentt.inv(1 - errorRate / 2, rounds - 1) * Math.sqrt(variance);
-  const reach = Math.exp(Math.min(spread, 100)) * (1 + allowance);
+  const reach = Math.exp(reachOf(Math.sqrt(variance), errorRate / 2, rounds)) * (1 + allowance);
   const [low, high] = [ratio / reach, ratio * reach];
   return { ratio, low, high, rounds, verdict: high < 1 ? "faster" : low > 1 ? "slower" : "undecided" };
 }

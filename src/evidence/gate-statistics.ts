@@ -55,12 +55,15 @@ export function interquartileMean(values: readonly number[]): number {
 
 const quantiles = new Map<string, number>();
 
-/** How far a one-sided bound lies from the mean of some rounds, for a standard deviation of 1. */
-function reachOf(rate: number, rounds: number): number {
+/**
+ * How far a one-sided bound of Student's t lies from the mean of some rounds' log ratios. The cap keeps it finite: one
+ * that far away decides nothing.
+ */
+export function reachOf(standardError: number, rate: number, rounds: number): number {
   const key = `${rate} ${rounds}`;
-  const reach = quantiles.get(key) ?? jStat.studentt.inv(1 - rate, rounds - 1) / Math.sqrt(rounds);
-  quantiles.set(key, reach);
-  return reach;
+  const quantile = quantiles.get(key) ?? jStat.studentt.inv(1 - rate, rounds - 1);
+  quantiles.set(key, quantile);
+  return Math.min(quantile * standardError, 100);
 }
 
 /** The limits as ratios, widened to the floor. */
@@ -85,9 +88,8 @@ function judge(series: Series, alarmRate: number): Judgement {
   }
   const spread = sampleStandardDeviation([...logRatios]);
   const { threshold, margin } = ratioLimits(series);
-  // The cap keeps the bounds finite. One that far away decides nothing.
   const bound = (side: 1 | -1, rate: number, count: number): number =>
-    Math.exp(centre + side * Math.min(spread * reachOf(rate, count), 100));
+    Math.exp(centre + side * reachOf(spread / Math.sqrt(count), rate, count));
   const verdictAt = (count: number): GateVerdict => {
     if (bound(-1, alarmRate, count) > threshold) return "regression";
     if (bound(1, alarmRate, count) < 1 / threshold) return "improvement";

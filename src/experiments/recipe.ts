@@ -94,10 +94,9 @@ export function runRecipe(suite: SuiteManifest, given: Given): Recipe {
     throw new InputError("--relative-to names no system of this run", "repeat one of the --system names");
   }
   const systems = system.map((name) => ({ name, label, commit }));
-  const recipe = {
-    ...makeRecipe(suite, without(given, runEntry), systems),
-    baseline: relativeTo && publicArgument(relativeTo),
-  };
+  const made = makeRecipe(suite, without(given, runEntry), systems);
+  // A method with a report of its own divides by no system.
+  const recipe = relativeTo && !METHODS[made.method].report ? { ...made, baseline: publicArgument(relativeTo) } : made;
   return inTurn && recipe.method === "interleaved" ? { ...recipe, method: "in-turn" } : recipe;
 }
 

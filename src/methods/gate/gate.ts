@@ -42,14 +42,19 @@ function where(
   );
 }
 
-const isTimedIn = ({ series }: Standing, name: string): boolean => series.some((one) => one.name === name);
+/** Those of some operations that times decide. */
+function timedIn({ series }: Standing, operations: readonly string[]): string[] {
+  const timed = new Set(series.map(({ name }) => name));
+  return operations.filter((name) => timed.has(name));
+}
 
 /** One that is within its margin, but looks to be above its threshold, may yet raise an alarm. */
 function openIn(standing: Standing): string[] {
   const open = where(standing, ({ verdict, ratio }, { threshold }) =>
     verdict === "no-change" ? (ratio ?? 0) > threshold : verdict === "inconclusive",
   );
-  return standing.operations.some(({ name }) => isTimedIn(standing, name)) ? open : [];
+  const operations = standing.operations.map(({ name }) => name);
+  return timedIn(standing, operations).length > 0 ? open : [];
 }
 
 /** Undecided, with an estimate above the margin, and shown to be slower by the standard of a pass. */
@@ -62,11 +67,11 @@ function suspectsIn(standing: Standing): string[] {
 }
 
 function focusOf(standing: Standing, operations: readonly string[]): Focus {
-  const timed = operations.filter((name) => isTimedIn(standing, name));
-  const undecided = openIn(standing);
-  const open = timed.filter((name) => undecided.includes(name));
+  const timed = timedIn(standing, operations);
+  const undecided = new Set(openIn(standing));
+  const open = timed.filter((name) => undecided.has(name));
   // Any operation may be what causes the peak of memory.
-  const played = undecided.includes(WHOLE) || undecided.includes("peak memory") ? timed : open;
+  const played = undecided.has(WHOLE) || undecided.has("peak memory") ? timed : open;
   return { operations: played, whole: played.length === timed.length };
 }
 
@@ -78,7 +83,6 @@ export async function runGate(contest: Contest): Promise<GateResult> {
   let [rounds, extended] = [0, false];
   let standing: Standing;
   for (;;) {
-    const before = now();
     standing = await contest.play(rounds++, focus);
     const alarm = overallVerdict(judgementsIn(standing)) === "regression";
     const open = openIn(standing).length > 0;
@@ -86,7 +90,7 @@ export async function runGate(contest: Contest): Promise<GateResult> {
     // A gross slowdown need not wait for the first look.
     if (standing.spoilt || rounds >= ROUNDS.most || (alarm && (look || rounds === LEAST_ROUNDS))) break;
     if (!open && (look || rounds < LEAST_ROUNDS)) break;
-    if (2 * now() - before - origin > budgetSeconds) {
+    if (now() - origin >= budgetSeconds) {
       const suspects = alarm || rounds >= ROUNDS.suspect ? [] : suspectsIn(standing);
       if (rounds >= ROUNDS.least && suspects.length === 0) break;
       const cause = rounds < ROUNDS.least ? `a verdict needs ${ROUNDS.least} rounds` : `${suspects[0]} looks worse`;
@@ -96,7 +100,7 @@ export async function runGate(contest: Contest): Promise<GateResult> {
     // Between two looks the focus stays, so that no measure is dropped at a moment that happens to favour it.
     if (look) focus = focusOf(standing, operations);
     // What has failed would restart its system in every round, and so keep the rest from being timed.
-    focus = { ...focus, operations: focus.operations.filter((name) => isTimedIn(standing, name)) };
+    focus = { ...focus, operations: timedIn(standing, focus.operations) };
   }
   const all = judgementsIn(standing);
   const judged = {

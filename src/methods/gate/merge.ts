@@ -1,6 +1,7 @@
 import { median, sum } from "simple-statistics";
 import { sha256 } from "../../evidence/record.js";
 import type { CheckResult, OperationResult, RunFigures, RunResult } from "../../evidence/run.js";
+import { grouped } from "../../grouped.js";
 import { OUTCOMES } from "../../operations/operation.js";
 import { sumOf } from "../../runner/warming.js";
 
@@ -16,8 +17,9 @@ function gravest<Result extends CheckResult>(results: readonly Result[]): Result
 }
 
 function mergedOperations(results: readonly OperationResult[]): OperationResult[] {
+  const byName = grouped(results, ({ name }) => name);
   return gravest(results).map((operation) => {
-    const all = results.filter(({ name }) => name === operation.name);
+    const all = byName.get(operation.name) ?? [];
     const digests = all.flatMap(({ answerDigest }) => answerDigest ?? []);
     return {
       ...operation,
