@@ -15,7 +15,7 @@ export class Walker {
   session?: Session;
   /** How often it has taken each operation in each phase. */
   private readonly taken = new Map<string, number>();
-  private abandoned = false;
+  private failure?: { readonly reason: unknown };
   private resume: () => void;
   private paused?: { resolve(): void; reject(error: unknown): void };
 
@@ -41,7 +41,7 @@ export class Walker {
       await session.clock.standStill(turn);
       // Its system has been stopped meanwhile, and a write would now leave something behind.
       session.options.signal.throwIfAborted();
-      if (this.abandoned) throw new Error("the walk was abandoned");
+      if (this.failure) throw this.failure.reason;
     };
     this.session = session;
     session.pace = async (step, take) => {
@@ -59,9 +59,14 @@ export class Walker {
     return this.taken.get(keyOf(step)) ?? 0;
   }
 
-  /** Ends a walk that waits at a step, so that its work can tidy up. */
+  /** Has its work throw at the next `advance`, so that it can tidy up. */
+  fail(reason: unknown): void {
+    this.failure ??= { reason };
+  }
+
+  /** Ends a walk that waits at a step. */
   async abandon(): Promise<void> {
-    this.abandoned = true;
+    this.fail(new Error("the walk was abandoned"));
     if (this.next) await this.advance().catch(() => {});
   }
 

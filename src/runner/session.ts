@@ -81,6 +81,8 @@ export class Session {
   lost?: Failure;
   contents?: Contents;
   warming?: Warming;
+  /** The step that it took last, if that went well and nothing has been asked or done since. */
+  last?: { readonly step: Step<OperationLabel>; readonly operation: Askable; readonly seconds: number };
   /** Whether it has yet to be given its contents, or has lost them. */
   empty = true;
   /** Lets a method hold each step back until it is this system's turn. */
@@ -185,6 +187,7 @@ export class Session {
       const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, note, this.gauges.meterFor(step));
       if (failed(tried)) return undefined;
       this.gauges.took(step, tried.reply.seconds);
+      this.last = { step, operation, seconds: tried.reply.seconds };
       return { roundTripSeconds: tried.reply.seconds, ownSeconds: tried.reply.ownSeconds, rows: tried.rows };
     };
     return this.pace ? this.pace(step, take) : take();
@@ -229,6 +232,7 @@ export class Session {
     note?: (attempt: Attempt) => void,
     cpu?: CpuMeter,
   ): Promise<Attempt> {
+    this.last = undefined;
     const { attempt, restored } = await this.send(operation, seconds, cpu);
     this.options.signal.throwIfAborted();
     note?.(attempt);
@@ -336,6 +340,7 @@ export class Session {
 
   private restarted(): void {
     this.restarts++;
+    this.last = undefined;
     this.position = 0;
   }
 }

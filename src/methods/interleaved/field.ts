@@ -15,10 +15,7 @@ const BURSTS = [10, 5, 2];
 /** Two bursts, one in each order, for each round of a comparison. */
 const LEAST_BURSTS = 20;
 
-/**
- * How many steps of one operation a system takes in a row. The first after another system's work finds the processor's
- * caches cold, which can treble a short request's time. In a burst, medians and rounds pass over it.
- */
+/** How many steps of one operation a system takes in a row, after one lead-in. */
 function burstOf({ step: { plan } }: Turn, { timed }: Sampling): number {
   const samples = "size" in plan && plan.size === "small" ? timed.small : timed.large;
   return BURSTS.find((length) => length * LEAST_BURSTS <= samples) ?? 1;
@@ -100,7 +97,7 @@ export class Field implements Track {
   /** Takes some steps like a turn's, numbered from `first`. @returns whether the lane is paused after its last */
   private async burst(lane: Lane, { step }: Turn, first: number, steps: number): Promise<boolean> {
     for (let taken = 1; ; taken++) {
-      await this.move(lane, () => lane.step(first + taken - 1));
+      await this.move(lane, () => lane.step(first + taken - 1, taken === 1));
       if (taken === steps || !this.up.has(lane)) return this.up.has(lane);
       await this.move(lane, () => lane.walker.advance());
       const { next } = lane.walker;

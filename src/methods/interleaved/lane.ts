@@ -5,6 +5,7 @@ import { type Entrant, type RecordedRun, runOptionsOf, type Trial } from "../../
 import { recordEnded } from "../in-turn.js";
 import { Walker } from "../lockstep.js";
 import type { Stage } from "../method.js";
+import { leadIn } from "./lead-in.js";
 
 /** What the lanes of one attempt share. */
 export interface Track {
@@ -35,10 +36,15 @@ export class Lane {
     private readonly track: Track,
   ) {}
 
-  /** Takes the step that it waits at. Every system that takes it gets the same number for the turn. */
-  async step(turn: number): Promise<void> {
+  /**
+   * Takes the step that it waits at. Every system that takes it gets the same number for the turn.
+   * @param resumes whether another system may have worked since its last step
+   */
+  async step(turn: number, resumes: boolean): Promise<void> {
     const { next, session } = this.walker;
     if (!next || !session) return;
+    // Whatever ends the lead-in ends the walk too, which alone can stop the system.
+    if (resumes && next.phase === "timed") await leadIn(session).catch((error) => this.walker.fail(error));
     const { name } = next.plan;
     const [index, { recoveries }] = [session.tally.samples.length, session];
     await this.walker.advance();
