@@ -2,12 +2,12 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { Parser } from "n3";
+import { contentNode, recordOf, SELF } from "../src/evidence/build.js";
 import { Catalogue } from "../src/evidence/catalogue.js";
 import { Ledger } from "../src/evidence/ledger.js";
-import { contentNode, type LedgerRecord, newUuid, recordOf, SELF, sha256 } from "../src/evidence/record.js";
-import { expand } from "../src/evidence/vocabulary.js";
+import { link, named, open, rdf } from "../src/evidence/rdf.js";
+import { type LedgerRecord, newUuid, sha256 } from "../src/evidence/record.js";
 import { packageFile } from "../src/package.js";
-import { type Triple, text } from "../src/terms.js";
 
 export const ASSAY = packageFile("dist/src/cli/main.js");
 const RUNS_PER_VERSION = 20;
@@ -19,16 +19,14 @@ export async function assay(...args: string[]): Promise<string> {
 
 /** A system's record under another product name and version. */
 function variantOf(system: LedgerRecord, product: string, version: string): LedgerRecord {
-  const changed = new Map([
-    [`<${expand("assay:product")}>`, text(product)],
-    [`<${expand("assay:version")}>`, text(version)],
-  ]);
-  const triplesAt = (node: string): Triple[] =>
-    [...system.text.replaceAll(system.node, node).matchAll(/^(\S+) (\S+) (.*) \.$/gm)]
-      .filter(([, , predicate]) => predicate !== `<${expand("assay:shapesVersion")}>`)
-      .map(([, subject, predicate = "", object]) => [subject, predicate, changed.get(predicate) ?? object] as Triple);
-  const node = contentNode("system", triplesAt(SELF));
-  return recordOf(node, triplesAt(node));
+  const self = open(system).rebase(link(SELF)).deleteOut(named("assay:shapesVersion"));
+  for (const [name, value] of [
+    ["assay:product", product],
+    ["assay:version", version],
+  ] as const) {
+    self.deleteOut(named(name)).addOut(named(name), rdf.literal(value));
+  }
+  return recordOf(self.rebase(link(contentNode("system", self))));
 }
 
 /** One real run, and copies of it in batches of two systems, a minute apart, with a new version now and then. */

@@ -1,5 +1,5 @@
-import type { DatasetCore, Quad, Term } from "@rdfjs/types";
-import { datasetOf, objectsOf, rdf, subjectsOf } from "../../src/evidence/rdf.js";
+import type { Quad, Term } from "@rdfjs/types";
+import { link, named, type Pointer, pointerIn } from "../../src/evidence/rdf.js";
 import { hashOfNiUri, type LedgerRecord } from "../../src/evidence/record.js";
 import { abbreviate, type Name, PREFIXES } from "../../src/evidence/vocabulary.js";
 import { type Content, html } from "../../src/reporting/html/markup.js";
@@ -17,14 +17,14 @@ function headings(...labels: string[]): Content {
 }
 
 /** The values of some properties of a subject, as text. */
-function valuesOf(dataset: DatasetCore, subject: Term, ...properties: Name[]): string {
-  const objects = properties.flatMap((property) => objectsOf(dataset, subject, property));
+function valuesOf(subject: Pointer, ...properties: Name[]): string {
+  const objects = properties.flatMap((property) => subject.to(property).terms);
   return objects.map(({ termType, value }) => (termType === "NamedNode" ? abbreviate(value) : value)).join(", ");
 }
 
 /** A record's statements: those about its node, then those about each of its parts. */
 export function recordPage(visit: Visit, { node, hash }: LedgerRecord, quads: readonly Quad[]): string {
-  const dataset = datasetOf(quads);
+  const record = pointerIn(quads);
   const term = ({ termType, value }: Term): Content => {
     if (termType === "Literal") return value;
     if (value.startsWith(`${node}#`))
@@ -33,9 +33,9 @@ export function recordPage(visit: Visit, { node, hash }: LedgerRecord, quads: re
     return nodeLink(visit, ours || abbreviate(value) === value ? value : undefined, abbreviate(value));
   };
   const subjects = [...new Set([node, ...quads.map(({ subject }) => subject.value)])].map((subject) => {
-    const statements = [...dataset.match(rdf.namedNode(subject))].map(
-      ({ predicate, object }) => html`<dt>${term(predicate)}</dt><dd>${term(object)}</dd>`,
-    );
+    const statements = record
+      .node(link(subject))
+      .statements.map(({ predicate, object }) => html`<dt>${term(predicate)}</dt><dd>${term(object)}</dd>`);
     const part = subject.slice(node.length);
     return html`<article class="statements" id="${part.slice(1) || "node"}">
       <h2>${part || node}</h2><dl>${statements}</dl></article>`;
@@ -48,15 +48,16 @@ export function recordPage(visit: Visit, { node, hash }: LedgerRecord, quads: re
 }
 
 export function ontologyPage(quads: readonly Quad[]): string {
-  const dataset = datasetOf(quads);
-  const subjects = new Map(quads.map(({ subject }) => [subject.value, subject]));
-  const rows = [...subjects.values()]
-    .filter(({ value }) => value.startsWith(PREFIXES.assay))
+  const rows = pointerIn(quads)
+    .hasOut(named("rdf:type"))
+    .distinct()
+    .all()
+    .filter(({ iri }) => iri.startsWith(PREFIXES.assay))
     .map(
-      (term) => html`<tr id="${term.value.slice(PREFIXES.assay.length)}">
-        <td><b>${abbreviate(term.value)}</b><br><small>${valuesOf(dataset, term, "rdf:type")}</small></td>
-        <td class="long">${valuesOf(dataset, term, "rdfs:comment")}</td>
-        <td>${valuesOf(dataset, term, "rdfs:range", "qudt:hasUnit")}</td></tr>`,
+      (term) => html`<tr id="${term.iri.slice(PREFIXES.assay.length)}">
+        <td><b>${abbreviate(term.iri)}</b><br><small>${valuesOf(term, "rdf:type")}</small></td>
+        <td class="long">${valuesOf(term, "rdfs:comment")}</td>
+        <td>${valuesOf(term, "rdfs:range", "qudt:hasUnit")}</td></tr>`,
     );
   return layout({
     title: "The reporting ontology",
@@ -74,12 +75,13 @@ export interface TurtleFile {
 
 export function shapesPage(files: readonly TurtleFile[]): string {
   const panels = files.map(({ name, text, quads }) => {
-    const dataset = datasetOf(quads);
-    const rows = subjectsOf(dataset, "sh:message").map((shape) => {
-      const severity = valuesOf(dataset, shape, "sh:severity") || "sh:Violation";
-      return html`<tr><td>${valuesOf(dataset, shape, "assay:rule")}</td><td>${severity.slice(3).toLowerCase()}</td>
-        <td class="long">${valuesOf(dataset, shape, "sh:message")}</td></tr>`;
-    });
+    const rows = pointerIn(quads)
+      .hasOut(named("sh:message"))
+      .map((shape) => {
+        const severity = valuesOf(shape, "sh:severity") || "sh:Violation";
+        return html`<tr><td>${valuesOf(shape, "assay:rule")}</td><td>${severity.slice(3).toLowerCase()}</td>
+        <td class="long">${valuesOf(shape, "sh:message")}</td></tr>`;
+      });
     return panel(
       name,
       scrollingTable(name, headings("rule", "severity", "message"), rows),

@@ -1,26 +1,18 @@
 import type { Remarks } from "../evidence/bundle/annotate.js";
-import { Catalogue } from "../evidence/catalogue.js";
+import { Catalogue, type Entry } from "../evidence/catalogue.js";
 import { checkDoiIsFree } from "../evidence/dois.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { idOf, type LedgerRecord } from "../evidence/record.js";
-import { type Annotation, annotationRecord } from "../evidence/records/annotation.js";
-import { Statements } from "../evidence/verify/statements.js";
+import { type Annotation, annotationRecord, annotationsIn } from "../evidence/records/annotation.js";
 
 /** What a user can say of a dataset while bringing it in. */
 export type Given = Pick<Remarks, "doi" | "sharedDoi" | "title" | "license" | "source" | "domain">;
 
 /** Each dataset's title: that of its latest annotation, as shortcuts/descriptions.rq chooses it. */
 export function titlesIn(catalogue: Catalogue): Map<string, string> {
-  const given = catalogue.entries.flatMap((entry) => {
-    const { node, about = "" } = entry;
-    const record = entry.title !== undefined && catalogue.entry(about)?.kind === "Dataset" && catalogue.read(entry);
-    if (!record) return [];
-    const statements = Statements.of(record);
-    const time = Date.parse(statements.value(node, "dcterms:created") ?? "0001-01-01T00:00:00Z");
-    return [{ node, about, time, title: statements.value(node, "assay:givesTitle") ?? "" }];
-  });
-  given.sort((a, b) => a.time - b.time || (a.node < b.node ? -1 : 1));
-  return new Map(given.map(({ about, title }) => [about, title]));
+  const isTitle = ({ title, about = "" }: Entry): boolean =>
+    title !== undefined && catalogue.entry(about)?.kind === "Dataset";
+  return new Map(annotationsIn(catalogue.recordsWhere(isTitle)).map(({ about, title = "" }) => [about, title]));
 }
 
 function clashes(node: string, title: string, { doi, sharedDoi }: Given, catalogue: Catalogue): string[] {

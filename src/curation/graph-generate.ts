@@ -11,8 +11,6 @@ import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { blobsOfRecipe, generationOf } from "../evidence/records/dataset.js";
 import type { SyntheticWeights } from "../evidence/records/graph.js";
-import { optional } from "../evidence/vocabulary.js";
-import { text } from "../terms.js";
 import { scratchFolder, type Watch, working } from "./graph-cache.js";
 import { partName } from "./graph-parts.js";
 import { countsOf, type GraphData, type GraphOptions, type OutputOptions, recordGraph } from "./graph-record.js";
@@ -68,7 +66,7 @@ export async function generateGraph(
       graph,
       title: generator.title,
       started,
-      activity: { ...generationOf(generator.recipe), "assay:searchRoots": optional(text, roots) },
+      activity: { ...generationOf(generator.recipe), "assay:searchRoots": roots },
       blobs: blobsOfRecipe(generator.recipe),
       counts: countsOf(cleaned),
       steps: cleaned.steps,

@@ -12,7 +12,7 @@ import type { ReadOptions } from "../datasets/graph/read/reading.js";
 import { checkRoom } from "../datasets/room.js";
 import { InputError } from "../errors.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { named } from "../evidence/vocabulary.js";
+import { named } from "../evidence/rdf.js";
 import { scratchFolder, working } from "./graph-cache.js";
 import { partsBeside, readParts } from "./graph-parts.js";
 import { countsOf, type GraphData, type GraphOptions, recordGraph } from "./graph-record.js";

@@ -11,15 +11,14 @@ import { partitionedGraph, partitionName } from "../datasets/graph/partitions.js
 import { fileStem } from "../datasets/graph-output.js";
 import { checkRoom } from "../datasets/room.js";
 import { withScratch } from "../datasets/staging.js";
+import { activityRecord } from "../evidence/build.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { activityRecord } from "../evidence/record.js";
 import { blobsOfRecipe, generationOf, originOf } from "../evidence/records/dataset.js";
 import { graphRecord, preparationOf } from "../evidence/records/graph.js";
 import { sizeProfileRecord } from "../evidence/records/graph-profile.js";
 import { runSparkJob, type SparkJob, type SparkResult } from "../systems/spark/generation.js";
-import { text } from "../terms.js";
 import { nameDataset } from "./dataset-names.js";
 import { weightsOf } from "./graph-generate.js";
 import { rememberPath } from "./stored-datasets.js";
@@ -121,7 +120,7 @@ export async function generateOnSpark(
   const steps = Object.entries(seconds).map(([name, time]) => ({ name, seconds: time }));
   const origin = activityRecord({
     ...generationOf(generator.recipe),
-    "assay:generatedOn": text(`Apache Spark ${result.version}, ${job.partitions} partitions`),
+    "assay:generatedOn": `Apache Spark ${result.version}, ${job.partitions} partitions`,
     ...originOf(dataset, files, started, new Date()),
     ...preparationOf({ counts, steps, ordering: "default", weights: weightsOf(generator, job) }),
   });

@@ -5,9 +5,9 @@ import { InputError } from "../errors.js";
 import type { Catalogue, Entry } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
+import { open, type Pointer } from "../evidence/rdf.js";
 import { idOf } from "../evidence/record.js";
 import { formatOfMediaType } from "../evidence/records/dataset.js";
-import { Statements } from "../evidence/verify/statements.js";
 import { abbreviate, type Name } from "../evidence/vocabulary.js";
 import { iri } from "../terms.js";
 import { originsOf, storedGraph } from "./stored-graphs.js";
@@ -49,19 +49,19 @@ async function located(ledger: Ledger, file: Omit<StoredFile, "path">): Promise<
   return { ...file, path: null };
 }
 
-function filesOf(node: string, origin: Statements): Omit<StoredFile, "path">[] {
-  return origin.objects(node, "assay:file").map((file) => ({
-    name: origin.value(file, "dcterms:title") ?? "",
-    format: formatOfMediaType(origin.value(file, "dcat:mediaType") ?? "", origin.value(file, "dcterms:format")),
-    compression: origin.value(file, "dcat:compressFormat") ? "gzip" : undefined,
-    bytes: Number(origin.value(file, "dcat:byteSize")),
-    sha256: origin.value(origin.value(file, "spdx:checksum") ?? "", "spdx:checksumValue") ?? "",
+function filesOf(origin: Pointer): Omit<StoredFile, "path">[] {
+  return origin.all("assay:file").map((file) => ({
+    name: file.at("dcterms:title") ?? "",
+    format: formatOfMediaType(file.at("dcat:mediaType") ?? "", file.at("dcterms:format")),
+    compression: file.at("dcat:compressFormat") ? "gzip" : undefined,
+    bytes: Number(file.at("dcat:byteSize")),
+    sha256: file.at("spdx:checksum", "spdx:checksumValue") ?? "",
   }));
 }
 
 function contentHashOf(catalogue: Catalogue, entry: Entry): string {
   const record = catalogue.read(entry);
-  return (record && Statements.of(record).value(entry.node, "assay:contentHash")) ?? "";
+  return (record && open(record).at("assay:contentHash")) ?? "";
 }
 
 /**
@@ -95,19 +95,17 @@ export async function storedDataset(catalogue: Catalogue, node: string): Promise
   const { results } = await indexOf(catalogue, [node]).select(`SELECT ?p ?o { ${iri(node)} ?p ?o } ORDER BY ?o`);
   const all = (name: Name): string[] =>
     results.bindings.flatMap(({ p, o }) => (p && o && abbreviate(p.value) === name ? o.value : []));
-  const origins = originsOf(catalogue, node).flatMap((entry) => {
-    const record = catalogue.read(entry);
-    return record ? [{ node: entry.node, statements: Statements.of(record) }] : [];
-  });
+  const origins = originsOf(catalogue, node)
+    .flatMap((entry) => catalogue.read(entry) ?? [])
+    .map((record) => open(record));
   // An import that merged the graphs took a triple in two of them for a duplicate.
-  const keeping = origins.filter((origin) => origin.statements.value(origin.node, "assay:namedGraphTriples"));
+  const keeping = origins.filter((origin) => origin.at("assay:namedGraphTriples"));
   const counting = [...keeping, ...origins];
   const count = (name: Name): number | undefined => {
-    const [value] = [...all(name), ...counting.flatMap((origin) => origin.statements.value(origin.node, name) ?? [])];
+    const [value] = [...all(name), ...counting.flatMap((origin) => origin.at(name) ?? [])];
     return value === undefined ? undefined : Number(value);
   };
-  const listed = origins.flatMap((origin) => filesOf(origin.node, origin.statements));
-  const files = new Map(listed.map((file) => [`${file.name} ${file.sha256}`, file]));
+  const files = new Map(origins.flatMap(filesOf).map((file) => [`${file.name} ${file.sha256}`, file]));
   return {
     id: idOf(node),
     title: all("dcterms:title")[0],

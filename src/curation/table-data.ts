@@ -5,15 +5,15 @@ import { gsi } from "../datasets/graph/gsi.js";
 import { writeParquetTables, writeTableTriples } from "../datasets/tables/convert.js";
 import { type FoundLayout, filesLike, patternsOf } from "../datasets/tables/layout.js";
 import { type RowCounts, type Schema, sizeOfGraph } from "../datasets/tables/schema.js";
+import { activityRecord, contentRecord } from "../evidence/build.js";
 import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { activityRecord, contentRecord, idOf } from "../evidence/record.js";
+import { named } from "../evidence/rdf.js";
+import { idOf } from "../evidence/record.js";
 import { type DatasetEvidence, originOf } from "../evidence/records/dataset.js";
 import { settings } from "../evidence/records/things.js";
-import { boolean, named } from "../evidence/vocabulary.js";
 import type { GraphFiles } from "../operations/session.js";
 import type { Observer } from "../runner/session.js";
-import { integer, text } from "../terms.js";
 import { nameDataset } from "./dataset-names.js";
 import { rememberPath } from "./stored-datasets.js";
 
@@ -66,10 +66,10 @@ export async function recordTableData(
   const size = sizeOfGraph(schema, counts);
   const dataset = contentRecord("dataset", {
     "rdf:type": named("assay:Dataset"),
-    "assay:contentHash": text(contentHash),
-    "assay:directed": boolean(true),
-    "assay:vertexCount": integer(size.vertices),
-    "assay:edgeCount": integer(size.edges),
+    "assay:contentHash": contentHash,
+    "assay:directed": true,
+    "assay:vertexCount": size.vertices,
+    "assay:edgeCount": size.edges,
   });
   // Files of different entities may have one name.
   const distinct = sources.map((file) => ({ ...file, path: relative(found.folder, file.path).replace(/[\\/]/g, "_") }));

@@ -220,8 +220,16 @@ export class Catalogue {
   }
 
   /** A record, or nothing if it is damaged, which is then noted in `damaged`. */
-  read(entry: Entry): LedgerRecord | undefined {
-    return unlessDamaged(this.damaged, () => this.ledger.readRecord(entry.hash));
+  read(entry: Entry | undefined): LedgerRecord | undefined {
+    return entry && unlessDamaged(this.damaged, () => this.ledger.readRecord(entry.hash));
+  }
+
+  record(node: string): LedgerRecord | undefined {
+    return this.read(this.entry(node));
+  }
+
+  recordsWhere(test: (entry: Entry) => boolean): LedgerRecord[] {
+    return this.entries.filter(test).flatMap((entry) => this.read(entry) ?? []);
   }
 
   /**
@@ -238,8 +246,8 @@ export class Catalogue {
     // A Set's iterator also visits what is added while it runs.
     for (const node of wanted) {
       const entry = this.entry(node);
-      const record = entry && this.read(entry);
-      if (!record) continue;
+      const record = this.read(entry);
+      if (!entry || !record) continue;
       records.push(record);
       for (const link of linksOf(record)) wanted.add(link);
       for (const subject of [node, experimentNodeOf(entry) ?? node]) {

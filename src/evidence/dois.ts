@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Catalogue } from "./catalogue.js";
 import { idOf, type LedgerRecord } from "./record.js";
-import { Statements } from "./verify/statements.js";
+import { annotationsIn } from "./records/annotation.js";
 
 /** A DOI, in lower case, and a node that has it. */
 export interface HeldDoi {
@@ -11,25 +11,21 @@ export interface HeldDoi {
 
 /** The DOIs that some annotations give and have not withdrawn since, as shortcuts/doi.rq derives them. */
 export function doisIn(annotations: readonly LedgerRecord[]): HeldDoi[] {
-  const said = annotations.map((record) => {
-    const statements = Statements.of(record);
-    const [node = "", created = "", gives, withdraws] = (
-      ["assay:about", "dcterms:created", "assay:givesDoi", "assay:withdrawsDoi"] as const
-    ).map((predicate) => statements.value(record.node, predicate));
-    return { node, time: Date.parse(created), gives: gives?.toLowerCase(), withdraws: withdraws?.toLowerCase() };
-  });
-  const withdrawals = said.filter(({ withdraws }) => withdraws !== undefined);
-  return said.flatMap(({ node, time, gives: doi }) => {
-    const stands = withdrawals.every((other) => other.node !== node || other.withdraws !== doi || time > other.time);
-    return doi !== undefined && stands ? { node, doi } : [];
+  const said = annotationsIn(annotations);
+  const withdrawals = said.filter(({ withdrawDoi }) => withdrawDoi !== undefined);
+  return said.flatMap(({ about: node, time, doi: given }) => {
+    const doi = given?.toLowerCase();
+    const withdrawn = withdrawals.some(
+      (other) => other.about === node && other.withdrawDoi?.toLowerCase() === doi && other.time >= time,
+    );
+    return doi === undefined || withdrawn ? [] : { node, doi };
   });
 }
 
 /** The nodes of a ledger that have a DOI. */
 export function holdersOf(catalogue: Catalogue, doi: string): string[] {
   const isIt = (other?: string): boolean => other?.toLowerCase() === doi.toLowerCase();
-  const annotations = catalogue.entries.filter((entry) => isIt(entry.doi) || isIt(entry.withdrawnDoi));
-  const held = doisIn(annotations.flatMap((entry) => catalogue.read(entry) ?? []));
+  const held = doisIn(catalogue.recordsWhere((entry) => isIt(entry.doi) || isIt(entry.withdrawnDoi)));
   return [...new Set(held.flatMap((each) => (isIt(each.doi) ? each.node : [])))];
 }
 

@@ -1,5 +1,6 @@
 import { grouped } from "../grouped.js";
 import { byId, type Catalogue, type Entry, experimentNodeOf, timeOf } from "./catalogue.js";
+import { open } from "./rdf.js";
 import {
   countsAsFailure,
   type ExperimentVerdict,
@@ -7,7 +8,6 @@ import {
   recipeOf,
   verdictNamed,
 } from "./records/experiment.js";
-import { Statements } from "./verify/statements.js";
 
 /** What one recipe gave. The shortcuts `experiment-*.rq` tell SPARQL the same. */
 export interface StoredExperiment {
@@ -47,10 +47,8 @@ function deriver(catalogue: Catalogue): (runs: readonly Entry[]) => Summary {
   const gated = new Map<string, boolean>();
   // A gate's baseline can be exported without the gate.
   const isGated = ({ workload = "" }: Entry): boolean => {
-    const entry = gated.has(workload) ? undefined : catalogue.entry(workload);
-    const record = entry && catalogue.read(entry);
-    if (record)
-      gated.set(workload, Statements.of(record).value(`${workload}#parameter/method`, "rdf:value") === "gate");
+    const record = gated.has(workload) ? undefined : catalogue.record(workload);
+    if (record) gated.set(workload, open(record).settings("assay:parameter").method === "gate");
     return gated.get(workload) ?? false;
   };
   const methodOf = (runs: readonly Entry[]): string => {
@@ -101,8 +99,8 @@ function gather(catalogue: Catalogue): StoredExperiment[] {
       members: members.map((member) => member.node),
       latestRecipe: recipe,
       get recipe() {
-        const record = recipe && catalogue.read(recipe);
-        return record && recipeOf(record);
+        const record = catalogue.read(recipe);
+        return record && recipeOf(open(record));
       },
     };
     return { experiment, time: Math.max(...[recipe ?? [], runs.at(-1) ?? []].flat().map(createdOf)) };

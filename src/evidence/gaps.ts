@@ -1,7 +1,7 @@
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Catalogue, Entry } from "./catalogue.js";
+import { open } from "./rdf.js";
 import { idOf, linksOf } from "./record.js";
-import { Statements } from "./verify/statements.js";
 
 /** A record that another one links to, and that the ledger lacks. A query that joins through it loses rows. */
 export interface Gap {
@@ -17,12 +17,12 @@ const RUN_LINKS = ["system", "machine", "dataset", "workload"] as const;
 function operationsLacked(catalogue: Catalogue, run: Entry): string[] {
   const record = catalogue.read(run);
   if (!record) return [];
-  const statements = Statements.of(record);
+
   const outcomes = new Map<string, Set<string>>();
-  for (const part of statements.objects(run.node, "assay:measurement")) {
-    if (catalogue.entry(statements.value(part, "assay:operation") ?? "")) continue;
-    const name = unescapeUrl(part.value.replace(/^[^#]*#[^/]*\//, ""));
-    const outcome = statements.value(part, "assay:outcome")?.replace(/.*#/, "").toLowerCase() ?? "unknown";
+  for (const part of open(record).all("assay:measurement")) {
+    if (catalogue.entry(part.at("assay:operation") ?? "")) continue;
+    const name = unescapeUrl(part.iri.replace(/^[^#]*#[^/]*\//, ""));
+    const outcome = part.at("assay:outcome")?.replace(/.*#/, "").toLowerCase() ?? "unknown";
     outcomes.set(name, (outcomes.get(name) ?? new Set()).add(outcome));
   }
   return [...outcomes].map(([name, all]) => `operation "${name}", whose outcome was ${[...all].join(" and ")}`);
@@ -34,8 +34,7 @@ export function gapsOf(catalogue: Catalogue, entries: readonly Entry[]): Gap[] {
   const whole = new Map<string, boolean>();
   const hasOperations = (workload: string): boolean => {
     if (!whole.has(workload)) {
-      const entry = catalogue.entry(workload);
-      const record = entry && catalogue.read(entry);
+      const record = catalogue.record(workload);
       whole.set(workload, record !== undefined && !linksOf(record).some(isMissing));
     }
     return whole.get(workload) === true;

@@ -1,21 +1,106 @@
-import type { DatasetCore, Quad, Term } from "@rdfjs/types";
-// rdf-ext's index would also load an HTTP client, and take longer than validating a run does.
+import type { DatasetCore, NamedNode, Quad, Term } from "@rdfjs/types";
+// rdf-ext's index would also load an HTTP client and every parser, so its parts are taken one by one.
+import { Grapoi } from "grapoi";
+import { Parser } from "n3";
 import DataFactory from "rdf-ext/DataFactory.js";
 import DatasetFactory from "rdf-ext/DatasetFactory.js";
+import type { LedgerRecord } from "./record.js";
 import { expand, type Name } from "./vocabulary.js";
 
-// Loading rdf-ext adds over 5% to a command that only reads the ledger, so those look triples up with `Statements`.
 export const rdf = new DataFactory();
+rdf.init();
 
-export function datasetOf(quads: readonly Quad[]): DatasetCore {
-  return new DatasetFactory().dataset().addAll(quads);
+export function named(name: Name): NamedNode {
+  return rdf.namedNode(expand(name));
 }
 
-export function objectsOf(dataset: DatasetCore, subject: Term, predicate: Name): Term[] {
-  return [...dataset.match(subject, rdf.namedNode(expand(predicate)))].map(({ object }) => object);
+/** The term for an IRI, which may be unknown. */
+export function link(iri: string): NamedNode;
+export function link(iri: string | undefined): NamedNode | undefined;
+export function link(iri: string | undefined): NamedNode | undefined {
+  return iri === undefined ? undefined : rdf.namedNode(iri);
 }
 
-/** With any object, if none is given. */
-export function subjectsOf(dataset: DatasetCore, predicate: Name, object?: Term): Term[] {
-  return [...dataset.match(null, rdf.namedNode(expand(predicate)), object)].map(({ subject }) => subject);
+/** What we use of grapoi, rdf-ext's traverser. */
+interface Traverser {
+  readonly dataset: DatasetCore;
+  readonly terms: Term[];
+  readonly values: string[];
+  node(term?: Term): this;
+  out(predicate?: Term): this;
+  in(predicate: Term): this;
+  hasOut(predicate: Term): this;
+  distinct(): this;
+  addOut(predicate: Term, object: Term): this;
+  deleteOut(predicate: Term): this;
+  rebase(base: Term): this;
+  map<Result>(callback: (one: this) => Result): Result[];
+  /** Those that led here. */
+  quads(): Iterable<Quad>;
+}
+
+/** Some nodes of a dataset, from which paths of prefixed names are followed. Literals stay as they were written. */
+export class Pointer extends (Grapoi as new (options: object) => Traverser) {
+  /** Where the path ends, each node by itself. */
+  all(...path: Name[]): Pointer[] {
+    return this.to(...path).map((one) => one);
+  }
+
+  to(...path: Name[]): Pointer {
+    return path.reduce((from, name) => from.out(named(name)), this);
+  }
+
+  /** The IRI or text at the end of a path. */
+  at(...path: Name[]): string | undefined {
+    return this.to(...path).values[0];
+  }
+
+  texts(...path: Name[]): string[] {
+    return this.to(...path).values.sort();
+  }
+
+  number(...path: Name[]): number | undefined {
+    const value = this.at(...path);
+    return value === undefined ? undefined : Number(value);
+  }
+
+  /** The parts that a property leads to, by their `assay:rank`. */
+  ranked(name: Name): Pointer[] {
+    const parts = this.all(name).map((part) => ({ part, rank: part.number("assay:rank") ?? 0 }));
+    return parts.sort((a, b) => a.rank - b.rank).map(({ part }) => part);
+  }
+
+  /** The names and values that `settings` made parts of. */
+  settings(...path: Name[]): Record<string, string> {
+    return Object.fromEntries(this.all(...path).map((part) => [part.at("dcterms:identifier"), part.at("rdf:value")]));
+  }
+
+  get iri(): string {
+    return this.values[0] ?? "";
+  }
+
+  /** The statements about it. */
+  get statements(): Quad[] {
+    return this.terms.flatMap((term) => [...this.dataset.match(term)]);
+  }
+}
+
+/** @param node without one, it points at every node */
+export function pointerIn(quads: Iterable<Quad>, node?: string): Pointer {
+  return new Pointer({ dataset: new DatasetFactory().dataset().addAll([...quads]), factory: rdf, term: link(node) });
+}
+
+/** @throws if the record is not N-Triples */
+export function quadsOf(record: LedgerRecord): Quad[] {
+  return new Parser({ format: "N-Triples" }).parse(record.text);
+}
+
+/** A record's node. */
+export function open(record: LedgerRecord): Pointer {
+  return openAmong(record.node, [record]);
+}
+
+/** A node, from which links lead on through some records. */
+export function openAmong(node: string, records: readonly LedgerRecord[]): Pointer {
+  return pointerIn(records.flatMap(quadsOf), node);
 }

@@ -1,6 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { iri, type Term, type Triple, text } from "../terms.js";
-import { type Description, expand, named, triplesOf } from "./vocabulary.js";
+import { expand } from "./vocabulary.js";
 
 /** The folder of shapes/ that new records must meet. A released version is never edited. */
 export const SHAPES_VERSION = "2";
@@ -28,42 +27,8 @@ export function hashOfNiUri(uri: string): string | undefined {
   return digest && Buffer.from(digest, "base64url").toString("hex");
 }
 
-function sortedLines(triples: readonly Triple[]): string {
-  return [...new Set(triples.map((triple) => `${triple.join(" ")} .\n`))].sort().join("");
-}
-
-export function recordOf(node: string, triples: readonly Triple[]): LedgerRecord {
-  const lines = sortedLines([...triples, [iri(node), named("assay:shapesVersion"), text(SHAPES_VERSION)]]);
-  // A lone surrogate in a store's message would otherwise hash differently once written as UTF-8 and read back.
-  const wellFormed = Buffer.from(lines).toString();
-  return { node, text: wellFormed, hash: sha256(wellFormed) };
-}
-
-/** The stand-in for a thing's own IRI while that is being computed. */
-export const SELF = "urn:graph-assay:self";
-
-/** The IRI of a thing or annotation, from its triples as they stand with `SELF` for its node. */
-export function contentNode(kind: string, triples: readonly Triple[]): string {
-  return `urn:graph-assay:${kind}:${sha256(sortedLines(triples))}`;
-}
-
-/** The record of a thing or an annotation. Its IRI is a hash of its fields, and so the same in every ledger. */
-export function contentRecord(kind: string, description: Description): LedgerRecord {
-  const node = contentNode(kind, triplesOf(SELF, description));
-  return recordOf(node, triplesOf(node, description));
-}
-
 export function newUuid(): string {
   return `urn:uuid:${randomUUID()}`;
-}
-
-export function activityRecord(description: Description): LedgerRecord {
-  const node = newUuid();
-  return recordOf(node, triplesOf(node, description));
-}
-
-export function linkTo(record: LedgerRecord): Term {
-  return iri(record.node);
 }
 
 /** The id of a node on the command line: the UUID or hash that ends its IRI. */
@@ -79,7 +44,7 @@ export function nodeOf(recordText: string): string | undefined {
 
 /** A record's hash, and those that its statements would have under each version of the shapes. */
 export function hashesUnderAnyShapes({ hash, text: whole }: LedgerRecord): string[] {
-  const stated = new RegExp(`(?<=> ${named("assay:shapesVersion")} ")\\d+(?=" \\.$)`, "m");
+  const stated = new RegExp(`(?<=> <${expand("assay:shapesVersion")}> ")\\d+(?=" \\.$)`, "m");
   const versions = Array.from({ length: Number(SHAPES_VERSION) }, (_, at) => String(at + 1));
   return [hash, ...versions.map((version) => sha256(whole.replace(stated, version)))];
 }
@@ -104,4 +69,8 @@ export function linksOf(record: LedgerRecord): string[] {
 export function blobsOf(record: LedgerRecord): string[] {
   const uris = [...record.text.matchAll(/ <(ni:[^>\n]*)> \.\n/g)].map((match) => match[1] ?? "");
   return [...new Set(uris.flatMap((uri) => hashOfNiUri(uri) ?? []))];
+}
+
+export function isRun({ node, text }: LedgerRecord): boolean {
+  return text.includes(`<${node}> <${expand("rdf:type")}> <${expand("assay:Run")}> .\n`);
 }

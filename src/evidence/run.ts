@@ -1,7 +1,7 @@
 import type { Outcome, Parameters, Request } from "../operations/operation.js";
 import type { Answers } from "../operations/reply.js";
+import type { Description } from "./build.js";
 import type { Sample } from "./samples.js";
-import type { Description } from "./vocabulary.js";
 
 /** The machine that the harness ran on, and with it every system that the harness started. */
 export interface Machine {

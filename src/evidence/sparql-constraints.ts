@@ -1,10 +1,9 @@
-import type { Quad } from "@rdfjs/types";
 import { iri } from "../terms.js";
+import { named, type Pointer } from "./rdf.js";
 import type { LedgerRecord } from "./record.js";
 import type { SelectResults } from "./results.js";
 import type { Finding } from "./rule-finding.js";
-import { Statements } from "./verify/statements.js";
-import { expand, PROLOGUE } from "./vocabulary.js";
+import { PROLOGUE } from "./vocabulary.js";
 
 /** The `sh:sparql` of a shape with one `sh:targetSubjectsOf`. Its query must find its own focus nodes. */
 export interface SparqlConstraint {
@@ -14,19 +13,16 @@ export interface SparqlConstraint {
   readonly select: string;
 }
 
-export function sparqlConstraintsOf(shapes: readonly Quad[]): SparqlConstraint[] {
-  const statements = new Statements(shapes);
+export function sparqlConstraintsOf(shapes: Pointer): SparqlConstraint[] {
   return shapes
-    .filter(({ predicate }) => predicate.value === expand("sh:sparql"))
-    .map(({ subject, object }) => {
-      const subjectsOf = statements.value(subject, "sh:targetSubjectsOf");
-      if (!subjectsOf) throw new Error(`${subject.value} has sh:sparql, and so needs sh:targetSubjectsOf`);
-      return {
-        rule: statements.value(subject, "assay:rule") ?? "record-form",
-        message: statements.value(subject, "sh:message") ?? "",
-        subjectsOf,
-        select: statements.value(object, "sh:select") ?? "",
-      };
+    .hasOut(named("sh:sparql"))
+    .distinct()
+    .all()
+    .flatMap((shape) => {
+      const subjectsOf = shape.at("sh:targetSubjectsOf");
+      if (!subjectsOf) throw new Error(`${shape.iri} has sh:sparql, and so needs sh:targetSubjectsOf`);
+      const [rule = "record-form", message = ""] = [shape.at("assay:rule"), shape.at("sh:message")];
+      return shape.texts("sh:sparql", "sh:select").map((select) => ({ rule, message, subjectsOf, select }));
     });
 }
 

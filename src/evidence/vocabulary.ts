@@ -1,6 +1,4 @@
-import { textOfTerm } from "../operations/cell.js";
-import { scrubRecorded } from "../secrets/scrub.js";
-import { iri, type Term, type Triple, text, typed, XSD } from "../terms.js";
+import { XSD } from "../terms.js";
 
 /** The prefixes of the ledger. `assay query` and the reports have them predeclared. */
 export const PREFIXES = {
@@ -20,10 +18,10 @@ export const PREFIXES = {
   xsd: XSD,
 } as const;
 
+const NAMESPACES = Object.entries(PREFIXES);
+
 /** Declares them to SPARQL. */
-export const PROLOGUE = Object.entries(PREFIXES)
-  .map(([prefix, namespace]) => `PREFIX ${prefix}: <${namespace}>\n`)
-  .join("");
+export const PROLOGUE = NAMESPACES.map(([prefix, namespace]) => `PREFIX ${prefix}: <${namespace}>\n`).join("");
 
 /** A prefixed name, such as `assay:Run`. */
 export type Name = `${keyof typeof PREFIXES}:${string}`;
@@ -35,56 +33,14 @@ export function expand(name: Name): string {
 
 /** The prefixed name of an IRI in one of our namespaces, else the IRI. */
 export function abbreviate(value: string): string {
-  const found = Object.entries(PREFIXES).find(([, namespace]) => value.startsWith(namespace));
+  const found = NAMESPACES.find(([, namespace]) => value.startsWith(namespace));
   return found ? `${found[0]}:${value.slice(found[1].length)}` : value;
 }
 
-export function named(name: Name): Term {
-  return iri(expand(name));
-}
-
-/** JavaScript prints the shortest text that reads back as the same number, so nothing is lost. */
-export function double(value: number): Term {
-  return typed(String(value), `${XSD}double`);
-}
-
-export function boolean(value: boolean): Term {
-  return typed(String(value), `${XSD}boolean`);
-}
-
-export function dateTime(value: Date): Term {
-  return typed(value.toISOString(), `${XSD}dateTime`);
-}
-
-/** The term for a value that may be unknown. What is unknown is left out of a record. */
-export function optional<Value>(term: (value: Value) => Term, value: Value | undefined): Term | undefined {
-  return value === undefined ? undefined : term(value);
-}
-
-/** The statements about one node. A nested description becomes a part of it, with the IRI `node#part`. */
-export type Description = { readonly [predicate: Name]: Value | readonly Value[] | undefined };
-export type Value = Term | Part;
-
-export interface Part {
-  /** Unique within the record. */
-  readonly part: string;
-  readonly is: Description;
-}
-
-/** Every text of a new record passes through here. IRIs, numbers and other typed values are left alone. */
-function scrubbed(predicate: string, term: Term): Term {
-  if (!term.endsWith('"')) return term;
-  const value = textOfTerm(term) ?? "";
-  const safe = scrubRecorded(predicate, value);
-  return safe === value ? term : text(safe);
-}
-
-export function triplesOf(node: string, description: Description, subject: Term = iri(node)): Triple[] {
-  return Object.entries(description).flatMap(([predicate, values]) =>
-    [values ?? []].flat().flatMap((value): Triple[] => {
-      if (typeof value === "string") return [[subject, named(predicate as Name), scrubbed(predicate, value)]];
-      const part = iri(`${node}#${value.part.split("/").map(encodeURIComponent).join("/")}`);
-      return [[subject, named(predicate as Name), part], ...triplesOf(node, value.is, part)];
-    }),
-  );
+/** The key under which a table has the name of an IRI. */
+export function keyOf<Key extends string>(
+  names: Readonly<Record<Key, Name>>,
+  iri: string | undefined,
+): Key | undefined {
+  return (Object.keys(names) as Key[]).find((key) => expand(names[key]) === iri);
 }

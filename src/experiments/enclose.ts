@@ -1,8 +1,10 @@
 /* Adds to a bundle the data that its experiments read. */
+
 import { readFile } from "node:fs/promises";
 import { InputError } from "../errors.js";
 import type { Selection } from "../evidence/bundle/select.js";
 import type { Catalogue } from "../evidence/catalogue.js";
+import { open } from "../evidence/rdf.js";
 import { sha256 } from "../evidence/record.js";
 import { enclosureRecord, recipeOf } from "../evidence/records/experiment.js";
 import { MAX_FILE_BYTES } from "../evidence/verify/files.js";
@@ -23,7 +25,7 @@ export async function withData(
   for (const record of selection.records) {
     const { kind, experiment = "" } = catalogue.entry(record.node) ?? {};
     if (kind !== "Recipe") continue;
-    const { suite, options, inputs } = recipeOf(record);
+    const { suite, options, inputs } = recipeOf(open(record));
     const enclosed: string[] = [];
     for (const { key, input } of fieldsOf((await findSuite(suite)).options).filter((field) => field.input)) {
       const own = inputs.filter(({ option }) => option === key);

@@ -1,10 +1,10 @@
 import { InputError } from "../errors.js";
+import type { Description } from "../evidence/build.js";
 import type { GateVerdict } from "../evidence/gate.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { countsAsFailure, type ExperimentVerdict } from "../evidence/records/experiment.js";
 import type { RunResult } from "../evidence/run.js";
 import { Unsaved } from "../evidence/unsaved.js";
-import type { Description } from "../evidence/vocabulary.js";
 import type { RecordedGate, Stage } from "../methods/method.js";
 import { METHODS, type MethodName } from "../methods/registry.js";
 import type { Entrant, Particulars, RecordedRun, Trial } from "../runner/trial.js";

@@ -1,6 +1,6 @@
-import { RecordedFacts } from "../evidence/findings.js";
 import { type RunJson, runJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
+import { openAmong } from "../evidence/rdf.js";
 import { runEvidence } from "../evidence/records/run.js";
 import type { WorkloadChoice } from "../evidence/records/things.js";
 import type { RunResult } from "../evidence/run.js";
@@ -58,7 +58,7 @@ export async function recordRun(
   await saving(json, ledger.append(evidence));
   const wrong = [...result.checks, ...result.operations].some(({ outcome }) => outcome === "wrong");
   const place = { ...origin, out: ledger.path("cache", "findings"), file: trial.file };
-  const facts = wrong && new RecordedFacts(node, [...trial.data.records, ...evidence.records]);
+  const facts = wrong && openAmong(node, [...trial.data.records, ...evidence.records]);
   const known = knownFailuresOf(trial, system);
   const failedNames = (steps: RunResult["checks"]): string[] =>
     steps.filter(({ outcome }) => isFailure(outcome)).map(({ name }) => name);

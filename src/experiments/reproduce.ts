@@ -1,11 +1,13 @@
 /* Repeats recorded runs, and sets each new outcome beside the old one. */
+
 import { existsSync } from "node:fs";
 import { InputError } from "../errors.js";
 import { importPath } from "../evidence/bundle/import.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import { experimentsOf, findExperiment } from "../evidence/experiments.js";
-import { RecordedFacts } from "../evidence/findings.js";
+import { endingsOf } from "../evidence/findings.js";
 import type { RunJson } from "../evidence/json.js";
+import { openAmong, type Pointer } from "../evidence/rdf.js";
 import { idOf, newUuid } from "../evidence/record.js";
 import type { Outcome } from "../operations/operation.js";
 import { shortId } from "../reporting/table.js";
@@ -68,14 +70,14 @@ async function wantedBy(
   return { all: [{ experiment, runs: run ? [run] : experiment.runs }], catalogue, run: run?.node };
 }
 
-function repeatOf(original: RecordedFacts, again: RunJson | undefined, rebuilt: string | null): RepeatJson {
-  const [endings, recorded] = [original.endings(), hashOf(original)];
+function repeatOf(original: Pointer, again: RunJson | undefined, rebuilt: string | null): RepeatJson {
+  const [endings, recorded] = [endingsOf(original), hashOf(original)];
   const operations = (again?.operations ?? []).map(({ name, outcome, medianSeconds }) => {
     const before = endings.get(name);
     return { name, original: before, again: { outcome, medianSeconds }, sameOutcome: before?.outcome === outcome };
   });
   return {
-    original: idOf(original.run),
+    original: idOf(original.iri),
     run: again?.id ?? null,
     data: { recorded, rebuilt, same: recorded === null ? null : recorded === rebuilt },
     reproduced: again !== undefined && operations.length === endings.size && operations.every((one) => one.sameOutcome),
@@ -105,14 +107,14 @@ async function carryOut({ experiment: earlier, recipe, originals }: Plan, venue:
   }
   const catalogue = await Catalogue.open(venue.ledger);
   const repeating = new Map(
-    experiment.runs.map(({ node, json }) => {
-      const entry = catalogue.entry(node);
-      return [new RecordedFacts(node, [(entry && catalogue.read(entry)) ?? []].flat()).at("assay:reproduces"), json];
-    }),
+    experiment.runs.map(({ node, json }) => [
+      openAmong(node, [catalogue.record(node) ?? []].flat()).at("assay:reproduces"),
+      json,
+    ]),
   );
   const [other = null] = [...rebuilt].filter((hash) => !originals.some(({ facts }) => hashOf(facts) === hash));
   const repeats = originals.map(({ facts }) =>
-    repeatOf(facts, repeating.get(facts.run), rebuilt.has(hashOf(facts)) ? hashOf(facts) : other),
+    repeatOf(facts, repeating.get(facts.iri), rebuilt.has(hashOf(facts)) ? hashOf(facts) : other),
   );
   const { runs, ...about } = experimentJson(experiment);
   const clean = experiment.runs.every(({ newFailures }) => newFailures.length === 0);

@@ -1,9 +1,11 @@
+import { contentRecord } from "../evidence/build.js";
 import type { Catalogue } from "../evidence/catalogue.js";
 import { LedgerIndex } from "../evidence/ledger-index.js";
-import { contentRecord, idOf, type LedgerRecord, linksOf } from "../evidence/record.js";
+import { named } from "../evidence/rdf.js";
+import { idOf, isRun, type LedgerRecord, linksOf } from "../evidence/record.js";
 import type { Select } from "../evidence/results.js";
 import { validateRecord } from "../evidence/validate.js";
-import { named, PROLOGUE } from "../evidence/vocabulary.js";
+import { PROLOGUE } from "../evidence/vocabulary.js";
 import { builtInReports, findReport } from "./definition.js";
 import { indexOf } from "./local.js";
 import { planReport } from "./report.js";
@@ -28,9 +30,7 @@ async function warnings(select: Select, query: string): Promise<AuditFinding[]> 
 
 /** The rules that some records break. A thing's violation is put down to each run that links to it. */
 async function violations(records: readonly LedgerRecord[]): Promise<AuditFinding[]> {
-  const runs = records.filter(({ node, text }) =>
-    text.includes(`<${node}> ${named("rdf:type")} ${named("assay:Run")}`),
-  );
+  const runs = records.filter(isRun);
   const found = new Map<string, AuditFinding>();
   for (const record of records) {
     for (const { rule, severity, message, path } of await validateRecord(record)) {

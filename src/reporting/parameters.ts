@@ -1,8 +1,7 @@
 import { InputError } from "../errors.js";
 import { type Catalogue, timeOf } from "../evidence/catalogue.js";
 import { experimentsOf, findExperiment, type StoredExperiment } from "../evidence/experiments.js";
-import { boolean, double } from "../evidence/vocabulary.js";
-import { integer, iri, type Term, text } from "../terms.js";
+import { integer, iri, type Term, text, typed, XSD } from "../terms.js";
 import { runsOfBuild } from "./builds.js";
 import { chooseRuns } from "./choose-runs.js";
 import type { ReportDefinition } from "./definition.js";
@@ -21,11 +20,12 @@ export interface BoundReport {
 function literalOf(name: string, { type }: Parameter, value: string): Term {
   if (type === "text") return text(value);
   if (type === "boolean") {
-    if (/^(true|false)$/i.test(value)) return boolean(value.toLowerCase() === "true");
+    if (/^(true|false)$/i.test(value)) return typed(value.toLowerCase(), `${XSD}boolean`);
     throw new InputError(`the parameter ${name} is "${value}"`, "give true or false");
   }
   if (type === "integer" && /^[+-]?\d+$/.test(value)) return integer(BigInt(value));
-  if (type === "number" && value.trim() !== "" && Number.isFinite(Number(value))) return double(Number(value));
+  if (type === "number" && value.trim() !== "" && Number.isFinite(Number(value)))
+    return typed(String(Number(value)), `${XSD}double`);
   throw new InputError(`the parameter ${name} is "${value}"`, `give ${type === "integer" ? "a whole" : "a"} number`);
 }
 

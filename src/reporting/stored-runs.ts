@@ -1,6 +1,6 @@
 import type { Catalogue } from "../evidence/catalogue.js";
 import { type Qualifiers, qualifiersOf } from "../evidence/checking.js";
-import { RecordedFacts } from "../evidence/findings.js";
+import { link, openAmong } from "../evidence/rdf.js";
 import { idOf } from "../evidence/record.js";
 import type { Solution } from "../evidence/results.js";
 import type { ScaleEvidence } from "../evidence/scale/schema.js";
@@ -39,11 +39,11 @@ export interface StoredOperation extends Qualifiers {
 }
 
 function operationsOf(catalogue: Catalogue, run: string, rows: readonly Solution[]): StoredOperation[] {
-  const { statements } = new RecordedFacts(run, catalogue.closure([run]));
+  const record = openAmong(run, [catalogue.record(run) ?? []].flat());
   return rows
     .filter((row) => textOf(row, "run") === run)
     .map((row) => {
-      const all = (name: Name): string[] => statements.objects(textOf(row, "m"), name).map(({ value }) => value);
+      const all = (name: Name): string[] => record.node(link(textOf(row, "m"))).texts(name);
       const checking = all("assay:checking");
       return {
         name: textOf(row, "operation"),

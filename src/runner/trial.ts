@@ -1,10 +1,10 @@
 import { InputError } from "../errors.js";
+import type { Description } from "../evidence/build.js";
 import type { DatasetJson, RunJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
 import type { DatasetEvidence } from "../evidence/records/dataset.js";
 import type { Build, WorkloadChoice } from "../evidence/records/things.js";
 import type { RunResult } from "../evidence/run.js";
-import type { Description } from "../evidence/vocabulary.js";
 import type { RdfFile } from "../operations/session.js";
 import type { OperationLabel } from "../operations/workload.js";
 import type { System } from "../systems/system.js";

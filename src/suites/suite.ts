@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Catalogue } from "../evidence/catalogue.js";
-import type { RecordedFacts } from "../evidence/findings.js";
+import type { Pointer } from "../evidence/rdf.js";
 import type { RecordedRecipe } from "../evidence/records/experiment.js";
 import type { RdfFile } from "../operations/session.js";
 import type { Given } from "../options/schema.js";
@@ -46,11 +46,11 @@ export type Recorded = Pick<RecordedRecipe, "options" | "inputs">;
  * @param recorded nothing if they were recorded without a recipe
  * @throws InputError if they cannot be repeated
  */
-export type Repeat = (runs: readonly RecordedFacts[], recorded?: Recorded) => Promise<Recorded | undefined>;
+export type Repeat = (runs: readonly Pointer[], recorded?: Recorded) => Promise<Recorded | undefined>;
 
 /** Gives the RDF that a run loaded, written into `out`, or else says how to come by it. `data` is where the user says it lies. */
 export type RdfOf = (
-  run: RecordedFacts,
+  run: Pointer,
   catalogue: Catalogue,
   options: { readonly out: string; readonly data?: readonly string[]; readonly signal: AbortSignal },
 ) => Promise<RdfFile | string>;

@@ -9,13 +9,13 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import type { LedgerRecord } from "../../src/evidence/record.js";
 import { validateRecord } from "../../src/evidence/validate.js";
-import { type Name, named } from "../../src/evidence/vocabulary.js";
+import type { Name } from "../../src/evidence/vocabulary.js";
 import { localReport } from "../../src/reporting/local.js";
 import { literals, simpleGraph, workshop } from "../datasets/graph/arbitrary-graphs.js";
 import { bundleOf } from "../evidence/bundle/fixtures.js";
 import { serve } from "../server/client.js";
 import { scratch } from "../support/cli.js";
-import { madeUpRun } from "../support/evidence.js";
+import { madeUpRun, written } from "../support/evidence.js";
 import { EDGES, saved } from "../support/graph-files.js";
 
 const work = workshop()();
@@ -59,7 +59,7 @@ it("records the parent, the seeds and the cost, once", async () => {
 
 it("exports a run with its graph's whole lineage, which another ledger verifies and imports", async () => {
   const { dataset, origin } = child.evidence;
-  const also = { "assay:dataset": `<${dataset.node}>`, "prov:wasInformedBy": `<${origin?.node}>` };
+  const also = { "assay:dataset": dataset, "prov:wasInformedBy": origin };
   const evidence = await madeUpRun({ times: { a: 0.001 }, also });
   await ledger.append(evidence);
   const other = new Ledger(scratch());
@@ -86,8 +86,8 @@ it("spreads a bin's vertices over its degrees, and plots every bin", async () =>
   expect(page).toContain(`<title>degree 16 to ${to}: 1</title>`);
 });
 
-const without = (term: Name) => (line: string) => (line.includes(`> ${named(term)} `) ? "" : line);
-const changed = (term: Name) => (line: string) => line.replace(`${named(term)} "`, `${named(term)} "1`);
+const without = (term: Name) => (line: string) => (line.includes(`> ${written(term)} `) ? "" : line);
+const changed = (term: Name) => (line: string) => line.replace(`${written(term)} "`, `${written(term)} "1`);
 
 it.each<[string, "dataset" | "origin", (line: string) => string]>([
   ["dataset-hash", "dataset", without("assay:vertexCount")],

@@ -9,16 +9,16 @@ import { writeCopy } from "../../src/datasets/rdf/copy.js";
 import { hashSources } from "../../src/datasets/rdf/files.js";
 import { loadModel } from "../../src/datasets/remark/model.js";
 import { remarkData } from "../../src/datasets/remark/remark-data.js";
+import { activityRecord } from "../../src/evidence/build.js";
 import { importPath } from "../../src/evidence/bundle/import.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { activityRecord, sha256 } from "../../src/evidence/record.js";
+import { named } from "../../src/evidence/rdf.js";
+import { sha256 } from "../../src/evidence/record.js";
 import { originOf } from "../../src/evidence/records/dataset.js";
 import { importEvidence } from "../../src/evidence/records/import.js";
-import { named } from "../../src/evidence/vocabulary.js";
 import { byValue } from "../../src/reference/sparql/literals.js";
 import { indexOf } from "../../src/reporting/local.js";
-import { integer } from "../../src/terms.js";
 import { runAssay, scratch } from "../support/cli.js";
 
 const TURTLE = "<urn:a> a <urn:C>, <urn:uuid:1> ; <urn:p> 1, 01 . <urn:b> a <urn:C> .";
@@ -54,8 +54,8 @@ it("gives one dataset and one set of figures beside an import that merged the gr
   const origin = activityRecord({
     "rdf:type": named("assay:Import"),
     ...originOf(old.dataset, files, then, then),
-    "assay:duplicatesRemoved": integer(1),
-    "assay:graphsMerged": integer(1),
+    "assay:duplicatesRemoved": 1,
+    "assay:graphsMerged": 1,
   });
   await ledger.create();
   await ledger.append({ records: [...old.records.slice(0, 2), origin] });

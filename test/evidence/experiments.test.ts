@@ -7,6 +7,7 @@ import { selectEvidence } from "../../src/evidence/bundle/select.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { experimentsOf, findExperiment } from "../../src/evidence/experiments.js";
 import { Ledger } from "../../src/evidence/ledger.js";
+import { open } from "../../src/evidence/rdf.js";
 import { idOf, newUuid, sha256 } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
 import { recipeOf, recipeRecord, verdictNamed, verdictRecord } from "../../src/evidence/records/experiment.js";
@@ -86,7 +87,7 @@ describe("an experiment", () => {
     expect(await listed(ledger)).toEqual([["test", "in-turn", "pass", 1]]);
     // Of two in one millisecond, the catalogue and the index take the same.
     await ledger.append({
-      records: [recipeRecord(node, { ...RECIPE, method: "load", started: recipeOf(again).started })],
+      records: [recipeRecord(node, { ...RECIPE, method: "load", started: recipeOf(open(again)).started })],
     });
     expect(await listed(ledger)).toHaveLength(1);
   });

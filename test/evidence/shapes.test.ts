@@ -2,19 +2,19 @@ import { describe, expect, it } from "vitest";
 import type { LedgerRecord } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
 import { validateRecord } from "../../src/evidence/validate.js";
-import { type Name, named } from "../../src/evidence/vocabulary.js";
-import { madeUpRun } from "../support/evidence.js";
+import type { Name } from "../../src/evidence/vocabulary.js";
+import { madeUpRun, written } from "../support/evidence.js";
 
 const { records, run } = await madeUpRun({ times: { fast: 0.001, broken: "wrong" } });
 
 function ofClass(name: Name): LedgerRecord {
-  const found = records.find(({ node, text }) => text.includes(`<${node}> ${named("rdf:type")} ${named(name)}`));
+  const found = records.find(({ node, text }) => text.includes(`<${node}> ${written("rdf:type")} ${written(name)}`));
   if (!found) throw new Error(`no ${name}`);
   return found;
 }
 
 function without(record: LedgerRecord, predicate: Name): LedgerRecord {
-  const lines = record.text.split("\n").filter((line) => !line.includes(`> ${named(predicate)} `));
+  const lines = record.text.split("\n").filter((line) => !line.includes(`> ${written(predicate)} `));
   return { ...record, text: lines.join("\n") };
 }
 
@@ -48,19 +48,19 @@ describe("the shapes", () => {
   });
 
   it("refuse a time on a wrong answer", async () => {
-    const text = `${run.text}<${run.node}#warm/broken> ${named("assay:meanSeconds")} "1"^^${named("xsd:double")} .\n`;
+    const text = `${run.text}<${run.node}#warm/broken> ${written("assay:meanSeconds")} "1"^^${written("xsd:double")} .\n`;
     expect(await broken({ ...run, text })).toEqual(["violation timed-answer"]);
   });
 
   it("refuse a run that claims to pass with a wrong answer", async () => {
-    const text = run.text.replace(`${named("assay:pass")} "false"`, `${named("assay:pass")} "true"`);
+    const text = run.text.replace(`${written("assay:pass")} "false"`, `${written("assay:pass")} "true"`);
     expect(await broken({ ...run, text })).toEqual(["violation run-complete"]);
   });
 
   it.each([
-    ["a blank node", `<${run.node}> ${named("assay:check")} _:b .\n`],
-    ["a statement about another node", `<urn:other> ${named("assay:label")} "x" .\n`],
-    ["a shortcut that the index derives", `<${run.node}> ${named("assay:doi")} "10.1/x" .\n`],
+    ["a blank node", `<${run.node}> ${written("assay:check")} _:b .\n`],
+    ["a statement about another node", `<urn:other> ${written("assay:label")} "x" .\n`],
+    ["a shortcut that the index derives", `<${run.node}> ${written("assay:doi")} "10.1/x" .\n`],
     ["text that is not N-Triples", "nonsense\n"],
   ])("refuse %s", async (_, line) => {
     expect(await broken({ ...run, text: run.text + line })).toEqual(["violation record-form"]);

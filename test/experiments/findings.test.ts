@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
-import { RecordedFacts } from "../../src/evidence/findings.js";
+import { openAmong } from "../../src/evidence/rdf.js";
 import { Filings } from "../../src/evidence/records/filing.js";
 import type { Filing } from "../../src/evidence/run.js";
 import { type FolderOptions, writeFindings } from "../../src/experiments/findings/folders.js";
@@ -33,7 +33,7 @@ async function file(
   }));
   const times = Object.fromEntries(operations.map(({ name, outcome }) => [name, outcome]));
   const { ledger, nodes } = await ledgerWith({ times, result: { operations }, ...run });
-  const facts = new RecordedFacts(nodes[0] ?? "", (await Catalogue.open(ledger)).closure(nodes));
+  const facts = openAmong(nodes[0] ?? "", (await Catalogue.open(ledger)).closure(nodes));
   const write = () => writeFindings(ledger, facts, { out, ...options });
   const out = scratch();
   const filed = await write();
@@ -91,7 +91,7 @@ it("leaves out a part that is too large, and says so", () => {
   const filings = new Filings({ file: 200, run: 1000 });
   const long = graph(...Array.from({ length: 20 }, (_, at) => `<urn:${at}>`));
   const described = filings.describe({ message: "", filing: { ...filing, received: long } });
-  expect(described["assay:tooLargeToFile"]).toEqual(['"diff"', '"received"']);
+  expect(described["assay:tooLargeToFile"]).toEqual(["diff", "received"]);
   expect(filings.blobs.map(String)).toEqual([query.text, "<urn:s> <urn:p> <urn:a> .\n"]);
 });
 

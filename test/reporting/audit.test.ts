@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { contentRecord } from "../../src/evidence/build.js";
 import { readBytes } from "../../src/evidence/bundle/read.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
-import { contentRecord, idOf, type LedgerRecord } from "../../src/evidence/record.js";
+import { named } from "../../src/evidence/rdf.js";
+import { idOf, type LedgerRecord } from "../../src/evidence/record.js";
 import { annotationRecord } from "../../src/evidence/records/annotation.js";
-import { named } from "../../src/evidence/vocabulary.js";
 import { auditLedger, auditRecords } from "../../src/reporting/audit.js";
 import { ledgerWith, MACHINE, madeUpRun } from "../support/evidence.js";
 

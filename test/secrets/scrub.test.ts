@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { activityRecord } from "../../src/evidence/record.js";
+import { activityRecord } from "../../src/evidence/build.js";
+import { link, open } from "../../src/evidence/rdf.js";
 import { readAnswer } from "../../src/operations/answer.js";
 import { withRelativePaths } from "../../src/secrets/paths.js";
 import { publish, scrub, scrubJson, scrubSettings, withhold } from "../../src/secrets/scrub.js";
 import { citableUrl, distinctUrl, publicArgument, publicUrl } from "../../src/secrets/urls.js";
-import { integer, iri, text } from "../../src/terms.js";
 
 const SECRET = `pä ss/"w+rd&<9>'~😀`;
 const base64 = (plain: string): string => Buffer.from(plain).toString("base64");
@@ -62,16 +62,17 @@ describe("a secret", () => {
 describe("an ordinary value", () => {
   it("changes no hash, number, IRI or datum of a record", () => {
     const fields = {
-      "assay:contentHash": text(`rdf1:${"1dba4096".repeat(8)}`),
-      "assay:seed": text("1"),
-      "assay:cores": integer(4096),
-      "assay:about": iri("http://example.org/dba/en/1"),
-      "assay:template": text('SELECT * { <http://example.org/dba?LANG=en> ?p "dba"@en, true, 1 }'),
-      "assay:message": text("graph-assay: 1 of 4096 rows has <http://example.org/dba> and true in en"),
+      "assay:contentHash": `rdf1:${"1dba4096".repeat(8)}`,
+      "assay:seed": "1",
+      "assay:cores": 4096,
+      "assay:about": link("http://example.org/dba/en/1"),
+      "assay:template": 'SELECT * { <http://example.org/dba?LANG=en> ?p "dba"@en, true, 1 }',
+      "assay:message": "graph-assay: 1 of 4096 rows has <http://example.org/dba> and true in en",
     };
-    const record = activityRecord(fields).text;
-    for (const term of Object.values(fields)) expect(record).toContain(` ${term} .\n`);
-    expect(record).not.toContain("***");
+    const record = activityRecord(fields);
+    for (const [name, value] of Object.entries(fields))
+      expect(open(record).at(name as "assay:seed")).toBe(String(value));
+    expect(record.text).not.toContain("***");
   });
 
   it("is masked in a system's words beside its name, or if it is a password", () => {

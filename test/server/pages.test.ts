@@ -4,9 +4,11 @@ import { Parser } from "n3";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type RunningService, startService } from "../../server/app.js";
 import { EXAMPLES } from "../../server/pages/editor.js";
+import { recordOf } from "../../src/evidence/build.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
-import { blobsOf, idOf, recordOf, sha256 } from "../../src/evidence/record.js";
+import { pointerIn } from "../../src/evidence/rdf.js";
+import { blobsOf, idOf, sha256 } from "../../src/evidence/record.js";
 import { localReport } from "../../src/reporting/local.js";
 import { scratch } from "../support/cli.js";
 import { madeUpRun } from "../support/evidence.js";
@@ -189,7 +191,7 @@ it("starts empty, pages through runs, and names damaged files", async () => {
     const text = evidence.run.text.replaceAll(evidence.run.node, `urn:uuid:${copy + 10}-copy`);
     await ledger.write(ledger.recordPath(sha256(text)), text);
   }
-  const broken = recordOf("urn:uuid:broken", []);
+  const broken = recordOf(pointerIn([], "urn:uuid:broken"));
   await ledger.write(ledger.recordPath(broken.hash), `${broken.text} `);
   const [blob = ""] = blobsOf(evidence.run);
   appendFileSync(ledger.blobPath(blob), " ");

@@ -1,10 +1,11 @@
+import type { Description } from "../../src/evidence/build.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { newUuid, sha256 } from "../../src/evidence/record.js";
 import { generationEvidence } from "../../src/evidence/records/dataset.js";
 import { runEvidence } from "../../src/evidence/records/run.js";
 import type { RunResult } from "../../src/evidence/run.js";
 import type { Sample } from "../../src/evidence/samples.js";
-import type { Description } from "../../src/evidence/vocabulary.js";
+import { expand, type Name } from "../../src/evidence/vocabulary.js";
 import type { Outcome } from "../../src/operations/operation.js";
 import type { OperationPlan } from "../../src/operations/workload.js";
 import { scratch } from "./cli.js";
@@ -148,3 +149,6 @@ export async function ledgerWith(...runs: MadeUpRun[]) {
   }
   return { ledger, nodes };
 }
+
+/** A prefixed name as a record spells it. */
+export const written = (name: Name) => `<${expand(name)}>`;

@@ -2,42 +2,14 @@ import { InputError } from "../../errors.js";
 import type { Catalogue } from "../catalogue.js";
 import { checkDoiIsFree, holdersOf } from "../dois.js";
 import { idOf, type LedgerRecord } from "../record.js";
-import { type Annotation, annotationRecord } from "../records/annotation.js";
-import { Statements } from "../verify/statements.js";
-import type { Name } from "../vocabulary.js";
+import { type Annotation, annotationRecord, annotationsIn } from "../records/annotation.js";
 
-const GIVES = {
-  doi: "assay:givesDoi",
-  withdrawDoi: "assay:withdrawsDoi",
-  title: "assay:givesTitle",
-  license: "assay:givesLicense",
-  source: "assay:givesSource",
-  domain: "assay:givesDomain",
-  retractionReason: "assay:retractionReason",
-} as const satisfies Partial<Record<keyof Annotation, Name>>;
+const FIELDS = ["doi", "withdrawDoi", "title", "license", "source", "domain", "retractionReason"] as const;
 
-type Field = keyof typeof GIVES;
+type Field = (typeof FIELDS)[number];
 
 /** Of these only the latest holds. The others add up. */
 const REPLACED: readonly Field[] = ["title", "license", "source", "domain"];
-
-/** The annotations about a node, the latest first. */
-function annotationsOf(
-  catalogue: Catalogue,
-  node: string,
-): { time: number; value(field: Field): string | undefined }[] {
-  return catalogue.entries
-    .flatMap((entry) => (entry.about === node && catalogue.read(entry)) || [])
-    .sort((a, b) => (a.node < b.node ? 1 : -1))
-    .map((record) => {
-      const statements = Statements.of(record);
-      return {
-        time: Date.parse(statements.value(record.node, "dcterms:created") ?? "") || 0,
-        value: (field: Field) => statements.value(record.node, GIVES[field]),
-      };
-    })
-    .sort((a, b) => b.time - a.time);
-}
 
 /** What a user says of a node. */
 export interface Remarks extends Pick<Annotation, Field> {
@@ -51,9 +23,9 @@ export async function annotateNode(
   node: string,
   annotation: Remarks,
 ): Promise<LedgerRecord | undefined> {
-  const earlier = annotationsOf(catalogue, node);
+  const earlier = annotationsIn(catalogue.recordsWhere(({ about }) => about === node)).reverse();
   const { doi, withdrawDoi, sharedDoi } = annotation;
-  const said = (field: Field): string[] => earlier.flatMap((each) => each.value(field) ?? []);
+  const said = (field: Field): string[] => earlier.flatMap((each) => each[field] ?? []);
   if (withdrawDoi && (withdrawDoi === doi || !said("doi").some((given) => given.toLowerCase() === withdrawDoi))) {
     const cause = withdrawDoi === doi ? "is both given and withdrawn" : `was never given to ${idOf(node).slice(0, 8)}`;
     throw new InputError(
@@ -69,7 +41,7 @@ export async function annotateNode(
       .slice(0, REPLACED.includes(field) ? 1 : undefined)
       .includes(value);
   };
-  const fresh = (Object.keys(GIVES) as Field[]).flatMap((field) => {
+  const fresh = FIELDS.flatMap((field) => {
     const value = annotation[field];
     return value === undefined || holds(field, value) ? [] : [[field, value]];
   });

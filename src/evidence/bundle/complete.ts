@@ -3,14 +3,13 @@ import { closest } from "fastest-levenshtein";
 import { DataFactory } from "n3";
 import { InputError } from "../../errors.js";
 import { isFailure } from "../../operations/operation.js";
-import { fromRdfJs, XSD } from "../../terms.js";
+import { fromRdfJs } from "../../terms.js";
+import { ontology } from "../ontology.js";
+import { named, type Pointer, pointerIn, rdf } from "../rdf.js";
 import { outcomeNamed } from "../verify/recompute.js";
-import { rangeOf, recordClassOf, TERMS } from "../verify/schema.js";
-import { Statements } from "../verify/statements.js";
+import { recordClassOf } from "../verify/schema.js";
 import { abbreviate, expand, type Name, PREFIXES } from "../vocabulary.js";
 import { BASE } from "./parse.js";
-
-const { blankNode, literal, namedNode, quad } = DataFactory;
 
 const NUMERIC = /^xsd:(double|float|decimal|integer|int|long|nonNegativeInteger|positiveInteger)$/;
 
@@ -33,87 +32,92 @@ const ANNOTATING = new Map<string, Name>([
 ]);
 
 /** A subject as its author would know it. */
-export function labelOf(statements: Statements, subject: Quad_Subject): string {
-  if (subject.termType === "NamedNode") return `<${subject.value.replace(BASE, "")}>`;
-  const [first] = statements.about(subject);
+export function labelOf(subject: Pointer): string {
+  if (subject.terms[0]?.termType === "NamedNode") return `<${subject.iri.replace(BASE, "")}>`;
+  const [first] = subject.statements;
   return first ? `[ ${abbreviate(first.predicate.value)} ${abbreviate(first.object.value).slice(0, 60)} … ]` : "[]";
 }
 
 function checkTerms({ subject, predicate, object }: Quad, source: string): void {
   for (const { termType, value } of [subject, predicate, object]) {
     if (termType === "Quad") throw new InputError(`${source} holds a triple term`, "write it in RDF 1.1");
-    if (termType !== "NamedNode" || !value.startsWith(PREFIXES.assay) || TERMS.has(abbreviate(value))) continue;
+    if (termType !== "NamedNode" || !value.startsWith(PREFIXES.assay) || ontology().terms.has(abbreviate(value)))
+      continue;
     const name = abbreviate(value).slice(0, 100);
-    throw new InputError(`${source}: the ontology has no ${name}`, `did you mean ${closest(name, [...TERMS])}?`);
+    throw new InputError(
+      `${source}: the ontology has no ${name}`,
+      `did you mean ${closest(name, [...ontology().terms])}?`,
+    );
   }
 }
 
 /** Turtle and JSON spell one number in several ways. The record gets the ontology's. */
-function normalised(statement: Quad, statements: Statements, source: string): Quad {
+function normalised(statement: Quad, document: Pointer, source: string): Quad {
   const { subject, predicate, object } = statement;
-  const range = rangeOf(predicate.value);
+  const range = ontology().ranges.get(abbreviate(predicate.value));
   if (range !== "xsd:double" && range !== "xsd:integer") return statement;
   const numeric = object.termType === "Literal" && NUMERIC.test(abbreviate(object.datatype.value));
   const value = numeric && object.value.trim() !== "" ? Number(object.value) : Number.NaN;
   if (range === "xsd:double" ? Number.isFinite(value) : Number.isSafeInteger(value)) {
-    return quad(subject, predicate, literal(String(value), namedNode(expand(range))));
+    return rdf.quad(subject, predicate, rdf.literal(String(value), named(range)));
   }
   throw new InputError(
-    `${source}: the ${abbreviate(predicate.value)} of ${labelOf(statements, subject)} is ${fromRdfJs(object).slice(0, 80)}`,
+    `${source}: the ${abbreviate(predicate.value)} of ${labelOf(document.node(subject))} is ${fromRdfJs(object).slice(0, 80)}`,
     `give ${range === "xsd:double" ? "a number" : "a whole number"}, without quotes or a unit`,
   );
 }
 
 function stating(subject: Quad_Subject, predicate: Name, object: Quad_Object): Quad {
-  return quad(subject, namedNode(expand(predicate)), object);
+  return rdf.quad(subject, named(predicate), object);
 }
 
-function impliedType({ predicate, object }: Quad, statements: Statements): Quad[] {
-  if (object.termType === "Literal" || !TYPING.includes(abbreviate(predicate.value) as Name)) return [];
-  if (statements.about(object).length === 0 || recordClassOf(statements, object)) return [];
-  return [stating(object, "rdf:type", namedNode(expand(rangeOf(predicate.value) as Name)))];
+function impliedType({ predicate, object }: Quad, document: Pointer): Quad[] {
+  const name = abbreviate(predicate.value) as Name;
+  if (object.termType === "Literal" || !TYPING.includes(name)) return [];
+  if (recordClassOf(document.node(object)) || document.node(object).statements.length === 0) return [];
+  return [stating(object, "rdf:type", named(ontology().ranges.get(name) as Name))];
 }
 
-function impliedOfRun({ subject, predicate, object }: Quad, statements: Statements): Quad[] {
+function impliedOfRun({ subject, predicate, object }: Quad, document: Pointer): Quad[] {
   if (predicate.value !== expand("rdf:type") || object.value !== expand("assay:Run")) return [];
-  const outcomes = (["assay:measurement", "assay:check"] as const)
-    .flatMap((step) => statements.objects(subject, step))
-    .map((step) => outcomeNamed(statements.value(step, "assay:outcome")));
+  const run = document.node(subject);
+  const outcomes = [...run.all("assay:measurement"), ...run.all("assay:check")].map((step) =>
+    outcomeNamed(step.at("assay:outcome")),
+  );
   const pass = outcomes.every((outcome) => outcome && !isFailure(outcome));
-  const suites = statements.objects(subject, "assay:workload").flatMap((w) => statements.objects(w, "assay:suite"));
+
   return [
-    stating(subject, "assay:pass", literal(String(pass), namedNode(`${XSD}boolean`))),
-    ...suites.map((suite) => stating(subject, "assay:suite", suite as Quad_Object)),
-  ].filter((implied) => statements.value(subject, abbreviate(implied.predicate.value) as Name) === undefined);
+    stating(subject, "assay:pass", rdf.literal(String(pass), named("xsd:boolean"))),
+    ...run
+      .to("assay:workload", "assay:suite")
+      .terms.map((suite) => stating(subject, "assay:suite", suite as Quad_Object)),
+  ].filter((implied) => run.at(abbreviate(implied.predicate.value) as Name) === undefined);
 }
 
-function annotating(statement: Quad, statements: Statements): Quad[] {
+function annotating(statement: Quad, document: Pointer): Quad[] {
   const { subject, predicate, object } = statement;
   const gives = ANNOTATING.get(abbreviate(predicate.value));
-  if (!gives || recordClassOf(statements, subject) !== "assay:Dataset") return [statement];
-  const annotation = blankNode();
+  if (!gives || recordClassOf(document.node(subject)) !== "assay:Dataset") return [statement];
+  const annotation = DataFactory.blankNode();
   return [
-    stating(annotation, "rdf:type", namedNode(expand("assay:Annotation"))),
+    stating(annotation, "rdf:type", named("assay:Annotation")),
     stating(annotation, "assay:about", subject),
     stating(annotation, gives, object),
   ];
 }
 
 /** Someone's results, with what follows from them. What is a record already is left exactly as it is. */
-export function completed(quads: readonly Quad[], source: string): Statements {
+export function completed(quads: readonly Quad[], source: string): Quad[] {
   for (const statement of quads) checkTerms(statement, source);
-  const statements = new Statements(quads);
-  const isRecord = ({ value }: Quad_Subject): boolean =>
-    statements.value(value.replace(/#.*/, ""), "assay:shapesVersion") !== undefined;
-  return new Statements(
-    quads.flatMap((statement) =>
-      isRecord(statement.subject)
-        ? [statement]
-        : [
-            ...annotating(normalised(statement, statements, source), statements),
-            ...impliedType(statement, statements),
-            ...impliedOfRun(statement, statements),
-          ],
-    ),
+  const document = pointerIn(quads);
+  const records = new Set(document.hasOut(named("assay:shapesVersion")).values);
+  return quads.flatMap((statement) =>
+    records.has(statement.subject.value.replace(/#.*/, ""))
+      ? [statement]
+      : [
+          ...annotating(normalised(statement, document, source), document),
+          ...impliedType(statement, document),
+          ...impliedOfRun(statement, document),
+        ],
   );
 }

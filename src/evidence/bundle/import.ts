@@ -2,11 +2,10 @@ import { InputError } from "../../errors.js";
 import { Catalogue } from "../catalogue.js";
 import { DamagedFile, Ledger } from "../ledger.js";
 import type { Stated } from "../peers/peer-run.js";
-import { blobsOf, type LedgerRecord, linksOf } from "../record.js";
+import { blobsOf, isRun, type LedgerRecord, linksOf } from "../record.js";
 import { refuseViolations } from "../verify/finding.js";
 import { type Inventory, takeInventory } from "../verify/inventory.js";
 import { type Accepted, inventoryOf, verifyInventory } from "../verify/verify.js";
-import { named } from "../vocabulary.js";
 import { type Incoming, readBytes, readPath } from "./read.js";
 
 export interface Imported {
@@ -27,10 +26,7 @@ class UntouchedLedger extends Ledger {
 async function acceptedIn(ledger: Ledger): Promise<Accepted> {
   const catalogue = await Catalogue.open(new UntouchedLedger(ledger.directory));
   return {
-    record(node) {
-      const entry = catalogue.entry(node);
-      return entry && catalogue.read(entry);
-    },
+    record: (node) => catalogue.record(node),
     blob(hash) {
       try {
         return /^[0-9a-f]{64}$/.test(hash) ? ledger.readBlob(hash) : undefined;
@@ -86,8 +82,6 @@ async function merge(
   }
   await ledger.store(fresh, blobs());
 
-  const isRun = ({ node, text }: LedgerRecord): boolean =>
-    text.includes(`<${node}> ${named("rdf:type")} ${named("assay:Run")} .\n`);
   return {
     added: fresh.length,
     present: records.length - fresh.length,

@@ -1,8 +1,8 @@
 import { counted } from "../../counted.js";
 import { doisIn, type HeldDoi } from "../dois.js";
+import { openAmong, type Pointer } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
-import { Statements } from "../verify/statements.js";
-import type { Name } from "../vocabulary.js";
+import { annotationsIn } from "../records/annotation.js";
 import type { Licence } from "./identifiers.js";
 import type { Selection } from "./select.js";
 
@@ -69,46 +69,29 @@ function doisOf(
 /** A title and description that are not given are put together from the runs. People and licences never are. */
 export function publicationOf({ records, runs }: Selection, details: Details): Publication {
   const byNode = new Map(records.map((record) => [record.node, record]));
-  const read = (node: string, ...predicates: Name[]): (string | undefined)[] => {
-    const record = byNode.get(node);
-    const statements = record && Statements.of(record);
-    return predicates.map((predicate) => statements?.value(node, predicate));
-  };
+  const opened = (node = ""): Pointer => openAmong(node, [byNode.get(node) ?? []].flat());
   const annotations = records.filter(({ node }) => node.startsWith("urn:graph-assay:annotation:"));
-  const reasons = annotations.map(({ node }) => read(node, "assay:about", "assay:retractionReason"));
-  const retracted = new Set(reasons.flatMap(([about, reason]) => (reason ? [about] : [])));
-  const facts = new Map(
-    runs.map((node) => [
-      node,
-      read(
-        node,
-        "assay:reproduces",
-        "assay:suite",
-        "assay:system",
-        "prov:startedAtTime",
-        "prov:endedAtTime",
-        "assay:harnessVersion",
-      ),
-    ]),
-  );
-  const reproduced = new Set([...facts.values()].map(([original]) => original));
-  const described = runs.map((node) => {
-    const [, suite = "", link = "", started, ended, harnessVersion] = facts.get(node) ?? [];
-    const system = read(link, "assay:product", "assay:version").join(" ");
-    const name = `${suite} on ${system}${retracted.has(node) ? " (retracted)" : ""}`;
+  const retracted = new Set(annotationsIn(annotations).flatMap((one) => (one.retractionReason ? one.about : [])));
+  const facts = runs.map((node) => {
+    const run = opened(node);
+    const system = opened(run.at("assay:system"));
     return {
       node,
-      suite,
-      system,
-      name,
-      started,
-      ended,
-      harnessVersion,
-      reproduced: reproduced.has(node),
+      suite: run.at("assay:suite") ?? "",
+      system: [system.at("assay:product"), system.at("assay:version")].join(" "),
+      started: run.at("prov:startedAtTime"),
+      ended: run.at("prov:endedAtTime"),
+      harnessVersion: run.at("assay:harnessVersion"),
+      reproduces: run.at("assay:reproduces"),
       retracted: retracted.has(node),
       record: byNode.get(node) as LedgerRecord,
     };
   });
+  const described = facts.map((run) => ({
+    ...run,
+    name: `${run.suite} on ${run.system}${run.retracted ? " (retracted)" : ""}`,
+    reproduced: facts.some(({ reproduces }) => reproduces === run.node),
+  }));
   const subject = `${listed(described.map(({ suite }) => suite))} on ${listed(described.map(({ system }) => system))}`;
   const count = counted(runs.length, "run");
   return {

@@ -1,6 +1,8 @@
 import type { Quad, Term } from "@rdfjs/types";
 import { InputError } from "../../errors.js";
-import { Statements } from "../verify/statements.js";
+import { grouped } from "../../grouped.js";
+import { fromRdfJs } from "../../terms.js";
+import { expand } from "../vocabulary.js";
 import { type Execution, type PeerOperation, type PeerRun, quoted } from "./peer-run.js";
 
 const TOOL = { suite: "iguana", version: "4", clock: "assay:IguanaClock" } as const;
@@ -41,20 +43,21 @@ export function isIguana(quads: readonly Quad[]): boolean {
 
 /** A result file's statements, by the local names of IGUANA's properties. */
 class Results {
-  readonly statements: Statements;
+  readonly bySubject: ReadonlyMap<string, Quad[]>;
 
   constructor(
     quads: readonly Quad[],
     readonly source: string,
   ) {
-    this.statements = new Statements(quads);
+    this.bySubject = grouped(quads, ({ subject }) => fromRdfJs(subject));
   }
 
   /** Each once: IGUANA appends every task to the file, and so repeats what they share. */
   all(subject: Term, name: string): Term[] {
-    const found = this.statements
-      .about(subject)
-      .filter(({ predicate }) => predicate.value.replace(PROPERTY, "") === name);
+    const found =
+      this.bySubject
+        .get(fromRdfJs(subject))
+        ?.filter(({ predicate }) => predicate.value.replace(PROPERTY, "") === name) ?? [];
     return [...new Map(found.map(({ object }) => [object.value, object])).values()];
   }
 
@@ -84,7 +87,7 @@ class Results {
   }
 
   label(subject: Term): string {
-    return this.statements.value(subject, "rdfs:label") ?? subject.value.replace(/.*\//, "");
+    return this.all(subject, expand("rdfs:label"))[0]?.value ?? subject.value.replace(/.*\//, "");
   }
 
   refusal(subject: Term, cause: string): InputError {
@@ -93,10 +96,8 @@ class Results {
   }
 }
 
-function grouped(terms: readonly Term[], keyOf: (term: Term) => string): [string, Term[]][] {
-  const groups = new Map<string, Term[]>();
-  for (const term of terms) groups.set(keyOf(term), [...(groups.get(keyOf(term)) ?? []), term]);
-  return [...groups].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+function sortedGroups(terms: readonly Term[], keyOf: (term: Term) => string): [string, Term[]][] {
+  return [...grouped(terms, keyOf)].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
 }
 
 function executionOf(results: Results, node: Term): Execution & { start: number; node: string; message?: string } {
@@ -145,10 +146,10 @@ function operationOf(results: Results, name: string, byWorker: readonly Term[]):
 
 function runsOf(results: Results, task: Term): PeerRun[] {
   const everyWorker = results.all(task, "workerResult");
-  return grouped(everyWorker, (worker) => results.one(worker, "connection").value).map(([, workers]) => {
+  return sortedGroups(everyWorker, (worker) => results.one(worker, "connection").value).map(([, workers]) => {
     const connection = results.one(workers[0] as Term, "connection");
     const listed = workers.flatMap((worker) => results.all(worker, "query"));
-    const queries = grouped(listed, (query) => results.one(query, "queryID").value.replace(/.*\//, ""));
+    const queries = sortedGroups(listed, (query) => results.one(query, "queryID").value.replace(/.*\//, ""));
     const operations = queries.flatMap(([name, byWorker]) => operationOf(results, name, byWorker));
     if (operations.length === 0) {
       const fix = "run IGUANA with its EachQuery or AES metric";
@@ -182,7 +183,7 @@ function runsOf(results: Results, task: Term): PeerRun[] {
 /** A run for each connection of each task in a result file of IGUANA 4. */
 export function readIguana(quads: readonly Quad[], source: string): PeerRun[] {
   const results = new Results(quads, source);
-  const subjects = [...results.statements.bySubject.values()].flatMap(([first]) => first?.subject ?? []);
+  const subjects = [...results.bySubject.values()].flatMap(([first]) => first?.subject ?? []);
   const tasks = subjects.filter((subject) => results.all(subject, "workerResult").length > 0);
   if (tasks.length > 0) return tasks.flatMap((task) => runsOf(results, task));
   throw new InputError(`${source} uses IGUANA's terms, but has no task with workers`, "give a whole file of IGUANA 4");

@@ -1,5 +1,6 @@
 import { scrub } from "../../secrets/scrub.js";
-import type { Description, Name } from "../vocabulary.js";
+import type { Description } from "../build.js";
+import type { Name } from "../vocabulary.js";
 
 /** No oracle saw another tool's answers, so none is `correct` or `wrong`. */
 export type PeerOutcome = "unchecked" | "error" | "timeout";

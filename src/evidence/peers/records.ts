@@ -1,13 +1,12 @@
 import { median } from "simple-statistics";
-import { v5 as nameBasedUuid } from "uuid";
 import { InputError } from "../../errors.js";
-import { integer, iri, type Term, text } from "../../terms.js";
+import { contentRecord, type Description, derivedRecord, type Part, uuidOf, type Value } from "../build.js";
 import type { CutEvidence } from "../bundle/cut.js";
-import { contentNode, contentRecord, type LedgerRecord, linkTo, niUri, recordOf, SELF, sha256 } from "../record.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 import { measurementParts } from "../records/measurement.js";
 import { systemRecord } from "../records/things.js";
 import { encodeSamples, type Sample } from "../samples.js";
-import { boolean, type Description, dateTime, double, named, optional, type Part, triplesOf } from "../vocabulary.js";
 import type { PeerOperation, PeerRun, Stated } from "./peer-run.js";
 
 export interface PeerEvidence extends CutEvidence {
@@ -19,10 +18,10 @@ const UNKNOWN = "unknown";
 
 export const UNKNOWN_MACHINE: LedgerRecord = contentRecord("machine", {
   "rdf:type": named("assay:Machine"),
-  "assay:cpuModel": text(UNKNOWN),
-  "assay:disk": text(UNKNOWN),
-  "assay:operatingSystem": text(UNKNOWN),
-  "assay:runtime": text(UNKNOWN),
+  "assay:cpuModel": UNKNOWN,
+  "assay:disk": UNKNOWN,
+  "assay:operatingSystem": UNKNOWN,
+  "assay:runtime": UNKNOWN,
 });
 
 /** As in our own runs, so that an interval means the same. */
@@ -31,16 +30,6 @@ const GROUP_SIZE = 50;
 const NO_START = "the file does not say when the run began, so it has no date; --started states it";
 const NO_MEDIAN = "the file has no single times, so there is a mean (see `assay runs ID`) but no median";
 const TOO_QUICK = "too quick for the tool's clock, which read 0, so there is no time";
-
-export function uuidOf(name: string): string {
-  return `urn:uuid:${nameBasedUuid(name, nameBasedUuid.URL)}`;
-}
-
-/** Named by what it says, so that a second import gives the same record. */
-export function derivedRecord(context: string, description: Description): LedgerRecord {
-  const node = uuidOf(`${context} ${contentNode("import", triplesOf(SELF, description))}`);
-  return recordOf(node, triplesOf(node, description));
-}
 
 function isTooQuick({ outcome, executions, totals }: PeerOperation, sampled: boolean): boolean {
   if (outcome !== "unchecked") return false;
@@ -63,21 +52,26 @@ function samplesOf(operation: PeerOperation, before: number): Sample[] {
   }));
 }
 
-function measurement(operation: PeerOperation, link: Term, { caveats, warmedUp }: PeerRun, samples?: Sample[]): Part[] {
+function measurement(
+  operation: PeerOperation,
+  plan: Value,
+  { caveats, warmedUp }: PeerRun,
+  samples?: Sample[],
+): Part[] {
   const { name, outcome, message, rows } = operation;
   const tooQuick = isTooQuick(operation, samples !== undefined);
   const totals = samples || tooQuick || outcome !== "unchecked" ? undefined : operation.totals;
   const deviations = [...caveats, ...(tooQuick ? [TOO_QUICK] : []), ...(totals ? [NO_MEDIAN] : [])];
   const result = { name, outcome, rewrites: [], deviations, explanation: message ? { message } : undefined };
   const stated: Description | undefined = totals && {
-    "assay:sampleCount": optional(integer, totals.count),
-    "assay:meanSeconds": double(totals.mean),
-    "assay:minSeconds": optional(double, totals.min),
-    "assay:maxSeconds": optional(double, totals.max),
-    "assay:meanRows": optional(double, rows),
+    "assay:sampleCount": totals.count,
+    "assay:meanSeconds": totals.mean,
+    "assay:minSeconds": totals.min,
+    "assay:maxSeconds": totals.max,
+    "assay:meanRows": rows,
   };
   const state = warmedUp ? "assay:Warm" : "assay:UnknownCacheState";
-  return measurementParts(result, link, samples ?? [], state).map(({ part, is }) => ({
+  return measurementParts(result, plan, samples ?? [], state).map(({ part, is }) => ({
     part,
     is: { ...is, ...stated },
   }));
@@ -95,13 +89,13 @@ function thingsOf({
   dataTitle,
   operations,
 }: PeerRun): Things {
-  const suite = { "assay:suite": text(tool.suite), "assay:suiteVersion": text(tool.version) };
+  const suite = { "assay:suite": tool.suite, "assay:suiteVersion": tool.version };
   const plans = operations.map(({ name }, index) =>
     contentRecord("operation", {
       "rdf:type": named("assay:Operation"),
       ...suite,
-      "dcterms:identifier": text(name),
-      "assay:rank": integer(index + 1),
+      "dcterms:identifier": name,
+      "assay:rank": index + 1,
     }),
   );
   const names = { name: systemName, title: systemName, version: systemVersion, transport: tool.transport ?? "http" };
@@ -112,11 +106,11 @@ function thingsOf({
     workload: contentRecord("workload", {
       "rdf:type": named("assay:Workload"),
       ...suite,
-      "assay:includes": plans.map(linkTo),
+      "assay:includes": plans,
     }),
     data: derivedRecord(batch, {
       "rdf:type": named("assay:UnverifiedData"),
-      "dcterms:title": text(dataTitle ?? "unknown data"),
+      "dcterms:title": dataTitle ?? "unknown data",
     }),
   };
 }
@@ -136,24 +130,24 @@ async function runRecords(run: PeerRun): Promise<{ records: LedgerRecord[]; blob
   const blob = sampled ? await encodeSamples(samples.flatMap((own) => own ?? [])) : undefined;
   const record = derivedRecord(run.batch, {
     "rdf:type": named("assay:Run"),
-    "assay:imported": boolean(true),
-    "dcterms:source": optional(text, run.source),
-    "assay:batch": iri(uuidOf(run.batch)),
-    "assay:suite": text(run.tool.suite),
-    "assay:systemName": text(run.systemName ?? UNKNOWN),
-    "assay:system": linkTo(system),
-    "assay:machine": linkTo(machine),
-    "assay:workload": linkTo(workload),
-    "assay:dataset": linkTo(data),
-    "prov:startedAtTime": optional(dateTime, run.started),
-    "prov:endedAtTime": optional(dateTime, run.ended),
-    "assay:timeoutSeconds": optional(double, run.timeoutSeconds),
+    "assay:imported": true,
+    "dcterms:source": run.source,
+    "assay:batch": link(uuidOf(run.batch)),
+    "assay:suite": run.tool.suite,
+    "assay:systemName": run.systemName ?? UNKNOWN,
+    "assay:system": system,
+    "assay:machine": machine,
+    "assay:workload": workload,
+    "assay:dataset": data,
+    "prov:startedAtTime": run.started,
+    "prov:endedAtTime": run.ended,
+    "assay:timeoutSeconds": run.timeoutSeconds,
     "assay:clock": named(run.tool.clock),
-    "assay:clients": optional(integer, run.clients),
-    "assay:pass": boolean(timed.length === operations.length),
-    "assay:samples": blob && iri(niUri(sha256(blob))),
+    "assay:clients": run.clients,
+    "assay:pass": timed.length === operations.length,
+    "assay:samples": blob,
     "assay:measurement": operations.flatMap((operation, index) =>
-      measurement(operation, iri(plans[index]?.node ?? ""), run, samples[index]),
+      measurement(operation, plans[index] as LedgerRecord, run, samples[index]),
     ),
     ...run.also?.({ name: run.systemName ?? UNKNOWN, version: run.systemVersion ?? UNKNOWN }),
   });

@@ -1,6 +1,7 @@
-import { iri, text } from "../../terms.js";
-import { contentRecord, type LedgerRecord } from "../record.js";
-import { dateTime, named, optional } from "../vocabulary.js";
+import { contentRecord } from "../build.js";
+import { address, plain } from "../mapping.js";
+import { named, open } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 
 /** A later statement about a node. Nothing in the ledger is edited. */
 export interface Annotation {
@@ -20,17 +21,30 @@ export interface Annotation {
   readonly created?: Date;
 }
 
+const ANNOTATION = plain<Annotation & { readonly about: string }>({
+  about: ["assay:about", address],
+  doi: "assay:givesDoi",
+  withdrawDoi: "assay:withdrawsDoi",
+  title: "assay:givesTitle",
+  license: ["assay:givesLicense", address],
+  source: ["assay:givesSource", address],
+  domain: "assay:givesDomain",
+  retractionReason: "assay:retractionReason",
+  created: "dcterms:created",
+});
+
 export function annotationRecord(about: string, annotation: Annotation): LedgerRecord {
   return contentRecord("annotation", {
     "rdf:type": named("assay:Annotation"),
-    "assay:about": iri(about),
-    "assay:givesDoi": optional(text, annotation.doi),
-    "assay:withdrawsDoi": optional(text, annotation.withdrawDoi),
-    "assay:givesTitle": optional(text, annotation.title),
-    "assay:givesLicense": optional(iri, annotation.license),
-    "assay:givesSource": optional(iri, annotation.source),
-    "assay:givesDomain": optional(text, annotation.domain),
-    "assay:retractionReason": optional(text, annotation.retractionReason),
-    "dcterms:created": optional(dateTime, annotation.created),
+    ...ANNOTATION.describe({ ...annotation, about }),
   });
+}
+
+/** What some annotations say, the latest last, as shortcuts/descriptions.rq orders them. Those without a date come first. */
+export function annotationsIn(records: readonly LedgerRecord[]): (Annotation & { about: string; time: number })[] {
+  return records
+    .toSorted((a, b) => (a.node < b.node ? -1 : 1))
+    .map((record) => ANNOTATION.recover(open(record)))
+    .map((annotation) => ({ ...annotation, time: Number(annotation.created ?? -Number.MAX_SAFE_INTEGER) }))
+    .sort((a, b) => a.time - b.time);
 }

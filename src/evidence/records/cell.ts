@@ -1,8 +1,7 @@
-import { iri, text } from "../../terms.js";
+import { activityRecord } from "../build.js";
 import type { Catalogue } from "../catalogue.js";
-import { activityRecord, type LedgerRecord } from "../record.js";
-import { Statements } from "../verify/statements.js";
-import { boolean, dateTime, named } from "../vocabulary.js";
+import { link, named, open } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 
 /** A command of a campaign that came to its end. */
 export interface FinishedCell {
@@ -19,26 +18,23 @@ export interface FinishedCell {
 export function cellRecord(cell: FinishedCell): LedgerRecord {
   return activityRecord({
     "rdf:type": named("assay:CampaignCell"),
-    "assay:campaign": text(cell.campaign),
-    "assay:cellKey": text(cell.key),
-    "assay:cellCommand": text(cell.command),
-    "assay:cellRun": cell.runs.map(iri),
-    "assay:foundFailure": boolean(cell.found),
-    "prov:startedAtTime": dateTime(cell.started),
-    "prov:endedAtTime": dateTime(new Date()),
+    "assay:campaign": cell.campaign,
+    "assay:cellKey": cell.key,
+    "assay:cellCommand": cell.command,
+    "assay:cellRun": cell.runs.map((node) => link(node)),
+    "assay:foundFailure": cell.found,
+    "prov:startedAtTime": cell.started,
+    "prov:endedAtTime": new Date(),
   });
 }
 
 /** The finished cells whose runs all still stand, by key. */
 export function finishedCells(catalogue: Catalogue): Map<string, Pick<FinishedCell, "runs" | "found">> {
   const standing = new Set(catalogue.runs().map(({ node }) => node));
-  const cells = catalogue.entries
-    .flatMap((entry) => (entry.kind === "CampaignCell" && catalogue.read(entry)) || [])
-    .map((record) => {
-      const statements = Statements.of(record);
-      const runs = statements.objects(record.node, "assay:cellRun").map(({ value }) => value);
-      const found = statements.value(record.node, "assay:foundFailure") === "true";
-      return [statements.value(record.node, "assay:cellKey") ?? "", { runs, found }] as const;
-    });
-  return new Map(cells.filter(([, { runs }]) => runs.every((run) => standing.has(run))));
+  const cells = new Map<string, Pick<FinishedCell, "runs" | "found">>();
+  for (const cell of catalogue.recordsWhere(({ kind }) => kind === "CampaignCell").map((record) => open(record))) {
+    const [runs, found] = [cell.texts("assay:cellRun"), cell.at("assay:foundFailure") === "true"];
+    if (runs.every((run) => standing.has(run))) cells.set(cell.at("assay:cellKey") ?? "", { runs, found });
+  }
+  return cells;
 }

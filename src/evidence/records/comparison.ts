@@ -1,7 +1,8 @@
-import { integer, iri, text } from "../../terms.js";
+import { contentRecord, type Description } from "../build.js";
 import { ALLOWANCE, CONFIDENCE, type Comparison, type Direction, type Ratio } from "../comparison.js";
-import { contentRecord, type LedgerRecord } from "../record.js";
-import { type Description, double, type Name, named, optional } from "../vocabulary.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
+import type { Name } from "../vocabulary.js";
 
 export const DIRECTION_NAMES: Readonly<Record<Direction, Name>> = {
   faster: "assay:Faster",
@@ -11,12 +12,12 @@ export const DIRECTION_NAMES: Readonly<Record<Direction, Name>> = {
 
 function stated({ ratio, low, high, verdict, rounds }: Ratio, allowance: number): Description {
   return {
-    "assay:ratio": optional(double, ratio ?? undefined),
-    "assay:lowRatio": optional(double, low ?? undefined),
-    "assay:highRatio": optional(double, high ?? undefined),
-    "assay:allowance": low === null ? undefined : double(allowance),
+    "assay:ratio": ratio,
+    "assay:lowRatio": low,
+    "assay:highRatio": high,
+    "assay:allowance": low === null ? undefined : allowance,
     "assay:verdict": named(DIRECTION_NAMES[verdict]),
-    "assay:rounds": integer(rounds),
+    "assay:rounds": rounds,
   };
 }
 
@@ -28,15 +29,15 @@ export function comparisonRecord(comparison: Comparison, baseline: string, run: 
   const covered = comparison.operations.filter(({ ratio }) => ratio !== null);
   return contentRecord("comparison", {
     "rdf:type": named("assay:Comparison"),
-    "assay:compares": iri(run),
-    "assay:against": iri(baseline),
-    "assay:method": text(comparison.method),
-    "assay:message": optional(text, why),
-    "assay:confidence": comparison.method === "interleaved" ? double(CONFIDENCE) : undefined,
+    "assay:compares": link(run),
+    "assay:against": link(baseline),
+    "assay:method": comparison.method,
+    "assay:message": why,
+    "assay:confidence": comparison.method === "interleaved" ? CONFIDENCE : undefined,
     ...stated(comparison, ALLOWANCE.overall),
     "assay:covers": covered.map((operation) => ({
       part: `operation/${operation.name}`,
-      is: { "dcterms:identifier": text(operation.name), ...stated(operation, ALLOWANCE.operation) },
+      is: { "dcterms:identifier": operation.name, ...stated(operation, ALLOWANCE.operation) },
     })),
   });
 }

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Dataset, DatasetFile, Recipe } from "../../datasets/dataset.js";
 import { packageVersion } from "../../package.js";
-import { integer, iri, text, typed, XSD } from "../../terms.js";
+import { activityRecord, contentRecord, type Description, type Part } from "../build.js";
 import type { Evidence } from "../ledger.js";
-import { activityRecord, contentRecord, type LedgerRecord, linkTo, niUri } from "../record.js";
-import { type Description, dateTime, named, optional, type Part } from "../vocabulary.js";
+import { link, named, rdf } from "../rdf.js";
+import { type LedgerRecord, niUri } from "../record.js";
 import { annotationRecord } from "./annotation.js";
 import { settings } from "./things.js";
 
@@ -50,8 +50,8 @@ export function formatOfMediaType(mediaType: string, format?: string): DatasetFi
 export function datasetRecord({ contentHash, triples }: Pick<Dataset, "contentHash" | "triples">): LedgerRecord {
   return contentRecord("dataset", {
     "rdf:type": named("assay:Dataset"),
-    "assay:contentHash": text(contentHash),
-    "void:triples": integer(triples),
+    "assay:contentHash": contentHash,
+    "void:triples": triples,
   });
 }
 
@@ -62,11 +62,11 @@ export function filePart(file: DatasetFile): Part {
     part: `file/${name}`,
     is: {
       "rdf:type": named("dcat:Distribution"),
-      "dcterms:title": text(name),
-      "dcat:mediaType": iri(IANA + MEDIA_TYPES[file.format]),
-      "dcterms:format": GENERIC_TYPES.includes(MEDIA_TYPES[file.format]) ? text(file.format) : undefined,
-      "dcat:compressFormat": file.compression && iri(`${IANA}application/gzip`),
-      "dcat:byteSize": integer(file.bytes),
+      "dcterms:title": name,
+      "dcat:mediaType": link(IANA + MEDIA_TYPES[file.format]),
+      "dcterms:format": GENERIC_TYPES.includes(MEDIA_TYPES[file.format]) ? file.format : undefined,
+      "dcat:compressFormat": file.compression && link(`${IANA}application/gzip`),
+      "dcat:byteSize": file.bytes,
       "spdx:checksum": checksumPart(name, file.sha256),
     },
   };
@@ -78,7 +78,7 @@ export function checksumPart(name: string, sha256: string): Part {
     is: {
       "rdf:type": named("spdx:Checksum"),
       "spdx:algorithm": named("spdx:checksumAlgorithm_sha256"),
-      "spdx:checksumValue": typed(sha256, `${XSD}hexBinary`),
+      "spdx:checksumValue": rdf.literal(sha256, named("xsd:hexBinary")),
     },
   };
 }
@@ -97,9 +97,9 @@ export function originOf(
   ended: Date,
 ): Description {
   return {
-    "prov:generated": linkTo(dataset),
-    "prov:startedAtTime": dateTime(started),
-    "prov:endedAtTime": dateTime(ended),
+    "prov:generated": dataset,
+    "prov:startedAtTime": started,
+    "prov:endedAtTime": ended,
     "assay:file": files.map(filePart),
   };
 }
@@ -107,14 +107,14 @@ export function originOf(
 export function generationOf(recipe: Recipe): Description {
   return {
     "rdf:type": named("assay:Generation"),
-    "assay:generator": text(recipe.generator),
-    "assay:generatorVersion": text(recipe.version),
-    "assay:generatorSource": text(`pkg:npm/graph-assay@${packageVersion}`),
-    "assay:seed": text(recipe.seed),
+    "assay:generator": recipe.generator,
+    "assay:generatorVersion": recipe.version,
+    "assay:generatorSource": `pkg:npm/graph-assay@${packageVersion}`,
+    "assay:seed": recipe.seed,
     "assay:parameter": settings("parameter", recipe.parameters),
-    "assay:model": recipe.model && iri(niUri(recipe.model.sha256)),
-    "assay:modelHash": optional(text, recipe.model?.sha256),
-    "assay:departure": recipe.model?.departures.map(text),
+    "assay:model": recipe.model && link(niUri(recipe.model.sha256)),
+    "assay:modelHash": recipe.model?.sha256,
+    "assay:departure": recipe.model?.departures,
   };
 }
 

@@ -1,10 +1,12 @@
 import type { Term as RdfTerm } from "@rdfjs/types";
 import { scrubRecorded } from "../../secrets/scrub.js";
-import { integer, iri, type Term, text, typed, XSD } from "../../terms.js";
+import { XSD } from "../../terms.js";
+import { contentRecord, type Part, type Value } from "../build.js";
 import type { GateVerdict } from "../gate.js";
-import { contentRecord, type LedgerRecord, linkTo, niUri } from "../record.js";
-import { Statements } from "../verify/statements.js";
-import { boolean, dateTime, double, expand, type Name, named, optional, type Part } from "../vocabulary.js";
+import { address, plain, ranked } from "../mapping.js";
+import { link, named, type Pointer, rdf } from "../rdf.js";
+import { type LedgerRecord, niUri } from "../record.js";
+import { keyOf, type Name } from "../vocabulary.js";
 import { checksumPart } from "./dataset.js";
 import { VERDICT_NAMES } from "./gate.js";
 
@@ -63,20 +65,16 @@ export function countsAsFailure(run: {
 }
 
 export function verdictNamed(value: string | undefined): ExperimentVerdict | undefined {
-  const verdicts = Object.keys(EXPERIMENT_VERDICT_NAMES) as ExperimentVerdict[];
-  return verdicts.find((verdict) => expand(EXPERIMENT_VERDICT_NAMES[verdict]) === value);
+  return keyOf(EXPERIMENT_VERDICT_NAMES, value);
 }
 
 /** Texts, numbers and switches are literals that a query can compare. Lists and objects are JSON. */
-function literalOf(value: unknown): Term {
-  if (typeof value === "string") return text(value);
-  if (typeof value === "boolean") return boolean(value);
-  if (typeof value === "number" && Number.isFinite(value)) {
-    return Number.isSafeInteger(value) ? integer(value) : double(value);
-  }
+function literalOf(value: unknown): Value {
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number" && Number.isFinite(value)) return Number.isSafeInteger(value) ? BigInt(value) : value;
   const scrubbed = (_: string, each: unknown): unknown =>
     typeof each === "string" ? scrubRecorded("rdf:value", each) : each;
-  return typed(JSON.stringify(value, scrubbed), expand("rdf:JSON"));
+  return rdf.literal(JSON.stringify(value, scrubbed), named("rdf:JSON"));
 }
 
 function jsonOf(literal: RdfTerm | undefined): unknown {
@@ -89,79 +87,64 @@ function optionParts(kind: string, options: RecordedRecipe["options"]): Part[] {
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ({
       part: `${kind}/${name}`,
-      is: { "dcterms:identifier": text(name), "rdf:value": literalOf(value) },
+      is: { "dcterms:identifier": name, "rdf:value": literalOf(value) },
     }));
 }
+
+const ENTRANT = plain<RecordedRecipe["systems"][number]>({
+  name: "dcterms:title",
+  label: "assay:label",
+  commit: "assay:commit",
+});
+
+const INPUT = plain<Omit<RecordedRecipe["inputs"][number], "sha256" | "kept">>({
+  option: "assay:forOption",
+  name: "dcterms:identifier",
+  bytes: "dcat:byteSize",
+});
+
+const RECIPE = plain<Omit<RecordedRecipe, "systems" | "options" | "methodOptions" | "inputs">>({
+  suite: "assay:suite",
+  suiteVersion: "assay:suiteVersion",
+  method: "assay:method",
+  report: "assay:report",
+  reproduces: ["assay:reproducesExperiment", address],
+  started: "dcterms:created",
+});
 
 /** An experiment's first record. One that is resumed gets a further recipe, and the latest counts. */
 export function recipeRecord(experiment: string, recipe: RecordedRecipe): LedgerRecord {
   return contentRecord("recipe", {
     "rdf:type": named("assay:Recipe"),
-    "assay:experiment": iri(experiment),
-    "assay:suite": text(recipe.suite),
-    "assay:suiteVersion": text(recipe.suiteVersion),
-    "assay:method": text(recipe.method),
-    "assay:report": text(recipe.report),
-    "assay:entrant": recipe.systems.map(({ name, label, commit }, at) => ({
-      part: `entrant/${at + 1}`,
-      is: {
-        "assay:rank": integer(at + 1),
-        "dcterms:title": text(name),
-        "assay:label": optional(text, label),
-        "assay:commit": optional(text, commit),
-      },
-    })),
+    "assay:experiment": link(experiment),
+    ...RECIPE.describe(recipe),
+    "assay:entrant": ranked("entrant", recipe.systems, ENTRANT.describe),
     "assay:option": optionParts("option", recipe.options),
     "assay:methodOption": optionParts("method-option", recipe.methodOptions),
-    "assay:input": recipe.inputs.map(({ option, name, sha256, bytes, kept }, at) => ({
-      part: `input/${at + 1}`,
-      is: {
-        "assay:rank": integer(at + 1),
-        "assay:forOption": text(option),
-        "dcterms:identifier": text(name),
-        "dcat:byteSize": integer(bytes),
-        "spdx:checksum": checksumPart(String(at + 1), sha256),
-        "assay:keptAs": kept ? iri(niUri(sha256)) : undefined,
-      },
+    "assay:input": ranked("input", recipe.inputs, (input, path) => ({
+      ...INPUT.describe(input),
+      "spdx:checksum": checksumPart(path.replace("input/", ""), input.sha256),
+      "assay:keptAs": input.kept ? link(niUri(input.sha256)) : undefined,
     })),
-    "assay:reproducesExperiment": optional(iri, recipe.reproduces),
-    "dcterms:created": dateTime(recipe.started),
   });
 }
 
 /** @throws SyntaxError if an option's value is not as `recipeRecord` writes it */
-export function recipeOf(record: LedgerRecord, statements = Statements.of(record)): RecordedRecipe {
-  const { node } = record;
-  const said = (subject: string | RdfTerm, path: Name): string => statements.value(subject, path) ?? "";
-  const ranked = (path: Name): RdfTerm[] =>
-    statements.objects(node, path).sort((a, b) => Number(said(a, "assay:rank")) - Number(said(b, "assay:rank")));
+export function recipeOf(recipe: Pointer): RecordedRecipe {
   const options = (path: Name): Record<string, unknown> =>
     Object.fromEntries(
-      statements
-        .objects(node, path)
-        .map((part) => [said(part, "dcterms:identifier"), jsonOf(statements.objects(part, "rdf:value")[0])]),
+      recipe.all(path).map((part) => [part.at("dcterms:identifier"), jsonOf(part.to("rdf:value").terms[0])]),
     );
   return {
-    suite: said(node, "assay:suite"),
-    suiteVersion: said(node, "assay:suiteVersion"),
-    method: said(node, "assay:method"),
-    report: said(node, "assay:report"),
-    systems: ranked("assay:entrant").map((part) => ({
-      name: said(part, "dcterms:title"),
-      label: statements.value(part, "assay:label"),
-      commit: statements.value(part, "assay:commit"),
-    })),
+    ...RECIPE.recover(recipe),
+    systems: recipe.ranked("assay:entrant").map(ENTRANT.recover),
     options: options("assay:option"),
     methodOptions: options("assay:methodOption"),
-    inputs: ranked("assay:input").map((part) => ({
-      option: said(part, "assay:forOption"),
-      name: said(part, "dcterms:identifier"),
-      sha256: said(said(part, "spdx:checksum"), "spdx:checksumValue"),
-      bytes: Number(said(part, "dcat:byteSize")),
-      kept: statements.value(part, "assay:keptAs") !== undefined,
+    inputs: recipe.ranked("assay:input").map((part) => ({
+      ...INPUT.recover(part),
+      sha256: part.at("spdx:checksum", "spdx:checksumValue") ?? "",
+      kept: part.at("assay:keptAs") !== undefined,
     })),
-    reproduces: statements.value(node, "assay:reproducesExperiment"),
-    started: new Date(said(node, "dcterms:created")),
   };
 }
 
@@ -169,13 +152,13 @@ export function recipeOf(record: LedgerRecord, statements = Statements.of(record
 export function verdictRecord(recipe: LedgerRecord, experiment: string, ending: Ending): LedgerRecord {
   return contentRecord("verdict", {
     "rdf:type": named("assay:ExperimentVerdict"),
-    "assay:experiment": iri(experiment),
-    "assay:recipe": linkTo(recipe),
+    "assay:experiment": link(experiment),
+    "assay:recipe": recipe,
     "assay:verdict": named(EXPERIMENT_VERDICT_NAMES[ending.verdict]),
-    "assay:accepted": boolean(ending.pass),
-    "assay:method": optional(text, ending.method),
-    "assay:restsOn": ending.runs.map(iri),
-    "dcterms:created": dateTime(ending.ended),
+    "assay:accepted": ending.pass,
+    "assay:method": ending.method,
+    "assay:restsOn": ending.runs.map((node) => link(node)),
+    "dcterms:created": ending.ended,
   });
 }
 
@@ -183,7 +166,7 @@ export function verdictRecord(recipe: LedgerRecord, experiment: string, ending: 
 export function enclosureRecord(experiment: string, checksums: readonly string[]): LedgerRecord {
   return contentRecord("enclosure", {
     "rdf:type": named("assay:Enclosure"),
-    "assay:experiment": iri(experiment),
-    "assay:keptAs": checksums.map((sha256) => iri(niUri(sha256))),
+    "assay:experiment": link(experiment),
+    "assay:keptAs": checksums.map((sha256) => link(niUri(sha256))),
   });
 }

@@ -1,11 +1,10 @@
 import { answerDiff } from "../../operations/whole-diff.js";
 import { answerText } from "../../operations/write-answer.js";
 import { scrub } from "../../secrets/scrub.js";
-import { iri, text } from "../../terms.js";
-import { niUri, sha256 } from "../record.js";
+import type { Description } from "../build.js";
 import type { Explanation } from "../run.js";
 import { MAX_FILE_BYTES } from "../verify/files.js";
-import { type Description, type Name, optional } from "../vocabulary.js";
+import type { Name } from "../vocabulary.js";
 
 /** The blobs of a wrong answer, by the properties that name them. */
 export const FILED = {
@@ -74,12 +73,12 @@ export class Filings {
       if (!blob || (part === "diff" && blob.length === 0)) return [];
       this.blobs.push(blob);
       this.#room -= blob.length;
-      return [[FILED[part as FiledPart], iri(niUri(sha256(blob)))]];
+      return [[FILED[part as FiledPart], blob]];
     });
     return {
       ...Object.fromEntries(names),
-      "assay:answerForm": optional(text, (received ?? expected ?? query)?.form),
-      "assay:tooLargeToFile": tooLarge.map(text),
+      "assay:answerForm": (received ?? expected ?? query)?.form,
+      "assay:tooLargeToFile": tooLarge,
     };
   }
 }

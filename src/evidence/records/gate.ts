@@ -1,8 +1,9 @@
-import { integer, iri, text } from "../../terms.js";
+import { activityRecord, type Part } from "../build.js";
 import type { Answers, GateResult, GateVerdict, Judgement } from "../gate.js";
 import type { Evidence } from "../ledger.js";
-import { activityRecord, type LedgerRecord, niUri, sha256 } from "../record.js";
-import { dateTime, double, type Name, named, optional, type Part } from "../vocabulary.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
+import type { Name } from "../vocabulary.js";
 
 export const VERDICT_NAMES: Readonly<Record<GateVerdict, Name>> = {
   regression: "assay:Regression",
@@ -23,16 +24,16 @@ function judgementPart(kind: "whole" | "operation" | "figure", judgement: Judgem
     part: `${kind}/${judgement.name}`,
     is: {
       "rdf:type": named("assay:Judgement"),
-      "dcterms:identifier": text(judgement.name),
-      "assay:rank": integer(rank),
+      "dcterms:identifier": judgement.name,
+      "assay:rank": rank,
       "assay:verdict": named(VERDICT_NAMES[judgement.verdict]),
       "assay:answers": judgement.answers && named(ANSWERS_NAMES[judgement.answers]),
-      "assay:ratio": optional(double, judgement.ratio ?? undefined),
-      "assay:lowRatio": optional(double, judgement.low ?? undefined),
-      "assay:highRatio": optional(double, judgement.high ?? undefined),
-      "assay:rounds": integer(judgement.rounds),
-      "assay:roundsNeeded": optional(integer, judgement.roundsNeeded),
-      "assay:message": optional(text, judgement.message),
+      "assay:ratio": judgement.ratio,
+      "assay:lowRatio": judgement.low,
+      "assay:highRatio": judgement.high,
+      "assay:rounds": judgement.rounds,
+      "assay:roundsNeeded": judgement.roundsNeeded,
+      "assay:message": judgement.message,
     },
   };
 }
@@ -46,19 +47,19 @@ export function gateEvidence(
   const { operations, figures } = result;
   const gate = activityRecord({
     "rdf:type": named("assay:Gate"),
-    "assay:baseline": iri(runs.baseline),
-    "assay:candidate": iri(runs.candidate),
-    "prov:startedAtTime": dateTime(result.started),
-    "prov:endedAtTime": dateTime(result.ended),
+    "assay:baseline": link(runs.baseline),
+    "assay:candidate": link(runs.candidate),
+    "prov:startedAtTime": result.started,
+    "prov:endedAtTime": result.ended,
     "assay:verdict": named(VERDICT_NAMES[result.verdict]),
-    "assay:threshold": double(result.threshold),
-    "assay:margin": double(result.margin),
-    "assay:floorSeconds": double(result.floorSeconds),
-    "assay:conclusion": text(result.summary),
-    "assay:confidence": double(result.confidence),
-    "assay:rounds": integer(result.rounds),
-    "assay:secondsNeeded": optional(double, result.secondsNeeded),
-    "assay:logRatios": iri(niUri(sha256(logRatios))),
+    "assay:threshold": result.threshold,
+    "assay:margin": result.margin,
+    "assay:floorSeconds": result.floorSeconds,
+    "assay:conclusion": result.summary,
+    "assay:confidence": result.confidence,
+    "assay:rounds": result.rounds,
+    "assay:secondsNeeded": result.secondsNeeded,
+    "assay:logRatios": logRatios,
     "assay:judgement": [
       judgementPart("whole", result.overall, 0),
       ...operations.map((judgement, index) => judgementPart("operation", judgement, index + 1)),

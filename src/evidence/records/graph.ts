@@ -1,7 +1,8 @@
 import type { Field, Graph, Step } from "../../datasets/graph/graph.js";
-import { integer, text } from "../../terms.js";
-import { contentRecord, type LedgerRecord, linkTo } from "../record.js";
-import { boolean, type Description, double, named, optional } from "../vocabulary.js";
+import { contentRecord, type Description } from "../build.js";
+import { plain, ranked } from "../mapping.js";
+import { named, type Pointer } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 import type { DatasetEvidence } from "./dataset.js";
 
 /** What a graph's record needs of it. */
@@ -11,13 +12,13 @@ type Outline = Pick<Graph, "directed" | "edgeCount" | "edgeFields"> & {
 
 /** Like every dataset, a graph is its content. All that stands beside the hash follows from what it covers. */
 export function graphRecord(graph: Outline, contentHash: string): LedgerRecord {
-  const names = (fields: readonly Field[]): string[] => fields.map(({ name }) => text(name));
+  const names = (fields: readonly Field[]): string[] => fields.map(({ name }) => name);
   return contentRecord("dataset", {
     "rdf:type": named("assay:Dataset"),
-    "assay:contentHash": text(contentHash),
-    "assay:directed": boolean(graph.directed),
-    "assay:vertexCount": integer(graph.vertices.count),
-    "assay:edgeCount": integer(graph.edgeCount),
+    "assay:contentHash": contentHash,
+    "assay:directed": graph.directed,
+    "assay:vertexCount": graph.vertices.count,
+    "assay:edgeCount": graph.edgeCount,
     "assay:vertexAttribute": names(graph.vertices.columns),
     "assay:edgeAttribute": names(graph.edgeFields),
   });
@@ -50,26 +51,35 @@ export interface Preparation {
   readonly weights?: SyntheticWeights;
 }
 
+const COUNTS = plain<EdgeCounts>({
+  raw: "assay:rawEdges",
+  unique: "assay:uniqueEdges",
+  selfLoops: "assay:selfLoopsRemoved",
+  duplicates: "assay:duplicatesRemoved",
+  conflictingDuplicates: "assay:conflictingDuplicates",
+});
+const WEIGHTS = plain<SyntheticWeights>({ distribution: "assay:weightDistribution", seed: "assay:weightSeed" });
+export const STEP = plain<Step>({ name: "dcterms:identifier", seconds: "assay:stepSeconds", count: "assay:itemCount" });
+
 export function preparationOf({ counts, steps, ordering, orderingSeed, weights }: Preparation): Description {
   return {
-    "assay:rawEdges": integer(counts.raw),
-    "assay:uniqueEdges": integer(counts.unique),
-    "assay:selfLoopsRemoved": integer(counts.selfLoops),
-    "assay:duplicatesRemoved": integer(counts.duplicates),
-    "assay:conflictingDuplicates": optional(integer, counts.conflictingDuplicates),
-    "assay:ordering": text(ordering),
-    "assay:orderingSeed": optional(text, orderingSeed),
-    "assay:weightDistribution": optional(text, weights?.distribution),
-    "assay:weightSeed": optional(text, weights?.seed),
-    "assay:preprocessingStep": steps.map(({ name, seconds, count }, index) => ({
-      part: `step/${index + 1}`,
-      is: {
-        "dcterms:identifier": text(name),
-        "assay:rank": integer(index + 1),
-        "assay:stepSeconds": double(seconds),
-        "assay:itemCount": optional(integer, count),
-      },
-    })),
+    ...COUNTS.describe(counts),
+    ...(weights && WEIGHTS.describe(weights)),
+    "assay:ordering": ordering,
+    "assay:orderingSeed": orderingSeed,
+    "assay:preprocessingStep": ranked("step", steps, STEP.describe),
+  };
+}
+
+/** Nothing if the activity gave no graph. */
+export function preparationIn(origin: Pointer): Preparation | undefined {
+  if (origin.at("assay:rawEdges") === undefined) return undefined;
+  return {
+    counts: COUNTS.recover(origin),
+    steps: origin.ranked("assay:preprocessingStep").map(STEP.recover),
+    ordering: origin.at("assay:ordering") ?? "default",
+    orderingSeed: origin.at("assay:orderingSeed"),
+    weights: origin.at("assay:weightDistribution") ? WEIGHTS.recover(origin) : undefined,
   };
 }
 
@@ -77,7 +87,7 @@ export function preparationOf({ counts, steps, ordering, orderingSeed, weights }
 export function derivationOf({ dataset, origin }: DatasetEvidence): Description {
   return {
     "rdf:type": named("assay:Derivation"),
-    "assay:parent": linkTo(dataset),
-    "prov:wasInformedBy": origin && linkTo(origin),
+    "assay:parent": dataset,
+    "prov:wasInformedBy": origin,
   };
 }

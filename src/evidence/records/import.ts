@@ -3,9 +3,10 @@ import type { DatasetFile } from "../../datasets/dataset.js";
 import type { Partition, VoidCounts } from "../../datasets/rdf/census.js";
 import type { Copy } from "../../datasets/rdf/copy.js";
 import { RDF_BASE } from "../../datasets/rdf/parsers.js";
-import { integer, text } from "../../terms.js";
-import { activityRecord, contentRecord, type LedgerRecord, linkTo } from "../record.js";
-import { type Name, named, type Part } from "../vocabulary.js";
+import { activityRecord, contentRecord, type Part } from "../build.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
+import type { Name } from "../vocabulary.js";
 import { type DatasetEvidence, datasetRecord, originOf } from "./dataset.js";
 
 /** In a record, such an IRI would be taken for a link to another record or to a blob. */
@@ -16,7 +17,7 @@ function partitions(kind: "class" | "property", size: Name, all: readonly Partit
     .filter(([term]) => !LEDGER_NAME.test(term))
     .map(([term, count], rank) => ({
       part: `${kind}/${rank + 1}`,
-      is: { [`void:${kind}`]: term, [size]: integer(count) },
+      is: { [`void:${kind}`]: link(term.slice(1, -1)), [size]: count },
     }));
 }
 
@@ -24,12 +25,12 @@ function partitions(kind: "class" | "property", size: Name, all: readonly Partit
 function profileRecord(dataset: LedgerRecord, counts: VoidCounts): LedgerRecord {
   return contentRecord("annotation", {
     "rdf:type": named("assay:Annotation"),
-    "assay:about": linkTo(dataset),
-    "assay:givesDistinctSubjects": integer(counts.distinctSubjects),
-    "assay:givesDistinctObjects": integer(counts.distinctObjects),
-    "assay:givesProperties": integer(counts.properties),
-    "assay:givesClasses": integer(counts.classes),
-    "assay:givesEntities": integer(counts.entities),
+    "assay:about": dataset,
+    "assay:givesDistinctSubjects": counts.distinctSubjects,
+    "assay:givesDistinctObjects": counts.distinctObjects,
+    "assay:givesProperties": counts.properties,
+    "assay:givesClasses": counts.classes,
+    "assay:givesEntities": counts.entities,
     "assay:givesClassPartition": partitions("class", "void:entities", counts.classPartitions),
     "assay:givesPropertyPartition": partitions("property", "void:triples", counts.propertyPartitions),
   });
@@ -61,12 +62,12 @@ export function importEvidence({ contentHash, files, copy, started, ended }: Rdf
   const origin = activityRecord({
     "rdf:type": named("assay:Import"),
     ...originOf(dataset, namedApart(files), started, ended),
-    "assay:duplicatesRemoved": integer(copy.duplicates),
-    "assay:namedGraphs": integer(copy.named?.graphs.length ?? 0),
-    "assay:defaultGraphTriples": copy.named && integer(copy.unnamed.all),
-    "assay:namedGraphTriples": copy.named && integer(copy.named.all),
-    "assay:fewestTriples": integer(copy.fewestTriples),
-    "assay:baseIri": copy.usesBase ? text(RDF_BASE) : undefined,
+    "assay:duplicatesRemoved": copy.duplicates,
+    "assay:namedGraphs": copy.named?.graphs.length ?? 0,
+    "assay:defaultGraphTriples": copy.named && copy.unnamed.all,
+    "assay:namedGraphTriples": copy.named?.all,
+    "assay:fewestTriples": copy.fewestTriples,
+    "assay:baseIri": copy.usesBase ? RDF_BASE : undefined,
   });
   return { dataset, origin, records: [dataset, profileRecord(dataset, copy.counts), origin] };
 }

@@ -1,38 +1,37 @@
-import { integer } from "../../terms.js";
+import type { Description } from "../build.js";
 import { type LoadSummary, summariseLoad } from "../load-summary.js";
 import type { LoadResult } from "../run.js";
 import type { Sample } from "../samples.js";
-import { boolean, type Description, double, optional } from "../vocabulary.js";
 
 /** What follows from the samples and the window's length. A figure that they do not give is there as undefined. */
 export function loadFigures(summary: LoadSummary): Description {
   return {
-    "assay:requestCount": integer(summary.requests),
-    "assay:correctCount": integer(summary.correct),
-    "assay:uncheckedCount": integer(summary.unchecked),
-    "assay:failedCount": integer(summary.failed),
-    "assay:throughput": optional(double, summary.throughput),
-    "assay:uncheckedThroughput": optional(double, summary.uncheckedThroughput),
-    "assay:latencyP50Seconds": optional(double, summary.p50Seconds),
-    "assay:latencyP95Seconds": optional(double, summary.p95Seconds),
-    "assay:latencyP99Seconds": optional(double, summary.p99Seconds),
-    "assay:latencyP999Seconds": optional(double, summary.p999Seconds),
-    "assay:latencyMaxSeconds": optional(double, summary.maxSeconds),
-    "assay:repeatShare": optional(double, summary.repeatShare),
+    "assay:requestCount": summary.requests,
+    "assay:correctCount": summary.correct,
+    "assay:uncheckedCount": summary.unchecked,
+    "assay:failedCount": summary.failed,
+    "assay:throughput": summary.throughput,
+    "assay:uncheckedThroughput": summary.uncheckedThroughput,
+    "assay:latencyP50Seconds": summary.p50Seconds,
+    "assay:latencyP95Seconds": summary.p95Seconds,
+    "assay:latencyP99Seconds": summary.p99Seconds,
+    "assay:latencyP999Seconds": summary.p999Seconds,
+    "assay:latencyMaxSeconds": summary.maxSeconds,
+    "assay:repeatShare": summary.repeatShare,
   };
 }
 
 /** The statements that make a run one under load. */
 export function underLoad({ level, windowSeconds, strain }: LoadResult, samples: readonly Sample[]): Description {
   return {
-    "assay:clients": optional(integer, level.clients),
-    "assay:offeredRate": optional(double, level.rate),
-    "assay:writeShare": double(level.writeShare),
-    "assay:durationSeconds": double(level.durationSeconds),
-    "assay:windowSeconds": double(windowSeconds),
-    "assay:harnessUtilisation": optional(double, strain?.utilisation),
-    "assay:harnessLateSeconds": optional(double, strain?.lateSeconds),
-    "assay:harnessBottleneck": optional(boolean, strain?.bottleneck),
+    "assay:clients": level.clients,
+    "assay:offeredRate": level.rate,
+    "assay:writeShare": level.writeShare,
+    "assay:durationSeconds": level.durationSeconds,
+    "assay:windowSeconds": windowSeconds,
+    "assay:harnessUtilisation": strain?.utilisation,
+    "assay:harnessLateSeconds": strain?.lateSeconds,
+    "assay:harnessBottleneck": strain?.bottleneck,
     ...loadFigures(summariseLoad(samples, windowSeconds)),
   };
 }

@@ -1,10 +1,11 @@
 import { isTimed, type Outcome } from "../../operations/operation.js";
 import { scrub } from "../../secrets/scrub.js";
-import { integer, type Term, text } from "../../terms.js";
+import type { Description, Part, Value } from "../build.js";
+import { named } from "../rdf.js";
 import type { Explanation, OperationResult } from "../run.js";
 import type { Sample } from "../samples.js";
 import { type Summary, summarise } from "../summary.js";
-import { boolean, type Description, double, type Name, named, optional, type Part } from "../vocabulary.js";
+import type { Name } from "../vocabulary.js";
 
 export const OUTCOME_NAMES: Readonly<Record<Outcome, Name>> = {
   wrong: "assay:Wrong",
@@ -18,37 +19,39 @@ export const OUTCOME_NAMES: Readonly<Record<Outcome, Name>> = {
 /** Enough for any request of ours and any diff, while a store that answers with megabytes cannot bloat a record. */
 const MAX_TEXT = 20_000;
 
-function excerpt(value: string): Term {
-  return text(value.length > MAX_TEXT ? `${scrub(value, "message").slice(0, MAX_TEXT)}…` : value);
+function excerpt(value: string | undefined): string | undefined {
+  return value && value.length > MAX_TEXT ? `${scrub(value, "message").slice(0, MAX_TEXT)}…` : value;
 }
 
 export function explained(explanation: Explanation | undefined): Description {
   return {
-    "assay:message": optional(excerpt, explanation?.message),
-    "assay:fix": optional(excerpt, explanation?.fix),
-    "assay:request": optional(excerpt, explanation?.request),
-    "assay:binding": Object.entries(explanation?.parameters ?? {}).map(([name, term]) => excerpt(`${name} = ${term}`)),
-    "assay:diff": optional(excerpt, explanation?.diff),
+    "assay:message": excerpt(explanation?.message),
+    "assay:fix": excerpt(explanation?.fix),
+    "assay:request": excerpt(explanation?.request),
+    "assay:binding": Object.entries(explanation?.parameters ?? {}).flatMap(
+      ([name, term]) => excerpt(`${name} = ${term}`) ?? [],
+    ),
+    "assay:diff": excerpt(explanation?.diff),
   };
 }
 
 function summarised(summary: Summary | undefined): Description {
   if (!summary) return {};
   return {
-    "assay:sampleCount": integer(summary.samples),
-    "assay:groupCount": integer(summary.groups),
-    "assay:medianSeconds": double(summary.median),
-    "assay:lowSeconds": optional(double, summary.interval?.low),
-    "assay:highSeconds": optional(double, summary.interval?.high),
-    "assay:meanSeconds": double(summary.mean),
-    "assay:p95Seconds": double(summary.p95),
-    "assay:p99Seconds": double(summary.p99),
-    "assay:ownMedianSeconds": optional(double, summary.ownMedian),
-    "assay:medianCpuSeconds": optional(double, summary.cpu?.median),
-    "assay:cpuSampleCount": optional(integer, summary.cpu?.samples),
-    "assay:meanRows": optional(double, summary.rows),
-    "assay:repeatShare": double(summary.repeatShare),
-    "assay:tainted": summary.tainted ? boolean(true) : undefined,
+    "assay:sampleCount": summary.samples,
+    "assay:groupCount": summary.groups,
+    "assay:medianSeconds": summary.median,
+    "assay:lowSeconds": summary.interval?.low,
+    "assay:highSeconds": summary.interval?.high,
+    "assay:meanSeconds": summary.mean,
+    "assay:p95Seconds": summary.p95,
+    "assay:p99Seconds": summary.p99,
+    "assay:ownMedianSeconds": summary.ownMedian,
+    "assay:medianCpuSeconds": summary.cpu?.median,
+    "assay:cpuSampleCount": summary.cpu?.samples,
+    "assay:meanRows": summary.rows,
+    "assay:repeatShare": summary.repeatShare,
+    "assay:tainted": summary.tainted || undefined,
   };
 }
 
@@ -56,10 +59,10 @@ function cold(sample: Sample, seconds: number): Description {
   return {
     "assay:cacheState": named("assay:Cold"),
     "assay:coldAfter": named(sample.phase === "cold-after-load" ? "assay:Load" : "assay:Restart"),
-    "assay:position": integer(sample.position),
-    "assay:pageCacheDropped": boolean(false),
-    "assay:medianSeconds": double(seconds),
-    "assay:tainted": sample.tainted ? boolean(true) : undefined,
+    "assay:position": sample.position,
+    "assay:pageCacheDropped": false,
+    "assay:medianSeconds": seconds,
+    "assay:tainted": sample.tainted || undefined,
   };
 }
 
@@ -70,7 +73,7 @@ export type MainState = (typeof MAIN_STATES)[number];
 /** An operation's main measurement and its cold ones. One that failed at any point has no time at all. */
 export function measurementParts(
   result: OperationResult,
-  operation: Term,
+  operation: Value,
   samples: readonly Sample[],
   state: MainState = "assay:Warm",
 ): Part[] {
@@ -86,12 +89,12 @@ export function measurementParts(
     ...summarised(summarise(timed)),
     ...explained(result.explanation),
     ...result.also,
-    "assay:deviation": result.deviations.map(text),
-    "assay:checking": result.checking?.map(excerpt),
-    "assay:answerDigest": optional(text, result.answerDigest),
+    "assay:deviation": result.deviations,
+    "assay:checking": result.checking?.flatMap((note) => excerpt(note) ?? []),
+    "assay:answerDigest": result.answerDigest,
     "assay:rewrite": result.rewrites.map(({ name, reason }) => ({
       part: `rewrite/${name}`,
-      is: { "dcterms:identifier": text(name), "dcterms:description": text(reason) },
+      is: { "dcterms:identifier": name, "dcterms:description": reason },
     })),
   };
   const colds = timed.flatMap((sample) =>

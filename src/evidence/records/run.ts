@@ -1,13 +1,13 @@
 import { isFailure } from "../../operations/operation.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import { packageVersion } from "../../package.js";
-import { integer, iri, text } from "../../terms.js";
+import { activityRecord, type Description } from "../build.js";
 import { isEmpty, standingNotes } from "../checking.js";
 import type { Evidence } from "../ledger.js";
-import { activityRecord, type LedgerRecord, linkTo, niUri, sha256 } from "../record.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 import type { RunFigures, RunResult } from "../run.js";
 import { encodeSamples } from "../samples.js";
-import { boolean, type Description, dateTime, double, named, optional } from "../vocabulary.js";
 import type { DatasetEvidence } from "./dataset.js";
 import { Filings } from "./filing.js";
 import { underLoad } from "./load.js";
@@ -44,64 +44,75 @@ function perTriple(bytes?: number, empty?: number, triples?: number): number | u
 function measured(figures: RunFigures): Description {
   const { restingMemoryBytes, emptyMemoryBytes, diskBytes, emptyDiskBytes, triplesCounted } = figures;
   return {
-    "assay:loadSeconds": optional(double, figures.loadSeconds),
-    "assay:loadCpuSeconds": optional(double, figures.loadCpuSeconds),
-    "assay:cpuSeconds": optional(double, figures.cpuSeconds),
-    "assay:noopSeconds": optional(double, figures.noopSeconds),
-    "assay:triplesCounted": optional(integer, triplesCounted),
-    "assay:emptyMemoryBytes": optional(integer, emptyMemoryBytes),
-    "assay:restingMemoryBytes": optional(integer, restingMemoryBytes),
-    "assay:peakMemoryBytes": optional(integer, figures.peakMemoryBytes),
-    "assay:emptyDiskBytes": optional(integer, emptyDiskBytes),
-    "assay:diskBytes": optional(integer, diskBytes),
-    "assay:memoryBytesPerTriple": optional(double, perTriple(restingMemoryBytes, emptyMemoryBytes, triplesCounted)),
-    "assay:diskBytesPerTriple": optional(double, perTriple(diskBytes, emptyDiskBytes, triplesCounted)),
+    "assay:loadSeconds": figures.loadSeconds,
+    "assay:loadCpuSeconds": figures.loadCpuSeconds,
+    "assay:cpuSeconds": figures.cpuSeconds,
+    "assay:noopSeconds": figures.noopSeconds,
+    "assay:triplesCounted": triplesCounted,
+    "assay:emptyMemoryBytes": emptyMemoryBytes,
+    "assay:restingMemoryBytes": restingMemoryBytes,
+    "assay:peakMemoryBytes": figures.peakMemoryBytes,
+    "assay:emptyDiskBytes": emptyDiskBytes,
+    "assay:diskBytes": diskBytes,
+    "assay:memoryBytesPerTriple": perTriple(restingMemoryBytes, emptyMemoryBytes, triplesCounted),
+    "assay:diskBytesPerTriple": perTriple(diskBytes, emptyDiskBytes, triplesCounted),
   };
+}
+
+/** What every run of ours states, whether it measured anything or not. */
+export function runHeading(
+  result: Pick<RunResult, "systemName" | "disclosure" | "managed" | "machine" | "started" | "ended">,
+  { batch, build, data }: Pick<RunContext, "batch" | "build"> & Partial<Pick<RunContext, "data">>,
+): { system: LedgerRecord; machine: LedgerRecord; heading: Description } {
+  const [system, machine] = [systemRecord(result.disclosure, result.managed, build), machineRecord(result.machine)];
+  const heading = {
+    "rdf:type": named("assay:Run"),
+    "assay:batch": link(batch),
+    "assay:systemName": result.systemName,
+    "assay:system": system,
+    "assay:machine": machine,
+    "assay:dataset": data?.dataset,
+    "prov:wasInformedBy": data?.origin,
+    "assay:harnessVersion": packageVersion,
+    "prov:startedAtTime": result.started,
+    "prov:endedAtTime": result.ended,
+  };
+  return { system, machine, heading };
 }
 
 /** A run's record, with its raw samples and the things that it links to. The dataset is recorded apart, before it. */
 export async function runEvidence(result: RunResult, context: RunContext): Promise<RunEvidence> {
-  const system = systemRecord(result.disclosure, result.managed, context.build);
-  const machine = machineRecord(result.machine);
+  const { system, machine, heading } = runHeading(result, context);
   const { workload, operations } = workloadRecords(context.choice);
   const samples = await encodeSamples(result.samples);
   const filings = new Filings();
   const run = activityRecord({
-    "rdf:type": named("assay:Run"),
-    "assay:batch": iri(context.batch),
-    "assay:suite": text(context.choice.workload.suite),
-    "assay:systemName": text(result.systemName),
-    "assay:system": linkTo(system),
-    "assay:machine": linkTo(machine),
-    "assay:workload": linkTo(workload),
-    "assay:dataset": linkTo(context.data.dataset),
-    "prov:wasInformedBy": context.data.origin && linkTo(context.data.origin),
-    "assay:scale": optional(double, context.scale),
-    "assay:quick": boolean(context.choice.quick),
-    "assay:preloaded": boolean(context.preloaded),
-    "assay:harnessVersion": text(packageVersion),
-    "prov:startedAtTime": dateTime(result.started),
-    "prov:endedAtTime": dateTime(result.ended),
-    "assay:waitedSeconds": optional(double, result.waitedSeconds),
-    "assay:loadAverage": optional(double, result.loadAverage),
-    "assay:loadPerCore": optional((load) => double(load / result.machine.cores), result.loadAverage),
-    "assay:systemCores": optional(text, result.pinning?.systems.join()),
-    "assay:harnessCores": optional(text, result.pinning?.harness.join()),
-    "assay:timeoutSeconds": double(result.timeoutSeconds),
+    ...heading,
+    "assay:suite": context.choice.workload.suite,
+    "assay:workload": workload,
+    "assay:scale": context.scale,
+    "assay:quick": context.choice.quick,
+    "assay:preloaded": context.preloaded,
+    "assay:waitedSeconds": result.waitedSeconds,
+    "assay:loadAverage": result.loadAverage,
+    "assay:loadPerCore": result.loadAverage && result.loadAverage / result.machine.cores,
+    "assay:systemCores": result.pinning?.systems.join(),
+    "assay:harnessCores": result.pinning?.harness.join(),
+    "assay:timeoutSeconds": result.timeoutSeconds,
     "assay:clock": named(result.clock === "adapter" ? "assay:AdapterClock" : "assay:RoundTrip"),
-    "assay:clients": integer(1),
-    "assay:pass": boolean(passes(result)),
-    "assay:samples": iri(niUri(sha256(samples))),
-    "assay:taint": result.taints.map(text),
+    "assay:clients": 1,
+    "assay:pass": passes(result),
+    "assay:samples": samples,
+    "assay:taint": result.taints,
     ...measured(result.figures),
-    "assay:warmingSeconds": optional(double, result.warming?.seconds),
-    "assay:warmingRequests": optional(integer, result.warming?.requests),
-    "assay:timesSettled": optional(boolean, result.warming?.settled),
+    "assay:warmingSeconds": result.warming?.seconds,
+    "assay:warmingRequests": result.warming?.requests,
+    "assay:timesSettled": result.warming?.settled,
     "assay:check": result.checks.map(({ name, outcome, explanation }) => ({
       part: `check/${name}`,
       is: {
         "rdf:type": named("assay:Check"),
-        "dcterms:identifier": text(name),
+        "dcterms:identifier": name,
         "assay:outcome": named(OUTCOME_NAMES[outcome]),
         ...explained(explanation),
         ...filings.describe(explanation),
@@ -114,9 +125,9 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
       const also: Description = {
         ...operation.also,
         ...filings.describe(operation.explanation),
-        "assay:emptyAnswers": isEmpty(operation, own) ? boolean(true) : undefined,
+        "assay:emptyAnswers": isEmpty(operation, own) || undefined,
       };
-      return measurementParts({ ...operation, checking: standingNotes(operation), also }, linkTo(record), own);
+      return measurementParts({ ...operation, checking: standingNotes(operation), also }, record, own);
     }),
     ...(result.load && underLoad(result.load, result.samples)),
     ...context.also,

@@ -1,28 +1,28 @@
 import type { OperationLabel, OperationPlan, Sampling, Workload } from "../../operations/workload.js";
 import { scrubSettings } from "../../secrets/scrub.js";
-import { integer, text } from "../../terms.js";
-import { contentRecord, type LedgerRecord, linkTo } from "../record.js";
+import { contentRecord, type Description, type Part } from "../build.js";
+import { named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 import type { Disclosure, Machine } from "../run.js";
-import { boolean, type Description, double, named, optional, type Part } from "../vocabulary.js";
 
 /** Names and values as parts of a record, each at `node#kind/name`. */
 export function settings(kind: string, values: Readonly<Record<string, string>>): Part[] {
   return Object.entries(values).map(([name, value]) => ({
     part: `${kind}/${name}`,
-    is: { "dcterms:identifier": text(name), "rdf:value": text(value) },
+    is: { "dcterms:identifier": name, "rdf:value": value },
   }));
 }
 
 export function machineRecord(machine: Machine): LedgerRecord {
   return contentRecord("machine", {
     "rdf:type": named("assay:Machine"),
-    "assay:cpuModel": text(machine.cpuModel),
-    "assay:cores": integer(machine.cores),
-    "assay:clockHertz": optional(double, machine.clockHertz),
-    "assay:memoryBytes": integer(machine.memoryBytes),
-    "assay:disk": text(machine.disk),
-    "assay:operatingSystem": text(machine.operatingSystem),
-    "assay:runtime": text(machine.runtime),
+    "assay:cpuModel": machine.cpuModel,
+    "assay:cores": machine.cores,
+    "assay:clockHertz": machine.clockHertz,
+    "assay:memoryBytes": machine.memoryBytes,
+    "assay:disk": machine.disk,
+    "assay:operatingSystem": machine.operatingSystem,
+    "assay:runtime": machine.runtime,
   });
 }
 
@@ -46,16 +46,16 @@ export function systemRecord(given: Disclosed, managed: boolean, build: Build = 
   const configuration = Object.keys(disclosure.configuration).length > 0 ? disclosure.configuration : undefined;
   return contentRecord("system", {
     "rdf:type": named("assay:System"),
-    "assay:product": text(disclosure.name),
-    "dcterms:title": text(disclosure.title),
-    "assay:version": text(disclosure.version),
-    "assay:label": optional(text, build.label),
-    "assay:commit": optional(text, build.commit),
-    "assay:transport": text(disclosure.transport),
-    "assay:managed": boolean(managed),
-    "assay:storage": text(disclosure.storage),
-    "assay:indexes": text(disclosure.indexes),
-    "assay:threads": optional(integer, disclosure.threads),
+    "assay:product": disclosure.name,
+    "dcterms:title": disclosure.title,
+    "assay:version": disclosure.version,
+    "assay:label": build.label,
+    "assay:commit": build.commit,
+    "assay:transport": disclosure.transport,
+    "assay:managed": managed,
+    "assay:storage": disclosure.storage,
+    "assay:indexes": disclosure.indexes,
+    "assay:threads": disclosure.threads,
     "assay:setting": settings("setting", configuration ?? { configuration: "unknown" }),
   });
 }
@@ -68,13 +68,13 @@ function operationRecord(
 ): LedgerRecord {
   return contentRecord("operation", {
     "rdf:type": named("assay:Operation"),
-    "assay:suite": text(workload.suite),
-    "assay:suiteVersion": text(workload.suiteVersion),
-    "dcterms:identifier": text(plan.name),
-    "dcterms:description": text(plan.description),
-    "assay:group": text(plan.group),
-    "assay:rank": integer(rank),
-    "assay:template": text(plan.template),
+    "assay:suite": workload.suite,
+    "assay:suiteVersion": workload.suiteVersion,
+    "dcterms:identifier": plan.name,
+    "dcterms:description": plan.description,
+    "assay:group": plan.group,
+    "assay:rank": rank,
+    "assay:template": plan.template,
     ...also,
   });
 }
@@ -110,11 +110,11 @@ export function workloadRecords(choice: WorkloadChoice<OperationLabel>): Workloa
   );
   const record = contentRecord("workload", {
     "rdf:type": named("assay:Workload"),
-    "assay:suite": text(workload.suite),
-    "assay:suiteVersion": text(workload.suiteVersion),
-    "assay:seed": text(choice.seed),
-    "assay:quick": boolean(choice.quick),
-    "assay:includes": [...operations.values()].map(linkTo),
+    "assay:suite": workload.suite,
+    "assay:suiteVersion": workload.suiteVersion,
+    "assay:seed": choice.seed,
+    "assay:quick": choice.quick,
+    "assay:includes": [...operations.values()],
     "assay:parameter": settings("parameter", {
       "warm-up-small": String(sampling.warmUp.small),
       "warm-up-large": String(sampling.warmUp.large),

@@ -1,10 +1,10 @@
 import { InputError } from "../../errors.js";
-import { iri, text } from "../../terms.js";
+import { contentRecord, derivedRecord, uuidOf } from "../build.js";
 import type { Stated } from "../peers/peer-run.js";
-import { derivedRecord, type PeerEvidence, UNKNOWN_MACHINE, uuidOf } from "../peers/records.js";
-import { contentRecord, type LedgerRecord, linkTo } from "../record.js";
+import { type PeerEvidence, UNKNOWN_MACHINE } from "../peers/records.js";
+import { link, named } from "../rdf.js";
+import type { LedgerRecord } from "../record.js";
 import { settings } from "../records/things.js";
-import { boolean, dateTime, named, optional } from "../vocabulary.js";
 import { canonicalJson } from "./json-text.js";
 import { stepStatements } from "./mapping.js";
 import type { Placed, StepFiles } from "./read.js";
@@ -32,30 +32,30 @@ function stepRecords(evidence: ScaleEvidence, stated: Stated): LedgerRecord[] {
   const name = stated.systemName ?? unlessBlank(sut.name) ?? UNKNOWN;
   const system = contentRecord("system", {
     "rdf:type": named("assay:System"),
-    "assay:product": text(name),
-    "dcterms:title": text(name),
-    "assay:version": text(stated.systemVersion ?? unlessBlank(sut.version) ?? UNKNOWN),
-    "assay:commit": optional(text, unlessBlank(sut.git_sha)),
+    "assay:product": name,
+    "dcterms:title": name,
+    "assay:version": stated.systemVersion ?? unlessBlank(sut.version) ?? UNKNOWN,
+    "assay:commit": unlessBlank(sut.git_sha),
     "assay:setting": settings("setting", { configuration: UNKNOWN }),
   });
   const workload = emptyWorkload(SUITE, UNKNOWN);
   const data = derivedRecord(canonicalJson(evidence), {
     "rdf:type": named("assay:UnverifiedData"),
-    "dcterms:title": text(dataTitle(evidence)),
+    "dcterms:title": dataTitle(evidence),
   });
   // The contract gives a ladder no name. One build's steps on one track under one envelope are taken for one.
   const ladder = [track, system.node, envelope.rss_bytes, envelope.disk_bytes, envelope.timeout_s, stated.started];
   const run = derivedRecord(SUITE, {
     "rdf:type": named("assay:Run"),
-    "assay:imported": boolean(true),
-    "assay:batch": iri(uuidOf(JSON.stringify(ladder))),
-    "assay:suite": text(SUITE),
-    "assay:systemName": text(name),
-    "assay:system": linkTo(system),
-    "assay:machine": linkTo(UNKNOWN_MACHINE),
-    "assay:workload": linkTo(workload),
-    "assay:dataset": linkTo(data),
-    "prov:startedAtTime": optional(dateTime, stated.started),
+    "assay:imported": true,
+    "assay:batch": link(uuidOf(JSON.stringify(ladder))),
+    "assay:suite": SUITE,
+    "assay:systemName": name,
+    "assay:system": system,
+    "assay:machine": UNKNOWN_MACHINE,
+    "assay:workload": workload,
+    "assay:dataset": data,
+    "prov:startedAtTime": stated.started,
     ...stepStatements({ evidence }),
   });
   return [data, system, UNKNOWN_MACHINE, workload, run];

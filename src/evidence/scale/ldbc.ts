@@ -1,7 +1,6 @@
 import { density, densityCode, type GraphSize, gsi } from "../../datasets/graph/gsi.js";
-import { text } from "../../terms.js";
+import type { Description } from "../build.js";
 import type { CheckResult, Disclosure } from "../run.js";
-import { type Description, double } from "../vocabulary.js";
 import { stepStatements } from "./mapping.js";
 import { type ErrorClass, OUR_GENERATOR, type ScaleEvidence } from "./schema.js";
 import type { Step, StepDetails } from "./step.js";
@@ -125,10 +124,10 @@ export function ldbcStep(result: LdbcResult, about: Circumstances): Step {
 export function ldbcStatements(step: Step, { gaps, scores }: Pick<Circumstances, "gaps" | "scores">): Description {
   return {
     ...stepStatements(step),
-    "assay:workloadGap": gaps.map(text),
+    "assay:workloadGap": gaps,
     "assay:workloadScore": Object.entries(scores).map(([name, score]) => ({
       part: `score/${name}`,
-      is: { "dcterms:identifier": text(name), "rdf:value": double(score) },
+      is: { "dcterms:identifier": name, "rdf:value": score },
     })),
   };
 }

@@ -1,85 +1,85 @@
-import type { Statements } from "../verify/statements.js";
-import type { Description } from "../vocabulary.js";
-import { dictionary, exact, type Fields, list, literal, names, part, plain, whole } from "./codec.js";
+import type { Description } from "../build.js";
+import { type Fields, part, plain } from "../mapping.js";
+import type { Pointer } from "../rdf.js";
+import { dictionary, exact, list, names } from "./codec.js";
 import { problemsOf, type ScaleEvidence } from "./schema.js";
-import type { Step, StepDetails } from "./step.js";
+import type { Phase, Step, StepDetails } from "./step.js";
 
 const TOOL = exact({
-  name: ["dcterms:identifier", literal],
-  source: ["assay:toolSource", literal],
-  version: ["assay:version", literal],
-  commit: ["assay:commit", literal],
-  note: ["assay:notes", literal],
+  name: "dcterms:identifier",
+  source: "assay:toolSource",
+  version: "assay:version",
+  commit: "assay:commit",
+  note: "assay:notes",
 });
 
 const LDBC = exact({
-  benchmark: ["assay:ldbcBenchmark", literal],
-  workload: ["assay:ldbcWorkload", literal],
-  sf_or_dataset: ["assay:ldbcSize", literal],
-  spec_version: ["assay:ldbcSpecVersion", literal],
+  benchmark: "assay:ldbcBenchmark",
+  workload: "assay:ldbcWorkload",
+  sf_or_dataset: "assay:ldbcSize",
+  spec_version: "assay:ldbcSpecVersion",
 });
 
 const SUT = exact({
-  name: ["dcterms:identifier", literal],
-  version: ["assay:version", literal],
-  git_sha: ["assay:commit", literal],
+  name: "dcterms:identifier",
+  version: "assay:version",
+  git_sha: "assay:commit",
 });
 
 const ENVELOPE = exact({
-  disk_bytes: ["assay:maxDiskBytes", literal],
-  rss_bytes: ["assay:maxRssBytes", literal],
-  timeout_s: ["assay:maxWallSeconds", literal],
+  disk_bytes: "assay:maxDiskBytes",
+  rss_bytes: "assay:maxRssBytes",
+  timeout_s: "assay:maxWallSeconds",
 });
 
 /** In the contract's order, which the JSON keeps. */
 const EVIDENCE = exact({
-  schema_version: ["assay:contractVersion", literal],
-  track: ["assay:track", literal],
-  gsi: ["assay:measuredGsi", literal],
-  scale: ["assay:stepScale", whole],
-  edgefactor: ["assay:stepEdgefactor", literal],
-  density_tier: ["assay:densityTier", literal],
-  target_density: ["assay:targetDensity", literal],
-  measured_density: ["assay:measuredDensity", literal],
-  density_code: ["assay:densityCode", literal],
+  schema_version: "assay:contractVersion",
+  track: "assay:track",
+  gsi: "assay:measuredGsi",
+  scale: "assay:stepScale",
+  edgefactor: "assay:stepEdgefactor",
+  density_tier: "assay:densityTier",
+  target_density: "assay:targetDensity",
+  measured_density: "assay:measuredDensity",
+  density_code: "assay:densityCode",
   ldbc: ["assay:ldbc", part(LDBC)],
   workloads_run: ["assay:workloadRun", names],
-  pass: ["assay:pass", literal],
-  error_class: ["assay:errorClass", literal],
-  wall_time_s: ["assay:wallSeconds", literal],
-  rss_peak_bytes: ["assay:rssPeakBytes", literal],
-  disk_used_bytes: ["assay:diskUsedBytes", literal],
+  pass: "assay:pass",
+  error_class: "assay:errorClass",
+  wall_time_s: "assay:wallSeconds",
+  rss_peak_bytes: "assay:rssPeakBytes",
+  disk_used_bytes: "assay:diskUsedBytes",
   artifact_checksums: ["assay:artifactChecksums", dictionary],
   generator: ["assay:stepGenerator", part(TOOL)],
   driver: ["assay:stepDriver", part(TOOL)],
   sut: ["assay:systemUnderTest", part(SUT)],
   machine_envelope: ["assay:envelope", part(ENVELOPE)],
-  teps: ["assay:teps", literal],
-  notes: ["assay:notes", literal],
+  teps: "assay:teps",
+  notes: "assay:notes",
 });
 
-const PHASE = plain({
-  name: ["dcterms:identifier", literal],
-  seconds: ["assay:wallSeconds", literal],
-  spentBy: ["assay:spentBy", literal],
+const PHASE = plain<Phase>({
+  name: "dcterms:identifier",
+  seconds: "assay:wallSeconds",
+  spentBy: "assay:spentBy",
 });
 
-const DETAILS = plain({
+const FAILURE = plain<{ phase: string; message: string }>({ phase: "dcterms:identifier", message: "assay:message" });
+
+const DETAILS = plain<StepDetails>({
   phases: ["assay:phase", list(PHASE)],
-  harnessSeconds: ["assay:harnessSeconds", literal],
-  systemSeconds: ["assay:systemSeconds", literal],
-  failure: [
-    "assay:failedPhase",
-    part(plain({ phase: ["dcterms:identifier", literal], message: ["assay:message", literal] })),
-  ],
-  reopened: ["assay:reopened", literal],
-  graph500Comparable: ["assay:graph500Comparable", literal],
+  harnessSeconds: "assay:harnessSeconds",
+  systemSeconds: "assay:systemSeconds",
+  failure: ["assay:failedPhase", part(FAILURE)],
+  reopened: "assay:reopened",
+  graph500Comparable: "assay:graph500Comparable",
   graph500: ["assay:graph500Output", dictionary],
-  envelopeException: ["assay:envelopeException", literal],
-  exactDensity: ["assay:exactDensity", literal],
-  workloadComplete: ["assay:workloadComplete", literal],
-  ladderKey: ["assay:ladderKey", literal],
-} satisfies Record<keyof StepDetails, Fields[string]>);
+  envelopeException: "assay:envelopeException",
+  exactDensity: "assay:exactDensity",
+  workloadComplete: "assay:workloadComplete",
+  ladderKey: "assay:ladderKey",
+} satisfies Required<Fields<StepDetails>>);
 
 function checked(value: unknown): ScaleEvidence {
   const problems = problemsOf(value);
@@ -99,7 +99,7 @@ export function stepStatements({ evidence, details }: Step): Description {
  * The step that a run's statements describe, or undefined if the run is none.
  * @throws if they break the contract
  */
-export function stepIn(run: string, statements: Statements): Required<Step> | undefined {
-  if (statements.value(run, "assay:track") === undefined) return undefined;
-  return { evidence: checked(EVIDENCE.recover(run, statements)), details: DETAILS.recover(run, statements) };
+export function stepIn(run: Pointer): Required<Step> | undefined {
+  if (run.at("assay:track") === undefined) return undefined;
+  return { evidence: checked(EVIDENCE.recover(run)), details: DETAILS.recover(run) };
 }

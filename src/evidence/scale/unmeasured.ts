@@ -1,11 +1,10 @@
-import { packageVersion } from "../../package.js";
-import { iri, text } from "../../terms.js";
+import { activityRecord, contentRecord } from "../build.js";
 import type { DatasetJson, RunJson } from "../json.js";
-import { activityRecord, contentRecord, idOf, type LedgerRecord, linkTo } from "../record.js";
+import { named } from "../rdf.js";
+import { idOf, type LedgerRecord } from "../record.js";
 import type { RunContext, RunEvidence } from "../records/run.js";
-import { machineRecord, systemRecord } from "../records/things.js";
+import { runHeading } from "../records/run.js";
 import type { RunResult } from "../run.js";
-import { dateTime, named } from "../vocabulary.js";
 import { stepStatements } from "./mapping.js";
 import type { Step } from "./step.js";
 
@@ -24,8 +23,8 @@ const NO_DATASET: DatasetJson = { id: "", contentHash: null };
 export function emptyWorkload(suite: string, suiteVersion: string): LedgerRecord {
   return contentRecord("workload", {
     "rdf:type": named("assay:Workload"),
-    "assay:suite": text(suite),
-    "assay:suiteVersion": text(suiteVersion),
+    "assay:suite": suite,
+    "assay:suiteVersion": suiteVersion,
   });
 }
 
@@ -35,25 +34,10 @@ export function unmeasuredEvidence(
   context: Unmeasured,
   dataset: DatasetJson = NO_DATASET,
 ): RunEvidence & { readonly json: RunJson } {
-  const { suite, systemName, disclosure, data } = context;
-  const system = systemRecord(disclosure, context.managed, context.build);
-  const machine = machineRecord(context.machine);
+  const { suite, systemName, disclosure } = context;
+  const { system, machine, heading } = runHeading(context, context);
   const workload = emptyWorkload(suite, context.suiteVersion);
-  const run = activityRecord({
-    "rdf:type": named("assay:Run"),
-    "assay:batch": iri(context.batch),
-    "assay:suite": text(suite),
-    "assay:systemName": text(systemName),
-    "assay:system": linkTo(system),
-    "assay:machine": linkTo(machine),
-    "assay:workload": linkTo(workload),
-    "assay:dataset": data && linkTo(data.dataset),
-    "prov:wasInformedBy": data?.origin && linkTo(data.origin),
-    "assay:harnessVersion": text(packageVersion),
-    "prov:startedAtTime": dateTime(context.started),
-    "prov:endedAtTime": dateTime(context.ended),
-    ...stepStatements(step),
-  });
+  const run = activityRecord({ ...heading, "assay:suite": suite, "assay:workload": workload, ...stepStatements(step) });
   const { evidence } = step;
   const json: RunJson = {
     id: idOf(run.node),

@@ -1,27 +1,27 @@
 import { counted } from "../../counted.js";
 import { messageOf } from "../../errors.js";
-import { type LedgerRecord, niUri } from "../record.js";
+import type { Pointer } from "../rdf.js";
+import { niUri } from "../record.js";
 import { type ExperimentVerdict, recipeOf, verdictNamed } from "../records/experiment.js";
 import type { Finding } from "../rule-finding.js";
 import { violation } from "./finding.js";
 import type { Sources } from "./links.js";
-import type { Statements } from "./statements.js";
 
 const RULE = "verdict-agrees";
 
 /** Checks that a recipe can be read back, and that the inputs which it keeps are the files that it describes. */
-export function checkRecipe(record: LedgerRecord, statements: Statements, sources: Sources): Finding[] {
+export function checkRecipe(recipe: Pointer, sources: Sources): Finding[] {
   try {
-    recipeOf(record, statements);
+    recipeOf(recipe);
   } catch (error) {
-    return [violation("record-form", record.node, `An option's value cannot be read: ${messageOf(error)}`)];
+    return [violation("record-form", recipe.iri, `An option's value cannot be read: ${messageOf(error)}`)];
   }
-  return statements.objects(record.node, "assay:input").flatMap((input) => {
-    const blob = statements.value(input, "assay:keptAs");
-    const checksum = statements.value(statements.value(input, "spdx:checksum") ?? "", "spdx:checksumValue") ?? "";
-    const bytes = Number(statements.value(input, "dcat:byteSize"));
+  return recipe.all("assay:input").flatMap((input) => {
+    const blob = input.at("assay:keptAs");
+    const checksum = input.at("spdx:checksum", "spdx:checksumValue") ?? "";
+    const bytes = input.number("dcat:byteSize");
     if (blob === undefined || (blob === niUri(checksum) && sources.blob(blob)?.length === bytes)) return [];
-    return violation("link-resolves", input.value, "The blob that is kept has another checksum or size.");
+    return violation("link-resolves", input.iri, "The blob that is kept has another checksum or size.");
   });
 }
 
@@ -37,17 +37,16 @@ function againstGates(verdict: ExperimentVerdict, gates: readonly ExperimentVerd
  * @param isBeside whether a run is among these records
  */
 export function checkVerdict(
-  node: string,
-  statements: Statements,
+  record: Pointer,
   sources: Sources,
   gates: ReadonlyMap<string, string | undefined>,
   isBeside: (run: string) => boolean,
 ): Finding[] {
-  const experiment = statements.value(node, "assay:experiment");
-  const verdict = verdictNamed(statements.value(node, "assay:verdict")) ?? "fail";
-  const named = statements.objects(node, "assay:restsOn").map(({ value }) => value);
+  const [node, experiment] = [record.iri, record.at("assay:experiment")];
+  const verdict = verdictNamed(record.at("assay:verdict")) ?? "fail";
+  const named = record.texts("assay:restsOn");
   const present = named.flatMap((run) => sources.lookup(run) ?? []);
-  const recipe = sources.lookup(statements.value(node, "assay:recipe") ?? "");
+  const recipe = sources.lookup(record.at("assay:recipe") ?? "");
   if (
     recipe?.experiment !== experiment ||
     present.some((run) => run.type !== "assay:Run" || run.experiment !== experiment)

@@ -10,6 +10,12 @@ export function violation(rule: string, focus: string, message: string): Finding
   return { rule, severity: "violation", focus, message };
 }
 
+/** A record says one thing, and its raw samples another. */
+export function mismatch(focus: string, path: string, stated: unknown, derived: unknown): Finding {
+  const message = `The record states ${stated ?? "nothing"}, but its samples give ${derived ?? "nothing"}.`;
+  return { ...violation("samples-agree", focus, message), path };
+}
+
 export function fileFinding(
   rule: string,
   file: string,

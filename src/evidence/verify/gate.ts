@@ -5,21 +5,18 @@ import { WHOLE } from "../gate.js";
 import { FIGURES, figureSeries, isSound, timeSeries } from "../gate-measures.js";
 import { FIRST_RULES, judgeChecks, judgeOutcomes } from "../gate-outcomes.js";
 import { ERROR_RATE, judgeSeries, overallVerdict } from "../gate-statistics.js";
+import type { Pointer } from "../rdf.js";
 import { ANSWERS_NAMES, VERDICT_NAMES } from "../records/gate.js";
 import type { Finding } from "../rule-finding.js";
-import { decodeSamples } from "../samples.js";
-import { expand, type Name } from "../vocabulary.js";
-import { violation } from "./finding.js";
+import { keyOf, type Name } from "../vocabulary.js";
+import { isNear } from "./agree.js";
+import { mismatch, violation } from "./finding.js";
 import { firstVerdict } from "./first-gate-rules.js";
 import { FirstGateTimes, type Timed } from "./first-gate-times.js";
 import type { Sources } from "./links.js";
-import { outcomeNamed, warmMeasurements } from "./recompute.js";
-import type { Statements } from "./statements.js";
+import { comparedRun, outcomeNamed } from "./recompute.js";
 
 const RULE = "samples-agree";
-
-/** Logarithms and quantiles may differ in their last digits from one JavaScript engine to the next. */
-const RELATIVE_ERROR = 1e-9;
 
 const logRatiosSchema = z.record(z.string(), z.array(z.number()));
 
@@ -38,65 +35,41 @@ interface Stated extends Judgement {
 }
 
 interface Run extends Side {
-  readonly batch?: string;
-  readonly inputs: string;
+  readonly trial: string;
   /** The figures that it states, by name. */
   readonly figures: ReadonlyMap<string, number>;
 }
 
-function keyOf<Key extends string>(names: Readonly<Record<Key, Name>>, value: string | undefined): Key | undefined {
-  return (Object.keys(names) as Key[]).find((key) => expand(names[key]) === value);
-}
-
 async function runOf(node: string, sources: Sources): Promise<Run> {
-  const run = sources.statements(node);
-  const samples = sources.blob(run.value(node, "assay:samples"));
-  if (!samples) throw new Error(`${node} has no samples`);
+  const { run, ...compared } = await comparedRun(node, sources);
   return {
-    batch: run.value(node, "assay:batch"),
-    inputs: `${run.value(node, "assay:workload")} ${run.value(node, "assay:dataset")}`,
-    samples: await decodeSamples(samples),
-    taints: run.objects(node, "assay:taint").map(({ value }) => value),
-    figures: new Map(Object.entries(FIGURES).map(([name, term]) => [name, Number(run.value(node, `assay:${term}`))])),
-    checks: run.objects(node, "assay:check").map((part) => ({
-      name: run.value(part, "dcterms:identifier") ?? "",
-      outcome: outcomeNamed(run.value(part, "assay:outcome")) ?? "error",
-    })),
-    operations: warmMeasurements(node, run).map(({ part, operation, outcome }) => ({
-      name: sources.lookup(operation)?.name ?? operation,
-      outcome,
-      answerDigest: run.value(part, "assay:answerDigest"),
+    ...compared,
+    taints: run.texts("assay:taint"),
+    figures: new Map(Object.entries(FIGURES).map(([name, term]) => [name, Number(run.at(`assay:${term}`))])),
+    checks: run.all("assay:check").map((part) => ({
+      name: part.at("dcterms:identifier") ?? "",
+      outcome: outcomeNamed(part.at("assay:outcome")) ?? "error",
     })),
   };
 }
 
-function judgementsOf(gate: string, statements: Statements): Stated[] {
-  return statements.objects(gate, "assay:judgement").map((part) => {
-    const value = (path: Name): string | undefined => statements.value(part, path);
-    const number = (path: Name): number | null => (value(path) === undefined ? null : Number(value(path)));
-    return {
-      part: part.value,
-      name: value("dcterms:identifier") ?? "",
-      verdict: keyOf(VERDICT_NAMES, value(PATHS.verdict)) ?? "inconclusive",
-      answers: keyOf(ANSWERS_NAMES, value(PATHS.answers)),
-      rounds: Number(value(PATHS.rounds)),
-      ratio: number(PATHS.ratio),
-      low: number(PATHS.low),
-      high: number(PATHS.high),
-      message: value("assay:message"),
-    };
-  });
+function judgementsOf(gate: Pointer): Stated[] {
+  return gate.all("assay:judgement").map((part) => ({
+    part: part.iri,
+    name: part.at("dcterms:identifier") ?? "",
+    verdict: keyOf(VERDICT_NAMES, part.at(PATHS.verdict)) ?? "inconclusive",
+    answers: keyOf(ANSWERS_NAMES, part.at(PATHS.answers)),
+    rounds: Number(part.at(PATHS.rounds)),
+    ratio: part.number(PATHS.ratio) ?? null,
+    low: part.number(PATHS.low) ?? null,
+    high: part.number(PATHS.high) ?? null,
+    message: part.at("assay:message"),
+  }));
 }
 
 function same(stated: unknown, derived: unknown): boolean {
-  if (typeof stated !== "number" || typeof derived !== "number") return stated === derived;
-  return Math.abs(stated - derived) <= RELATIVE_ERROR * Math.abs(derived);
+  return typeof stated === "number" && typeof derived === "number" ? isNear(stated, derived) : stated === derived;
 }
-
-const mismatch = (focus: string, path: Name, stated: unknown, derived: unknown): Finding => ({
-  ...violation(RULE, focus, `The record states ${stated ?? "nothing"}, but its samples give ${derived ?? "nothing"}.`),
-  path,
-});
 
 /** How a judgement differs from the nearest of those that the gate may have come to. */
 function differences(
@@ -159,16 +132,11 @@ function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
   return (name) => series.flatMap((one, at) => (one.name === name ? { ...one, judgement: judgements[at] } : []));
 }
 
-function judgeAgain(
-  gate: string,
-  statements: Statements,
-  sides: Pair<Run>,
-  logRatios: Map<string, number[]>,
-): Finding[] {
-  const number = (path: Name): number => Number(statements.value(gate, path));
-  const first = statements.value(gate, "assay:shapesVersion") === "1";
+function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, number[]>): Finding[] {
+  const number = (path: Name): number => Number(gate.at(path));
+  const first = gate.at("assay:shapesVersion") === "1";
   const rules = first ? FIRST_RULES : { judgeOutcomes, judgeChecks };
-  const stated = judgementsOf(gate, statements);
+  const stated = judgementsOf(gate);
   const operations = sides[1].operations.map(({ name }) => name);
   const shown = (name: string): boolean => sides.every((side) => isSound(side) && side.figures.get(name));
   const figures = Object.keys(FIGURES).filter((name) => shown(name) || stated.some((one) => one.name === name));
@@ -194,37 +162,37 @@ function judgeAgain(
     return differences(one, logRatios.get(one.name), possible);
   });
   for (const name of due.keys()) {
-    if (!stated.some((one) => one.name === name)) findings.push(violation(RULE, gate, `${name} has no judgement.`));
+    if (!stated.some((one) => one.name === name)) findings.push(violation(RULE, gate.iri, `${name} has no judgement.`));
   }
   const [verdict, derived] = [
-    keyOf(VERDICT_NAMES, statements.value(gate, PATHS.verdict)),
+    keyOf(VERDICT_NAMES, gate.at(PATHS.verdict)),
     first ? firstVerdict(stated, number("assay:threshold")) : overallVerdict(stated),
   ];
-  if (verdict !== derived) findings.push(mismatch(gate, PATHS.verdict, verdict, derived));
+  if (verdict !== derived) findings.push(mismatch(gate.iri, PATHS.verdict, verdict, derived));
   const rounds = number("assay:rounds");
   const sampled = sides.flatMap(({ samples }) => samples).reduce((most, { group }) => Math.max(most, group + 1), 0);
   const least = Math.max(sampled, ...stated.map((one) => one.rounds));
-  if (rounds < least) findings.push(mismatch(gate, PATHS.rounds, rounds, least));
+  if (rounds < least) findings.push(mismatch(gate.iri, PATHS.rounds, rounds, least));
   const confidence = number("assay:confidence");
-  if (confidence !== 1 - ERROR_RATE) findings.push(mismatch(gate, "assay:confidence", confidence, 1 - ERROR_RATE));
+  if (confidence !== 1 - ERROR_RATE) findings.push(mismatch(gate.iri, "assay:confidence", confidence, 1 - ERROR_RATE));
   return findings;
 }
 
 /** Derives a gate's ratios, intervals and verdicts from the outcomes and samples of its two runs again. */
-export async function checkGate(gate: string, statements: Statements, sources: Sources): Promise<Finding[]> {
-  const [baseline = "", candidate = "", blob] = (["assay:baseline", "assay:candidate", "assay:logRatios"] as const).map(
-    (path) => statements.value(gate, path),
-  );
+export async function checkGate(gate: Pointer, sources: Sources): Promise<Finding[]> {
+  const [baseline = "", candidate = ""] = [gate.at("assay:baseline"), gate.at("assay:candidate")];
   let sides: Pair<Run>;
   let logRatios: Map<string, number[]>;
   try {
     sides = [await runOf(baseline, sources), await runOf(candidate, sources)];
-    logRatios = new Map(Object.entries(logRatiosSchema.parse(JSON.parse(String(sources.blob(blob))))));
+    logRatios = new Map(
+      Object.entries(logRatiosSchema.parse(JSON.parse(String(sources.blob(gate.at("assay:logRatios")))))),
+    );
   } catch (error) {
-    return [violation(RULE, gate, `Its samples or log ratios cannot be read: ${messageOf(error).slice(0, 200)}`)];
+    return [violation(RULE, gate.iri, `Its samples or log ratios cannot be read: ${messageOf(error).slice(0, 200)}`)];
   }
-  if (baseline === candidate || sides[0].batch !== sides[1].batch || sides[0].inputs !== sides[1].inputs) {
-    return [violation(RULE, gate, "Its runs are not two of one command, on the same data and workload.")];
+  if (baseline === candidate || sides[0].trial !== sides[1].trial) {
+    return [violation(RULE, gate.iri, "Its runs are not two of one command, on the same data and workload.")];
   }
-  return judgeAgain(gate, statements, sides, logRatios);
+  return judgeAgain(gate, sides, logRatios);
 }

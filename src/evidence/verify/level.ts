@@ -1,10 +1,10 @@
 import { groupAt, MAX_REQUESTS, requestsAt } from "../load-summary.js";
+import type { Pointer } from "../rdf.js";
 import type { Finding } from "../rule-finding.js";
 import type { Sample } from "../samples.js";
 import type { Name } from "../vocabulary.js";
 import { violation } from "./finding.js";
 import type { Sources } from "./links.js";
-import type { Statements } from "./statements.js";
 
 /** A start and a time are each rounded, so their sum may pass the start that followed them by this much. */
 const ROUNDING_SECONDS = 1e-6;
@@ -61,31 +61,19 @@ function clientsFault(clients: number, stated: Stated, timed: readonly Sample[])
   return ["assay:windowSeconds", "The window is not the level's duration, and the requests did not run out."];
 }
 
-function workloadFaults(textOf: (path: Name) => string | undefined, { statements }: Sources): Fault[] {
-  const node = textOf("assay:workload") ?? "";
-  const workload = statements(node);
-  const planned = new Map(
-    workload
-      .objects(node, "assay:parameter")
-      .map((part) => [workload.value(part, "dcterms:identifier"), workload.value(part, "rdf:value")]),
-  );
+function workloadFaults(run: Pointer, sources: Sources): Fault[] {
+  const planned = sources.open(run.at("assay:workload") ?? "").settings("assay:parameter");
   return Object.entries(PARAMETERS).flatMap(([path, name]): Fault[] => {
-    const [stated, given] = [textOf(path as Name), planned.get(name)];
+    const [stated, given] = [run.at(path as Name), planned[name]];
     if (Object.is(Number(stated), Number(given))) return [];
     return [[path as Name, `The record states ${stated ?? "nothing"}, but its workload has ${given ?? "nothing"}.`]];
   });
 }
 
 /** Holds the clients or rate, the duration and the window of a run under load to its workload and its samples' starts. */
-export function checkLevel(
-  run: string,
-  statements: Statements,
-  samples: readonly Sample[],
-  sources: Sources,
-): Finding[] {
-  const textOf = (path: Name): string | undefined => statements.value(run, path);
-  if (textOf("assay:windowSeconds") === undefined) return [];
-  const number = (path: Name): number => Number(textOf(path));
+export function checkLevel(run: Pointer, samples: readonly Sample[], sources: Sources): Finding[] {
+  if (run.at("assay:windowSeconds") === undefined) return [];
+  const number = (path: Name): number => Number(run.at(path));
   const stated = {
     window: number("assay:windowSeconds"),
     duration: number("assay:durationSeconds"),
@@ -96,13 +84,13 @@ export function checkLevel(
     if (timed.some((sample) => sample.group !== groupAt(startOf(sample), stated.duration))) {
       return ["assay:durationSeconds", "The groups of its samples are those of another duration."];
     }
-    return textOf("assay:offeredRate") === undefined
+    return run.at("assay:offeredRate") === undefined
       ? clientsFault(number("assay:clients"), stated, timed)
       : rateFault(number("assay:offeredRate"), stated, timed);
   };
   const fault = timed.length > 0 ? sampleFault() : undefined;
-  return (fault ? [fault] : workloadFaults(textOf, sources)).map(([path, message]) => ({
-    ...violation("samples-agree", run, message),
+  return (fault ? [fault] : workloadFaults(run, sources)).map(([path, message]) => ({
+    ...violation("samples-agree", run.iri, message),
     path,
   }));
 }

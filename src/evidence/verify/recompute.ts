@@ -1,16 +1,20 @@
+import type { Quad } from "@rdfjs/types";
 import { messageOf } from "../../errors.js";
 import { isFailure, isTimed, OUTCOMES, type Outcome } from "../../operations/operation.js";
-import { iri, type Triple } from "../../terms.js";
+import type { Part } from "../build.js";
+import { describe } from "../build.js";
+import { link, type Pointer } from "../rdf.js";
 import { MAIN_STATES, type MainState, measurementParts, OUTCOME_NAMES } from "../records/measurement.js";
 import type { Finding } from "../rule-finding.js";
+import type { OperationResult, RunResult } from "../run.js";
 import { decodeSamples, type Sample } from "../samples.js";
 import { outcomeOf } from "../summary.js";
-import { abbreviate, expand, type Name, named, type Part, triplesOf } from "../vocabulary.js";
-import { violation } from "./finding.js";
+import { expand, keyOf, type Name } from "../vocabulary.js";
+import { disagreements } from "./agree.js";
+import { mismatch, violation } from "./finding.js";
 import { checkLevel } from "./level.js";
 import type { Lookup, Sources } from "./links.js";
 import { checkLoad } from "./load.js";
-import { type Statements, tripleOf } from "./statements.js";
 
 const RULE = "samples-agree";
 
@@ -38,31 +42,30 @@ const DERIVED: readonly Name[] = [
 ];
 
 export function outcomeNamed(value: string | undefined): Outcome | undefined {
-  return OUTCOMES.find((outcome) => expand(OUTCOME_NAMES[outcome]) === value);
+  return keyOf(OUTCOME_NAMES, value);
 }
 
 /** A run's warm measurements, or those in an unknown state: one for each operation. */
 export function warmMeasurements(
-  run: string,
-  statements: Statements,
-): { part: string; operation: string; outcome: Outcome; state: MainState }[] {
-  return statements.objects(run, "assay:measurement").flatMap((part) => {
-    const operation = statements.value(part, "assay:operation");
-    const outcome = outcomeNamed(statements.value(part, "assay:outcome"));
-    const state = MAIN_STATES.find((each) => expand(each) === statements.value(part, "assay:cacheState"));
-    return state && operation && outcome ? [{ part: part.value, operation, outcome, state }] : [];
+  run: Pointer,
+): { part: Pointer; operation: string; outcome: Outcome; state: MainState }[] {
+  return run.all("assay:measurement").flatMap((part) => {
+    const operation = part.at("assay:operation");
+    const outcome = outcomeNamed(part.at("assay:outcome"));
+    const state = MAIN_STATES.find((each) => expand(each) === part.at("assay:cacheState"));
+    return state && operation && outcome ? [{ part, operation, outcome, state }] : [];
   });
 }
 
 /** Checks that each operation of a run's workload has one warm measurement, so that none is hidden or counted twice. */
-export function checkCoverage(run: string, statements: Statements, lookup: Lookup): Finding[] {
-  const measured = warmMeasurements(run, statements).map(({ operation }) => operation);
-  const planned = lookup(statements.value(run, "assay:workload") ?? "")?.includes ?? [];
+export function checkCoverage(run: Pointer, lookup: Lookup): Finding[] {
+  const measured = warmMeasurements(run).map(({ operation }) => operation);
+  const planned = lookup(run.at("assay:workload") ?? "")?.includes ?? [];
   const counts = new Map(planned.map((operation) => [operation, 0]));
   for (const operation of measured) counts.set(operation, (counts.get(operation) ?? 0) + 1);
   return [...counts].flatMap(([operation, count]) => {
     const message = `${lookup(operation)?.name ?? operation} has ${count} warm measurements. Give it one.`;
-    return count === 1 ? [] : [violation("run-complete", run, message)];
+    return count === 1 ? [] : [violation("run-complete", run.iri, message)];
   });
 }
 
@@ -72,66 +75,67 @@ function follows(stated: Outcome, sampled: Outcome | undefined): boolean {
   return stated === sampled || (isFailure(stated) && OUTCOMES.indexOf(stated) < OUTCOMES.indexOf(sampled));
 }
 
-function valuesByField(triples: readonly Triple[]): Map<string, string> {
-  const values = new Map<string, string>();
-  for (const [subject, predicate, object] of triples) {
-    const field = `${subject.slice(1, -1)} ${predicate.slice(1, -1)}`;
-    values.set(field, values.has(field) ? `${values.get(field)}, ${object}` : object);
-  }
-  return values;
-}
-
-function differences(run: string, statements: Statements, parts: readonly Part[]): Finding[] {
-  const expected = triplesOf(run, { "assay:measurement": parts }).filter(([subject]) => subject !== iri(run));
-  const compared = new Set([...DERIVED.map(named), ...expected.map(([, predicate]) => predicate)]);
-  const stated = statements
-    .objects(run, "assay:measurement")
-    .flatMap((part) => statements.about(part).map(tripleOf))
-    .filter(([, predicate]) => compared.has(predicate));
-  const [ours, theirs] = [valuesByField(expected), valuesByField(stated)];
-  const shown = (term = "nothing"): string => term.replace(/\^\^<[^>]*>|"/g, "");
-  return [...new Set([...ours.keys(), ...theirs.keys()])].flatMap((field) => {
-    if (ours.get(field) === theirs.get(field)) return [];
-    const [focus = "", predicate = ""] = field.split(" ");
-    const message = `The record states ${shown(theirs.get(field))}, but its samples give ${shown(ours.get(field))}.`;
-    return [{ ...violation(RULE, focus, message), path: abbreviate(predicate) }];
-  });
+function differences(run: Pointer, parts: readonly Part[]): Finding[] {
+  const statementsIn = (one: Pointer): Quad[] => one.to("assay:measurement").statements;
+  const expected = statementsIn(describe(run.iri, { "assay:measurement": parts }));
+  const compared = new Set([...DERIVED.map(expand), ...expected.map(({ predicate }) => predicate.value)]);
+  return disagreements(
+    statementsIn(run).filter(({ predicate }) => compared.has(predicate.value)),
+    expected,
+  );
 }
 
 /** Derives a run's outcomes, summaries, cold times and taints from its raw samples again, and compares them exactly. */
-export async function checkSamples(
-  run: string,
-  statements: Statements,
-  blob: Uint8Array,
-  sources: Sources,
-): Promise<Finding[]> {
+export async function checkSamples(run: Pointer, blob: Uint8Array, sources: Sources): Promise<Finding[]> {
   const { lookup } = sources;
   let samples: Sample[];
   try {
     samples = await decodeSamples(blob);
   } catch (error) {
-    return [violation(RULE, run, `The samples cannot be read: ${messageOf(error).slice(0, 200)}`)];
+    return [violation(RULE, run.iri, `The samples cannot be read: ${messageOf(error).slice(0, 200)}`)];
   }
   const findings: Finding[] = [];
   const unmeasured = new Set(samples.map(({ operation }) => operation));
-  const parts = warmMeasurements(run, statements).flatMap(({ part, operation, outcome, state }) => {
+  const parts = warmMeasurements(run).flatMap(({ part, operation, outcome, state }) => {
     const name = lookup(operation)?.name ?? operation;
     const own = samples.filter((sample) => sample.operation === name);
     unmeasured.delete(name);
-    if (!follows(outcome, outcomeOf(own))) {
-      const message = `The record states ${outcome}, but its samples give ${outcomeOf(own) ?? "nothing"}.`;
-      findings.push({ ...violation(RULE, part, message), path: "assay:outcome" });
-    }
-    return measurementParts({ name, outcome, rewrites: [], deviations: [] }, iri(operation), own, state);
+    if (!follows(outcome, outcomeOf(own))) findings.push(mismatch(part.iri, "assay:outcome", outcome, outcomeOf(own)));
+    return measurementParts({ name, outcome, rewrites: [], deviations: [] }, link(operation), own, state);
   });
-  for (const name of unmeasured) findings.push(violation(RULE, run, `${name} has samples, but no measurement.`));
-  const byAdapter = statements.value(run, "assay:clock") === expand("assay:AdapterClock");
+  for (const name of unmeasured) findings.push(violation(RULE, run.iri, `${name} has samples, but no measurement.`));
+  const byAdapter = run.at("assay:clock") === expand("assay:AdapterClock");
   const ofOtherClock = ({ seconds, ownSeconds, roundTripSeconds }: Sample): boolean =>
     byAdapter ? seconds !== ownSeconds : typeof roundTripSeconds === "number";
   if (samples.some(ofOtherClock)) {
-    findings.push({ ...violation(RULE, run, "The samples were taken by another clock."), path: "assay:clock" });
+    findings.push({ ...violation(RULE, run.iri, "The samples were taken by another clock."), path: "assay:clock" });
   }
-  const figures = checkLoad(run, statements, samples);
-  const level = figures.length > 0 ? [] : checkLevel(run, statements, samples, sources);
-  return [...findings, ...differences(run, statements, parts), ...figures, ...level];
+  const figures = checkLoad(run, samples);
+  const level = figures.length > 0 ? [] : checkLevel(run, samples, sources);
+  return [...findings, ...differences(run, parts), ...figures, ...level];
+}
+
+export interface ComparedRun extends Pick<RunResult, "clock" | "samples"> {
+  readonly run: Pointer;
+  /** The same for the runs of one experiment on the same data and workload. */
+  readonly trial: string;
+  readonly operations: readonly Pick<OperationResult, "name" | "outcome" | "answerDigest">[];
+}
+
+/** A run as it is compared with another. @throws if its samples cannot be read */
+export async function comparedRun(node: string, sources: Sources): Promise<ComparedRun> {
+  const run = sources.open(node);
+  const samples = sources.blob(run.at("assay:samples"));
+  if (!samples) throw new Error(`${node} has no samples`);
+  return {
+    run,
+    trial: (["assay:batch", "assay:workload", "assay:dataset"] as const).map((path) => run.at(path)).join(" "),
+    clock: run.at("assay:clock") === expand("assay:AdapterClock") ? "adapter" : undefined,
+    samples: await decodeSamples(samples),
+    operations: warmMeasurements(run).map(({ part, operation, outcome }) => ({
+      name: sources.lookup(operation)?.name ?? operation,
+      outcome,
+      answerDigest: part.at("assay:answerDigest"),
+    })),
+  };
 }

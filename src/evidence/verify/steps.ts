@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { messageOf } from "../../errors.js";
+import type { Pointer } from "../rdf.js";
 import { idOf } from "../record.js";
 import type { Finding } from "../rule-finding.js";
 import { canonicalJson, parseJson } from "../scale/json-text.js";
@@ -7,7 +8,6 @@ import { stepIn } from "../scale/mapping.js";
 import type { ScaleEvidence } from "../scale/schema.js";
 import { STEPS_FOLDER } from "./files.js";
 import { type FileFinding, fileFinding, violation } from "./finding.js";
-import type { Statements } from "./statements.js";
 
 const RULE = "evidence-agrees";
 
@@ -34,15 +34,15 @@ export class StepCheck {
   private readonly steps = new Map<string, ScaleEvidence>();
   private readonly retracted = new Set<string>();
 
-  checkRecord(node: string, statements: Statements): Finding[] {
-    const withdrawn = statements.value(node, "assay:retractionReason") && statements.value(node, "assay:about");
+  checkRecord(record: Pointer): Finding[] {
+    const withdrawn = record.at("assay:retractionReason") && record.at("assay:about");
     if (withdrawn) this.retracted.add(withdrawn);
     try {
-      const step = stepIn(node, statements);
-      if (step) this.steps.set(node, step.evidence);
+      const step = stepIn(record);
+      if (step) this.steps.set(record.iri, step.evidence);
       return [];
     } catch (error) {
-      return [violation("scale-contract", node, `Its statements give no JSON object: ${messageOf(error)}.`)];
+      return [violation("scale-contract", record.iri, `Its statements give no JSON object: ${messageOf(error)}.`)];
     }
   }
 

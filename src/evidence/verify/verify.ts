@@ -1,4 +1,5 @@
 import type { Evidence } from "../ledger.js";
+import { open, openAmong, Pointer } from "../rdf.js";
 import { blobsOf, hashesUnderAnyShapes, hashOfNiUri, type LedgerRecord, sha256 } from "../record.js";
 import { countsAsFailure } from "../records/experiment.js";
 import type { Finding } from "../rule-finding.js";
@@ -14,7 +15,6 @@ import { openFiles } from "./open.js";
 import { orphanBlob, orphanSystem } from "./orphans.js";
 import { checkCoverage, checkSamples } from "./recompute.js";
 import { recordClassOf } from "./schema.js";
-import { Statements } from "./statements.js";
 import { StepCheck } from "./steps.js";
 
 /** What was checked, and what was found. */
@@ -35,16 +35,13 @@ export interface Accepted {
   blob(hash: string): Buffer | undefined;
 }
 
-function knownOf(node: string, statements: Statements): Known {
+function knownOf(record: Pointer): Known {
   return {
-    type: recordClassOf(statements, node) ?? "unknown class",
-    name: statements.value(node, "dcterms:identifier"),
-    includes: statements.objects(node, "assay:includes").map(({ value }) => value),
-    experiment: statements.value(node, "assay:batch") ?? statements.value(node, "assay:experiment"),
-    failed: countsAsFailure({
-      pass: statements.value(node, "assay:pass"),
-      errorClass: statements.value(node, "assay:errorClass"),
-    }),
+    type: recordClassOf(record) ?? "unknown class",
+    name: record.at("dcterms:identifier"),
+    includes: record.texts("assay:includes"),
+    experiment: record.at("assay:batch") ?? record.at("assay:experiment"),
+    failed: countsAsFailure({ pass: record.at("assay:pass"), errorClass: record.at("assay:errorClass") }),
   };
 }
 
@@ -61,9 +58,9 @@ export function inventoryOf({ records, blobs = [] }: Evidence, fileOf: (record: 
 const conforming = new Set<string>();
 const MAX_REMEMBERED = 10_000;
 
-async function shapeViolations(record: LedgerRecord): Promise<Finding[]> {
+async function shapeViolations(record: LedgerRecord, opened: Pointer): Promise<Finding[]> {
   if (conforming.has(record.hash)) return [];
-  const violations = violationsIn(await validateRecord(record));
+  const violations = violationsIn(await validateRecord(record, opened));
   if (violations.length === 0 && conforming.size < MAX_REMEMBERED) conforming.add(record.hash);
   return violations;
 }
@@ -107,7 +104,7 @@ class Verifier {
     }
     for (const [node, { type, file }] of this.known) {
       if (type !== "assay:System" || file === undefined || this.usedSystems.has(node)) continue;
-      this.findings.push(orphanSystem(file, this.sources.statements(node).value(node, "dcterms:title") ?? node));
+      this.findings.push(orphanSystem(file, this.sources.open(node).at("dcterms:title") ?? node));
     }
   }
 
@@ -120,28 +117,28 @@ class Verifier {
   private admit({ file, record: read }: Filed): boolean {
     const record = read();
     const { node, hash } = record;
-    const statements = parseCanonical(record);
-    if (!(statements instanceof Statements)) {
-      this.note(file, [statements]);
+    const opened = parseCanonical(record);
+    if (!(opened instanceof Pointer)) {
+      this.note(file, [opened]);
       return false;
     }
-    this.note(file, checkIdentity(record, statements));
+    this.note(file, checkIdentity(opened));
     const rival = this.known.get(node) ?? this.accepted?.record(node);
     // A thing's IRI fixes its fields. Its records, and those of a file that two releases imported, differ only in shapes.
     if (rival && !isContentNode(node) && !hashesUnderAnyShapes(record).some((each) => each === rival.hash)) {
       const where = "file" in rival ? rival.file : `the ledger's records/${rival.hash}.nt`;
       this.note(file, [violation("one-record", node, `A different record of this activity is in ${where}.`)]);
     }
-    this.known.set(structuredClone(node), structuredClone({ ...knownOf(node, statements), hash, file }));
+    this.known.set(structuredClone(node), structuredClone({ ...knownOf(opened), hash, file }));
     this.readers.set(structuredClone(node), read);
-    const candidate = statements.value(node, "assay:candidate");
-    if (candidate) this.gates.set(structuredClone(candidate), structuredClone(statements.value(node, "assay:verdict")));
+    const candidate = opened.at("assay:candidate");
+    if (candidate) this.gates.set(structuredClone(candidate), structuredClone(opened.at("assay:verdict")));
     return true;
   }
 
   private readonly lookup: Lookup = (node) => {
     const record = this.known.has(node) ? undefined : this.accepted?.record(node);
-    if (record) this.known.set(node, knownOf(node, Statements.of(record)));
+    if (record) this.known.set(node, knownOf(open(record)));
     return this.known.get(node);
   };
 
@@ -151,42 +148,38 @@ class Verifier {
 
   private readonly sources: Sources = {
     lookup: (node) => this.lookup(node),
-    statements: (node) => {
-      const record = this.readers.get(node)?.() ?? this.accepted?.record(node);
-      return record ? Statements.of(record) : new Statements([]);
-    },
+    open: (node) => openAmong(node, [this.readers.get(node)?.() ?? this.accepted?.record(node) ?? []].flat()),
     blob: (link) => this.blob(hashOfNiUri(link ?? "") ?? ""),
   };
 
   private async check(record: LedgerRecord): Promise<Finding[]> {
     const { node } = record;
-    const statements = Statements.of(record);
-    const findings = [...(await shapeViolations(record)), ...checkLinks(record, statements, this.lookup)];
+    const opened = open(record);
+    const findings = [...(await shapeViolations(record, opened)), ...checkLinks(record, opened, this.lookup)];
     // Where a shape has spoken, the contract would only say the same again.
-    const breaches = this.stepCheck.checkRecord(node, statements);
+    const breaches = this.stepCheck.checkRecord(opened);
     if (findings.length === 0) findings.push(...breaches);
-    for (const { value } of statements.objects(node, "assay:system")) this.usedSystems.add(structuredClone(value));
+    for (const value of opened.texts("assay:system")) this.usedSystems.add(structuredClone(value));
     for (const hash of blobsOf(record)) {
       this.usedBlobs.add(hash);
       if (!this.blob(hash)) findings.push(violation("link-resolves", node, `blobs/${hash} is missing or damaged.`));
     }
-    const type = recordClassOf(statements, node);
+    const type = recordClassOf(opened);
     if (findings.length > 0) return findings;
-    if (type === "assay:Gate") return checkGate(node, statements, this.sources);
-    if (type === "assay:Comparison") return checkComparison(node, statements, this.sources);
-    if (type === "assay:Recipe") return checkRecipe(record, statements, this.sources);
-    if (type === "assay:ExperimentVerdict") {
-      return checkVerdict(node, statements, this.sources, this.gates, (run) => this.readers.has(run));
-    }
+    if (type === "assay:Gate") return checkGate(opened, this.sources);
+    if (type === "assay:Comparison") return checkComparison(opened, this.sources);
+    if (type === "assay:Recipe") return checkRecipe(opened, this.sources);
+    if (type === "assay:ExperimentVerdict")
+      return checkVerdict(opened, this.sources, this.gates, (run) => this.readers.has(run));
     if (type !== "assay:Run") return [];
 
-    findings.push(...checkCoverage(node, statements, this.lookup));
-    const link = statements.value(node, "assay:samples");
+    findings.push(...checkCoverage(opened, this.lookup));
+    const link = opened.at("assay:samples");
     if (link === undefined) return findings;
     const samples = this.sources.blob(link);
     if (!samples) return [violation("link-resolves", node, `Its samples, ${link}, are no blob of the evidence.`)];
     this.recomputed++;
-    return findings.concat(await checkSamples(node, statements, samples, this.sources));
+    return findings.concat(await checkSamples(opened, samples, this.sources));
   }
 }
 

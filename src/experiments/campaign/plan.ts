@@ -1,4 +1,4 @@
-import { v5 as nameBasedUuid } from "uuid";
+import { uuidOf } from "../../evidence/build.js";
 import { sha256 } from "../../evidence/record.js";
 import { grouped } from "../../grouped.js";
 import { fingerprintOf } from "../../secrets/secret.js";
@@ -39,7 +39,7 @@ function cellsOf(campaign: string, comparison: Comparison): Omit<Cell, "number" 
     const some = recipe.systems.map(({ name }) => name);
     const joint = suite.together || some.length > 1;
     const shared = commandOf(comparison, joint ? some : []).replace("assay ", "");
-    const batch = `urn:uuid:${nameBasedUuid(JSON.stringify(["graph-assay campaign", campaign, shared, inputs].flat()), nameBasedUuid.URL)}`;
+    const batch = uuidOf(JSON.stringify(["graph-assay campaign", campaign, shared, inputs].flat()));
     const command = commandOf(comparison, some);
     const system = joint ? undefined : publicArgument(some[0] ?? "");
     // A URL's user is no part of its name.

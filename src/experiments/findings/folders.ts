@@ -1,9 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { codeOf, InputError, messageOf, someOf } from "../../errors.js";
-import type { Finding, RecordedFacts } from "../../evidence/findings.js";
+import type { Finding } from "../../evidence/findings.js";
+import { findingsOf } from "../../evidence/findings.js";
 import type { FindingJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
+import type { Pointer } from "../../evidence/rdf.js";
 import type { FiledPart } from "../../evidence/records/filing.js";
 import type { RdfFile } from "../../operations/session.js";
 import { extensionFor } from "../../operations/write-answer.js";
@@ -42,7 +44,7 @@ function freeName(name: string, taken: Set<string>): string {
   return free;
 }
 
-function holdingsOf(facts: RecordedFacts, { blobs, step, name }: Finding): Pick<Holdings, "queries" | "update"> {
+function holdingsOf(facts: Pointer, { blobs, step, name }: Finding): Pick<Holdings, "queries" | "update"> {
   // A later count depends on all that the run did before it.
   const queries = blobs.query !== undefined && (step === "operation" || name === "count-after-load");
   // An update to data that we did not load has stayed, and is not sent twice.
@@ -69,7 +71,7 @@ function filesOf(finding: Finding, stem: string, { queries, update }: Pick<Holdi
 
 /** What the reader would otherwise miss or misread. */
 function remarksOn(
-  facts: RecordedFacts,
+  facts: Pointer,
   { blobs, tooLarge }: Finding,
   holdings: Holdings,
   { data, origin: { recipe } }: Place,
@@ -108,7 +110,7 @@ interface Place {
   readonly origin: Origin;
 }
 
-async function fileOne(ledger: Ledger, facts: RecordedFacts, finding: Finding, place: Place): Promise<FiledFinding> {
+async function fileOne(ledger: Ledger, facts: Pointer, finding: Finding, place: Place): Promise<FiledFinding> {
   const { folder, shown, stem, data, origin } = place;
   const held = holdingsOf(facts, finding);
   const quads = Number(facts.at("prov:wasInformedBy", "assay:namedGraphs") ?? 0) > 0;
@@ -137,14 +139,10 @@ async function fileOne(ledger: Ledger, facts: RecordedFacts, finding: Finding, p
 }
 
 /** Writes a folder for each wrong answer of a run, which can be attached to a bug report. It overwrites nothing. */
-export async function writeFindings(
-  ledger: Ledger,
-  facts: RecordedFacts,
-  options: FolderOptions,
-): Promise<FiledFinding[]> {
-  const findings = facts.findings();
+export async function writeFindings(ledger: Ledger, facts: Pointer, options: FolderOptions): Promise<FiledFinding[]> {
+  const findings = findingsOf(facts);
   if (findings.length === 0) return [];
-  const runFolder = resolve(options.out, freeName(shortId(facts.run), new Set()));
+  const runFolder = resolve(options.out, freeName(shortId(facts.iri), new Set()));
   const origin = { ...options, recipe: await narrowed(facts, options) };
   const taken = new Set<string>();
   const filed: FiledFinding[] = [];
@@ -161,7 +159,7 @@ export async function writeFindings(
     if (codeOf(error) === undefined) throw error;
     throw new InputError(
       `cannot write the wrong answers to ${runFolder}: ${codeOf(error) === "ENOTEMPTY" ? "it exists" : messageOf(error)}`,
-      `they are in the ledger; \`assay findings ${shortId(facts.run)} --out DIR\` writes them to another folder`,
+      `they are in the ledger; \`assay findings ${shortId(facts.iri)} --out DIR\` writes them to another folder`,
     );
   }
   return filed;

@@ -1,4 +1,5 @@
-import type { Finding, RecordedFacts } from "../../evidence/findings.js";
+import type { Finding } from "../../evidence/findings.js";
+import type { Pointer } from "../../evidence/rdf.js";
 import { idOf } from "../../evidence/record.js";
 import { fenced, markdownText } from "../../reporting/render/markdown.js";
 
@@ -7,7 +8,7 @@ export interface Listed {
   readonly holds: string;
 }
 
-function systemOf(facts: RecordedFacts): string {
+function systemOf(facts: Pointer): string {
   const build = (["assay:label", "assay:commit"] as const).flatMap((name) => facts.at("assay:system", name) ?? []);
   const version = [facts.at("assay:system", "assay:version"), ...build].join(", ");
   return `${facts.at("assay:system", "dcterms:title")}, version ${version}`;
@@ -15,13 +16,13 @@ function systemOf(facts: RecordedFacts): string {
 
 /** A bug report in Markdown. It holds only what the record does, and so no secret and no path of this machine. */
 export function readmeOf(
-  facts: RecordedFacts,
+  facts: Pointer,
   finding: Finding,
   { files, replay, remarks }: { files: readonly Listed[]; replay: string; remarks: readonly string[] },
 ): string {
   const hash = facts.at("assay:dataset", "assay:contentHash");
   const title = facts.at("prov:wasInformedBy", "assay:file", "dcterms:title");
-  const made = `graph-assay ${facts.at("assay:harnessVersion")}, suite ${facts.at("assay:suite")}, run ${idOf(facts.run)}`;
+  const made = `graph-assay ${facts.at("assay:harnessVersion")}, suite ${facts.at("assay:suite")}, run ${idOf(facts.iri)}`;
   const facets = [
     `System: ${systemOf(facts)}`,
     `Data: ${hash ? [title, hash].filter(Boolean).join(", ") : "what the endpoint held"}`,

@@ -1,6 +1,7 @@
 import { isAbsolute, join, relative } from "node:path";
 import { InputError } from "../../errors.js";
-import type { Finding, RecordedFacts } from "../../evidence/findings.js";
+import type { Finding } from "../../evidence/findings.js";
+import type { Pointer } from "../../evidence/rdf.js";
 import { fieldsOf, flagName, type Given } from "../../options/schema.js";
 import { QUERY_SUITE } from "../../suites/registry.js";
 import type { Recorded, SuiteManifest } from "../../suites/suite.js";
@@ -46,7 +47,7 @@ function optionWords(options: Given): string[] {
 }
 
 /** The recipe, as its suite narrows it to one run. */
-export async function narrowed(facts: RecordedFacts, { suite, recipe }: Origin): Promise<Recorded | undefined> {
+export async function narrowed(facts: Pointer, { suite, recipe }: Origin): Promise<Recorded | undefined> {
   const { repeat } = (await suite?.load()) ?? {};
   return (
     repeat?.([facts], recipe).catch((error) => (error instanceof InputError ? recipe : Promise.reject(error))) ?? recipe
@@ -67,7 +68,7 @@ function suiteWords({ suite, recipe, given }: Origin, folder: string, only: stri
 
 /** The arguments of the command that asks the same again, for a finding whose files are in `folder`. */
 export function replayArguments(
-  facts: RecordedFacts,
+  facts: Pointer,
   finding: Finding,
   holdings: Holdings,
   folder: string,

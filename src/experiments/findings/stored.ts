@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { InputError } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { findExperiment } from "../../evidence/experiments.js";
-import { RecordedFacts } from "../../evidence/findings.js";
+import { findingsOf } from "../../evidence/findings.js";
 import { DamagedFile } from "../../evidence/ledger.js";
+import { openAmong } from "../../evidence/rdf.js";
 import { shortId } from "../../reporting/table.js";
 import { findSuite, SUITES } from "../../suites/registry.js";
 import { type FiledFinding, type FolderOptions, writeFindings } from "./folders.js";
@@ -23,8 +24,8 @@ export async function storedFindings(
   run: string,
   options: StoredOptions,
 ): Promise<(FiledFinding & { readonly triples: number | null })[]> {
-  const facts = new RecordedFacts(run, catalogue.closure([run]));
-  if (facts.findings().length === 0) return [];
+  const facts = openAmong(run, catalogue.closure([run]));
+  if (findingsOf(facts).length === 0) return [];
   const scratch = await mkdtemp(join(tmpdir(), "assay-findings-"));
   try {
     const { suite: name, recipe } = findExperiment(catalogue, run);

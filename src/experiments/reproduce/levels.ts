@@ -1,8 +1,9 @@
-import { numbersAt, type RecordedFacts } from "../../evidence/findings.js";
+import { numbersAt } from "../../evidence/findings.js";
+import type { Pointer } from "../../evidence/rdf.js";
 import type { Given } from "../../options/schema.js";
 
 /** The options that put a system under the load that some runs had. */
-export function levelOptions(runs: readonly RecordedFacts[]): Given {
+export function levelOptions(runs: readonly Pointer[]): Given {
   const loaded = runs.filter((run) => run.at("assay:windowSeconds"));
   const closed = loaded.filter((run) => !run.at("assay:offeredRate"));
   return {

@@ -1,33 +1,32 @@
 /* The runs that are to be repeated, and which new run repeats which. */
-import type { RecordedFacts } from "../../evidence/findings.js";
+
+import type { Description } from "../../evidence/build.js";
+import { endingsOf } from "../../evidence/findings.js";
+import { link, type Pointer } from "../../evidence/rdf.js";
 import { workloadRecords } from "../../evidence/records/things.js";
-import type { Description } from "../../evidence/vocabulary.js";
 import type { Entrant, Trial } from "../../runner/trial.js";
-import { iri } from "../../terms.js";
 import type { Venue } from "../experiment.js";
 
 export interface Original {
-  readonly facts: RecordedFacts;
+  readonly facts: Pointer;
   /** The name of the system that is to repeat it. */
   readonly system: string;
 }
 
-export const hashOf = (run: RecordedFacts): string | null => run.at("assay:dataset", "assay:contentHash") ?? null;
+export const hashOf = (run: Pointer): string | null => run.at("assay:dataset", "assay:contentHash") ?? null;
 
 /**
  * Whether a trial asks what a run was asked. A method may have left operations out and added parameters.
  * @param ownSampling the method decided the number of samples
  */
-function asksTheSame({ choice }: Trial, run: RecordedFacts, ownSampling: boolean): boolean {
-  const [{ statements }, node = "", endings] = [run, run.at("assay:workload"), run.endings()];
-  const recorded = statements.objects(node, "assay:parameter").flatMap((part) => {
-    const name = statements.value(part, "dcterms:identifier") ?? "";
-    const sampling = /^(warm-up|samples)-(small|large)$/.test(name);
-    return sampling && !ownSampling ? [] : [[name, statements.value(part, "rdf:value") ?? ""]];
-  });
+function asksTheSame({ choice }: Trial, run: Pointer, ownSampling: boolean): boolean {
+  const endings = endingsOf(run);
+  const recorded = Object.entries(run.settings("assay:workload", "assay:parameter")).filter(
+    ([name]) => ownSampling || !/^(warm-up|samples)-(small|large)$/.test(name),
+  );
   const operations = choice.workload.operations.filter(({ name }) => endings.has(name));
   const parameters = { ...Object.fromEntries(recorded), ...choice.parameters };
-  return workloadRecords({ ...choice, operations, parameters }).workload.node === node;
+  return workloadRecords({ ...choice, operations, parameters }).workload.node === run.at("assay:workload");
 }
 
 /** Lets a trial be measured only where it has the data and the workload of an original, and pairs the runs. */
@@ -74,6 +73,6 @@ export class Pairing {
       Number(Number(facts.at("assay:system", "assay:threads")) === result.disclosure.threads);
     const [original] = this.due(trial, system).sort((a, b) => likeness(b) - likeness(a));
     if (original) this.waiting.delete(original);
-    return { "assay:reproduces": original && iri(original.facts.run) };
+    return { "assay:reproduces": original && link(original.facts.iri) };
   };
 }

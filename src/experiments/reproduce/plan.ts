@@ -1,10 +1,11 @@
 /* Makes a recipe from a recorded one. A record is data: nothing that it names is started, contacted or allowed. */
+
 import type { z } from "zod";
 import { counted } from "../../counted.js";
 import { InputError } from "../../errors.js";
 import type { Catalogue, Entry } from "../../evidence/catalogue.js";
 import type { StoredExperiment } from "../../evidence/experiments.js";
-import { RecordedFacts } from "../../evidence/findings.js";
+import { openAmong } from "../../evidence/rdf.js";
 import { idOf } from "../../evidence/record.js";
 import { METHODS, type MethodName } from "../../methods/registry.js";
 import { fieldsOf, flagName, type Given, readOptions } from "../../options/schema.js";
@@ -86,7 +87,7 @@ function sourcesOf(catalogue: Catalogue, runs: readonly Entry[]): { id: string; 
     .map((node) => catalogue.entry(node))
     .flatMap((entry) => (entry?.kind === "Import" && entry.generated) || []);
   return [...new Set(nodes)].map((node) => {
-    const contentHash = new RecordedFacts(node, catalogue.closure([node])).at("assay:contentHash") ?? "";
+    const contentHash = openAmong(node, catalogue.closure([node])).at("assay:contentHash") ?? "";
     return { id: idOf(node), contentHash };
   });
 }
@@ -106,7 +107,7 @@ export async function planReproduction(
   const entries = (method === "gate" ? gatedPairs(catalogue, wanted) : wanted.runs).filter(
     ({ errorClass }) => errorClass !== "out_of_envelope_skip" && errorClass !== "harness_error",
   );
-  const runs = entries.map(({ node }) => new RecordedFacts(node, catalogue.closure([node])));
+  const runs = entries.map(({ node }) => openAmong(node, catalogue.closure([node])));
   const [damaged] = catalogue.damaged;
   if (damaged) throw new InputError(damaged.message, "`assay verify` lists all the damage");
   if (!runs[0]) throw new InputError("it measured nothing", "`assay runs` lists the other runs");

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { Parser } from "n3";
 import { InputError } from "../../errors.js";
 import type { Selection } from "../../evidence/bundle/select.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { LedgerIndex } from "../../evidence/ledger-index.js";
+import { quadsOf } from "../../evidence/rdf.js";
 import type { Select } from "../../evidence/results.js";
 import { packageFile, packageVersion } from "../../package.js";
 import { SUMMARY } from "../default-report.js";
@@ -100,8 +100,8 @@ async function embeddedRecords(
     ...scope.filter((node) => ["Run", "Recipe"].includes(catalogue.entry(node)?.kind ?? "")),
     ...nodes,
   ]);
-  const quads = records.flatMap(({ text }) => new Parser({ format: "N-Triples" }).parse(text));
-  return new Markup((await jsonLdOf(quads)).replaceAll("<", "\\u003c"));
+
+  return new Markup((await jsonLdOf(records.flatMap(quadsOf))).replaceAll("<", "\\u003c"));
 }
 
 /**

@@ -127,7 +127,7 @@ export const repeat: Repeat = async (runs, recorded) => {
     ...rest
   } = recorded.options;
   if ([rest.data].flat().length === 1) return { ...recorded, options: { ...rest, workload } };
-  const [drawn, other] = new Set(runs.map((run) => run.parameter("assay:workload", "operations")));
+  const [drawn, other] = new Set(runs.map((run) => run.settings("assay:workload", "assay:parameter").operations));
   if (!drawn || other) return recorded;
   return { ...recorded, options: { ...recorded.options, allOperations: true, only: drawn.split(" ") } };
 };

@@ -1,12 +1,12 @@
+import type { Description } from "../../evidence/build.js";
+import { link } from "../../evidence/rdf.js";
 import { niUri } from "../../evidence/record.js";
 import type { OperationResult, RunResult } from "../../evidence/run.js";
 import { summarise } from "../../evidence/summary.js";
-import { boolean, type Description, double, optional } from "../../evidence/vocabulary.js";
 import { FOCI, INTERACTIONS, placeOf } from "../../operations/inva/model.js";
 import type { InvaOperation } from "../../operations/inva/requests.js";
 import { INTERACTIVE_SECONDS, type InvaStep } from "../../operations/inva/step.js";
 import { isTimed } from "../../operations/operation.js";
-import { integer, iri, text } from "../../terms.js";
 
 /** What a run of INVA has besides what every run has. */
 export interface InvaResult {
@@ -55,41 +55,41 @@ export function stepFigures({ name, outcome }: OperationResult, result: RunResul
 export function aboutStep({ workflow, request, scopeNodes, scopeLinks }: InvaStep, answerHash: string): Description {
   const { focus, task } = placeOf(request.operation);
   return {
-    "assay:workflow": integer(workflow),
-    "assay:systemOperation": text(request.operation),
-    "assay:analysisFocus": text(focus),
-    "assay:analysisTask": text(task),
-    "assay:scopeNodes": integer(scopeNodes),
-    "assay:scopeLinks": integer(scopeLinks),
-    "assay:expectedAnswer": iri(niUri(answerHash)),
+    "assay:workflow": workflow,
+    "assay:systemOperation": request.operation,
+    "assay:analysisFocus": focus,
+    "assay:analysisTask": task,
+    "assay:scopeNodes": scopeNodes,
+    "assay:scopeLinks": scopeLinks,
+    "assay:expectedAnswer": link(niUri(answerHash)),
   };
 }
 
 export function aboutMeasurement({ judged, accuracy, interactive }: StepFigures): Description {
   return {
-    "assay:judged": boolean(judged),
-    "assay:accuracy": optional(double, accuracy),
-    "assay:interactive": optional(boolean, interactive),
+    "assay:judged": judged,
+    "assay:accuracy": accuracy,
+    "assay:interactive": interactive,
   };
 }
 
 /** @param dataScale the decimal logarithm of nodes plus links */
 export function aboutRun(inva: InvaResult, dataScale: number, system?: Expressiveness): Description {
   return {
-    "assay:dataScale": double(dataScale),
-    "assay:passes": integer(inva.passes),
-    "assay:completed": boolean(inva.completed),
-    "assay:completionSeconds": optional(double, inva.completionSeconds),
-    "assay:interactiveSeconds": double(INTERACTIVE_SECONDS),
+    "assay:dataScale": dataScale,
+    "assay:passes": inva.passes,
+    "assay:completed": inva.completed,
+    "assay:completionSeconds": inva.completionSeconds,
+    "assay:interactiveSeconds": INTERACTIVE_SECONDS,
     ...(system && {
-      "assay:offers": system.offers.map(text),
-      "assay:coverage": double(coverageOf(system.offers)),
+      "assay:offers": system.offers,
+      "assay:coverage": coverageOf(system.offers),
       "assay:focusCoverage": FOCI.map((focus) => ({
         part: `coverage/${focus}`,
-        is: { "assay:analysisFocus": text(focus), "assay:coverage": double(coverageOf(system.offers, focus)) },
+        is: { "assay:analysisFocus": focus, "assay:coverage": coverageOf(system.offers, focus) },
       })),
-      "assay:adapterLines": optional(integer, system.adapterLines),
-      "assay:easeRating": optional(integer, system.easeRating),
+      "assay:adapterLines": system.adapterLines,
+      "assay:easeRating": system.easeRating,
     }),
   };
 }

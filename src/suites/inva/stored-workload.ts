@@ -6,14 +6,13 @@ import type { GraphData } from "../../curation/graph-data.js";
 import { InputError, messageOf } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { DamagedFile, type Ledger } from "../../evidence/ledger.js";
+import { link, openAmong, type Pointer } from "../../evidence/rdf.js";
 import { hashOfNiUri, idOf, sha256 } from "../../evidence/record.js";
 import { type WorkloadChoice, workloadRecords } from "../../evidence/records/things.js";
-import { Statements } from "../../evidence/verify/statements.js";
 import { isScope } from "../../operations/inva/model.js";
 import type { Network } from "../../operations/inva/network.js";
 import type { InvaStep } from "../../operations/inva/step.js";
 import { decodeExpected, decodeRequest, encodeExpected } from "../../operations/inva/stored.js";
-import { iri } from "../../terms.js";
 import { aboutStep } from "./evidence.js";
 import { manifest } from "./manifest.js";
 import { drawSteps, type Recipe, stepOf } from "./workload.js";
@@ -42,7 +41,7 @@ function workloadOf(
     sampling: SAMPLING,
     quick: false,
     parameters,
-    also: { "assay:drawnOn": iri(dataset) },
+    also: { "assay:drawnOn": link(dataset) },
     alsoOfOperation: new Map([...answerHashes].map(([step, hash]) => [step.name, aboutStep(step, hash)])),
   };
   return { node: workloadRecords(choice).workload.node, dataset, choice };
@@ -91,8 +90,8 @@ export function storedWorkload(catalogue: Catalogue, id: string): InvaWorkload {
   }
   const cannot = (cause: string, fix: string): InputError =>
     new InputError(`workload ${idOf(entry.node).slice(0, 8)} cannot be replayed: ${cause}`, fix);
-  const statements = new Statements(catalogue.closure([entry.node]).flatMap((record) => Statements.of(record).quads));
-  const version = statements.value(entry.node, "assay:suiteVersion");
+  const recorded = openAmong(entry.node, catalogue.closure([entry.node]));
+  const version = recorded.at("assay:suiteVersion");
   if (version !== manifest.version) {
     throw cannot(
       `its suite's version is ${version}, and this release has ${manifest.version}`,
@@ -100,7 +99,7 @@ export function storedWorkload(catalogue: Catalogue, id: string): InvaWorkload {
     );
   }
   try {
-    const workload = rebuilt(catalogue.ledger, statements, entry.node);
+    const workload = rebuilt(catalogue.ledger, recorded);
     if (workload.node !== entry.node) throw new Error("its steps do not give its hash");
     return workload;
   } catch (error) {
@@ -109,32 +108,22 @@ export function storedWorkload(catalogue: Catalogue, id: string): InvaWorkload {
   }
 }
 
-function rebuilt(ledger: Ledger, statements: Statements, node: string): InvaWorkload {
-  const value = (...key: Parameters<Statements["value"]>): string => statements.value(...key) ?? "";
-  const rankOf = (operation: string): number => Number(value(operation, "assay:rank"));
-  const operations = statements.objects(node, "assay:includes").map((term) => term.value);
+function rebuilt(ledger: Ledger, workload: Pointer): InvaWorkload {
   const answerHashes = new Map<InvaStep, string>();
   let place = 0;
-  for (const operation of operations.sort((a, b) => rankOf(a) - rankOf(b))) {
-    const request = decodeRequest(value(operation, "assay:template"));
-    const hash = hashOfNiUri(value(operation, "assay:expectedAnswer")) ?? "unnamed";
+  for (const operation of workload.ranked("assay:includes")) {
+    const request = decodeRequest(operation.at("assay:template") ?? "");
+    const hash = hashOfNiUri(operation.at("assay:expectedAnswer") ?? "") ?? "unnamed";
     place = isScope(request) ? 0 : place + 1;
     const step = stepOf(place, {
-      workflow: Number(value(operation, "assay:workflow")),
+      workflow: Number(operation.at("assay:workflow")),
       request,
       expected: decodeExpected(ledger.readBlob(hash)),
-      scopeNodes: Number(value(operation, "assay:scopeNodes")),
-      scopeLinks: Number(value(operation, "assay:scopeLinks")),
+      scopeNodes: Number(operation.at("assay:scopeNodes")),
+      scopeLinks: Number(operation.at("assay:scopeLinks")),
     });
     answerHashes.set(step, hash);
   }
-  const parameters = statements
-    .objects(node, "assay:parameter")
-    .map((part) => [value(part, "dcterms:identifier"), value(part, "rdf:value")]);
-  return workloadOf(
-    value(node, "assay:drawnOn"),
-    value(node, "assay:seed"),
-    Object.fromEntries(parameters),
-    answerHashes,
-  );
+  const [dataset = "", seed = ""] = [workload.at("assay:drawnOn"), workload.at("assay:seed")];
+  return workloadOf(dataset, seed, workload.settings("assay:parameter"), answerHashes);
 }

@@ -1,10 +1,11 @@
 import { mean } from "simple-statistics";
 import type { Step } from "../../datasets/graph/graph.js";
-import { type LedgerRecord, linkTo } from "../../evidence/record.js";
-import { boolean, type Description, double, optional } from "../../evidence/vocabulary.js";
+import type { Description } from "../../evidence/build.js";
+import { ranked } from "../../evidence/mapping.js";
+import type { LedgerRecord } from "../../evidence/record.js";
+import { STEP } from "../../evidence/records/graph.js";
 import type { KernelPlan, StartVertex } from "../../operations/kernel-plan.js";
 import type { Kernel, TriangleDefinition } from "../../reference/task.js";
-import { integer, text } from "../../terms.js";
 import type { Gail, Observation } from "./measure.js";
 
 /** How a system does a kernel, in its own words. */
@@ -79,34 +80,30 @@ export function kernelFacts(
 
 export function kernelStatements(operation: string, facts: KernelFacts): Description {
   return {
-    "assay:kernel": text(facts.kernel),
-    "assay:algorithm": optional(text, facts.algorithm),
-    "assay:implementation": optional(text, facts.implementation),
-    "assay:startVertex": facts.startVertices?.map(({ id, index, outDegree }, place) => ({
-      part: `start/${operation}/${place + 1}`,
-      is: {
-        "dcterms:identifier": text(id),
-        "assay:rank": integer(place + 1),
-        "assay:vertexIndex": integer(index),
-        "assay:outDegree": integer(outDegree),
-      },
+    "assay:kernel": facts.kernel,
+    "assay:algorithm": facts.algorithm,
+    "assay:implementation": facts.implementation,
+    "assay:startVertex": ranked(`start/${operation}`, facts.startVertices ?? [], ({ id, index, outDegree }) => ({
+      "dcterms:identifier": id,
+      "assay:vertexIndex": index,
+      "assay:outDegree": outDegree,
     })),
-    "assay:control": optional(boolean, facts.control),
-    "assay:damping": optional(double, facts.damping),
-    "assay:tolerance": optional(double, facts.tolerance),
-    "assay:fixedRounds": optional(integer, facts.fixedRounds),
-    "assay:updateMode": optional(text, facts.updateMode),
-    "assay:triangleDefinition": optional(text, facts.triangleDefinition),
-    "assay:exactCount": facts.triangleDefinition && boolean(true),
-    "assay:firstAnswer": optional(text, facts.firstAnswer),
-    "assay:edgesTraversed": optional(double, facts.edgesTraversed),
-    "assay:meanRounds": optional(double, facts.rounds),
-    "assay:makespanSeconds": optional(double, facts.makespanSeconds),
-    "assay:evps": optional(double, facts.evps),
-    "assay:countedEdges": optional(double, facts.gail?.edges),
-    "assay:memoryRequests": optional(double, facts.gail?.memoryRequests),
-    "assay:countedSeconds": optional(double, facts.gail?.seconds),
-    "assay:gailUnavailable": optional(text, facts.gailUnavailable),
+    "assay:control": facts.control,
+    "assay:damping": facts.damping,
+    "assay:tolerance": facts.tolerance,
+    "assay:fixedRounds": facts.fixedRounds,
+    "assay:updateMode": facts.updateMode,
+    "assay:triangleDefinition": facts.triangleDefinition,
+    "assay:exactCount": facts.triangleDefinition && true,
+    "assay:firstAnswer": facts.firstAnswer,
+    "assay:edgesTraversed": facts.edgesTraversed,
+    "assay:meanRounds": facts.rounds,
+    "assay:makespanSeconds": facts.makespanSeconds,
+    "assay:evps": facts.evps,
+    "assay:countedEdges": facts.gail?.edges,
+    "assay:memoryRequests": facts.gail?.memoryRequests,
+    "assay:countedSeconds": facts.gail?.seconds,
+    "assay:gailUnavailable": facts.gailUnavailable,
   };
 }
 
@@ -124,18 +121,10 @@ export interface Layout {
  */
 export function layoutStatements(layout: Layout, source: LedgerRecord, steps: readonly Step[]): Description {
   return {
-    "assay:sourceDataset": linkTo(source),
-    "assay:ordering": text(layout.ordering),
-    "assay:orderingSeed": optional(text, layout.orderingSeed),
-    "assay:packed": boolean(layout.packed),
-    "assay:preprocessingStep": steps.map(({ name, seconds, count }, place) => ({
-      part: `preprocessing/${place + 1}`,
-      is: {
-        "dcterms:identifier": text(name),
-        "assay:rank": integer(place + 1),
-        "assay:stepSeconds": double(seconds),
-        "assay:itemCount": optional(integer, count),
-      },
-    })),
+    "assay:sourceDataset": source,
+    "assay:ordering": layout.ordering,
+    "assay:orderingSeed": layout.orderingSeed,
+    "assay:packed": layout.packed,
+    "assay:preprocessingStep": ranked("preprocessing", steps, STEP.describe),
   };
 }

@@ -34,5 +34,5 @@ export const rdfOf: RdfOf = async (run, catalogue, { out, signal, data }) => {
   }
   if (data === undefined) return "name it with --data";
   const names = files.map(({ name, sha256 }) => `${name} (SHA-256 ${sha256})`).join(", ");
-  throw new InputError(`${data.join(", ")} is not the data of run ${shortId(run.run)}`, `give ${names}`);
+  throw new InputError(`${data.join(", ")} is not the data of run ${shortId(run.iri)}`, `give ${names}`);
 };

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { InputError, someOf } from "../../errors.js";
+import { activityRecord } from "../../evidence/build.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import { activityRecord, idOf, sha256 } from "../../evidence/record.js";
-import { named } from "../../evidence/vocabulary.js";
+import { named } from "../../evidence/rdf.js";
+import { idOf, sha256 } from "../../evidence/record.js";
 import { Reference } from "../../operations/reference/client.js";
 import { Shelf } from "../../operations/reference/shelf.js";
 import type { OperationPlan, Sampling, Workload } from "../../operations/workload.js";

@@ -52,7 +52,7 @@ export async function unfinishedLadder(
 ): Promise<StoredStep[]> {
   await ledger.create();
   const all = storedSteps(await Catalogue.open(ledger), { ladderKey, batch: named }).filter(
-    ({ imported }) => !imported,
+    ({ imported }) => imported !== "true",
   );
   const steps = all.filter(({ batch }) => batch === all.at(-1)?.batch);
   const continues = plan.systems.every((system) => leadsTo(plan, settled(steps, system)));

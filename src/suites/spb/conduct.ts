@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
-import { activityRecord, idOf } from "../../evidence/record.js";
+import { activityRecord } from "../../evidence/build.js";
+import { named } from "../../evidence/rdf.js";
+import { idOf } from "../../evidence/record.js";
 import type { RunResult } from "../../evidence/run.js";
 import { operationGaps } from "../../evidence/scale/ldbc.js";
-import { named } from "../../evidence/vocabulary.js";
 import { isFailure } from "../../operations/operation.js";
 import { envelopeOf } from "../../options/shared.js";
 import type { Ended } from "../../runner/run.js";
 import type { Course, Entrant, Trial } from "../../runner/trial.js";
 import { locateJava } from "../../systems/process/java.js";
 import type { System } from "../../systems/system.js";
-import { integer, text } from "../../terms.js";
 import { recordStep, type Told } from "../ldbc/step.js";
 import type { Conduct } from "../suite.js";
 import { openDriver } from "./driver.js";
@@ -62,7 +62,7 @@ export function planSpb(systems: readonly System[], options: SpbOptions): SpbPla
   const sizeName = generates(properties) ? `${options.size} triples` : "preloaded";
   const dataset = activityRecord({
     "rdf:type": named("assay:UnverifiedData"),
-    "dcterms:title": text(`SPB, ${sizeName}`),
+    "dcterms:title": `SPB, ${sizeName}`,
   });
   return { driver, properties, expected, sizeName, dataset, java: locateJava("--driver") };
 }
@@ -121,7 +121,7 @@ function courseOf(
       choice: { ...trial.choice, operations },
       also: {
         "assay:clock": named("assay:SpbDriverClock"),
-        "assay:clients": integer(Number(properties.aggregationAgents) + Number(properties.editorialAgents)),
+        "assay:clients": Number(properties.aggregationAgents) + Number(properties.editorialAgents),
       },
     };
   }

@@ -8,6 +8,7 @@ import { licenceOf } from "../../../src/evidence/bundle/identifiers.js";
 import { zenodoLicence } from "../../../src/evidence/bundle/zenodo-licences.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import type { Ledger } from "../../../src/evidence/ledger.js";
+import { link } from "../../../src/evidence/rdf.js";
 import { select } from "../../../src/index.js";
 import { packageFile, packageVersion } from "../../../src/package.js";
 import { ledgerWith, madeUpRun } from "../../support/evidence.js";
@@ -35,7 +36,7 @@ async function published(ledger: Ledger, options: Partial<ExportOptions> = {}) {
 
 it("claims the runs' DOI, and cites the data and the run that was reproduced", async () => {
   const { ledger, nodes } = await ledgerWith({ times });
-  const again = await madeUpRun({ times, also: { "assay:reproduces": `<${nodes[0]}>` } });
+  const again = await madeUpRun({ times, also: { "assay:reproduces": link(nodes[0]) } });
   await ledger.append(again);
   await annotate(ledger, nodes[0], { doi: "10.1/earlier" });
   await annotate(ledger, (await datasetsOf(ledger))[0], { doi: "10.1/data" });

@@ -62,7 +62,7 @@ it("imports a whole FinBench run as complete and unchecked, whichever of its fil
 
   const catalogue = await Catalogue.open(ledger);
   const [step, ...others] = storedSteps(catalogue);
-  expect([step?.imported, step?.started?.getTime(), others]).toEqual([true, START, []]);
+  expect([step?.imported, Date.parse(step?.time ?? ""), others]).toEqual(["true", START, []]);
   // A missed schedule is no wrong answer.
   expect(step?.evidence).toMatchObject({
     track: "ldbc",
@@ -150,7 +150,10 @@ it.each([
   const summary = { unit, ...times, total_count: 30, all_metrics: [{ name: "LdbcQuery1", count: 30, run_time }] };
   const { ledger, rows } = await imported("A-results.json", JSON.stringify(summary));
   const [step] = storedSteps(await Catalogue.open(ledger));
-  expect([step?.started, step?.evidence.ldbc?.scores]).toEqual([new Date(START), { "operations-per-second": 10 }]);
+  expect([new Date(step?.time ?? ""), step?.evidence.ldbc?.scores]).toEqual([
+    new Date(START),
+    { "operations-per-second": 10 },
+  ]);
   expect(await rows("operations")).toMatchObject([{ operation: "IC1", mean: "2" }]);
 });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { activityRecord } from "../../../src/evidence/build.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
-import { activityRecord } from "../../../src/evidence/record.js";
 import { annotationRecord } from "../../../src/evidence/records/annotation.js";
 import { stepStatements } from "../../../src/evidence/scale/mapping.js";
 import type { Step } from "../../../src/evidence/scale/step.js";
@@ -84,7 +84,7 @@ describe("a ledger of steps", async () => {
     const steps = storedSteps(catalogue, { ladderKey: "ladder of alpha" });
     const expected = SAMPLE_LADDERS[0]?.steps.toSpliced(3, 1).map((step) => madeUpStep(step));
     expect(steps.map(({ evidence, details }) => ({ evidence, details }))).toStrictEqual(expected);
-    expect(steps[0]).toMatchObject({ node: nodes[0], systemName: "alpha", suite: "scale", imported: false });
+    expect(steps[0]).toMatchObject({ node: nodes[0], systemName: "alpha", suite: "scale" });
     expect(storedSteps(catalogue, { batch: steps[0]?.batch })).toHaveLength(11);
   });
 });

@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import type { LedgerRecord } from "../../../src/evidence/record.js";
 import type { Step } from "../../../src/evidence/scale/step.js";
 import { validateRecord } from "../../../src/evidence/validate.js";
-import { type Name, named } from "../../../src/evidence/vocabulary.js";
+import type { Name } from "../../../src/evidence/vocabulary.js";
 import { auditRecords } from "../../../src/reporting/audit.js";
-import { madeUpRun } from "../../support/evidence.js";
+import { madeUpRun, written } from "../../support/evidence.js";
 import { CONTRACT_EXAMPLE, cell, madeUpStep, stepRecords } from "../../support/ladders.js";
 
 const recordOf = async (step: Step) => (await stepRecords(step)).run;
@@ -19,7 +19,7 @@ function edited(record: LedgerRecord, from: string | RegExp, to: string): Ledger
 }
 
 function without(record: LedgerRecord, predicate: Name): LedgerRecord {
-  return edited(record, new RegExp(`.* ${named(predicate)} .*\n`, "g"), "");
+  return edited(record, new RegExp(`.* ${written(predicate)} .*\n`, "g"), "");
 }
 
 async function broken(record: LedgerRecord) {
@@ -38,7 +38,7 @@ describe("official-track", () => {
   it.each<[string, () => LedgerRecord | Promise<LedgerRecord>]>([
     [
       "another edgefactor",
-      () => edited(green, `${named("assay:stepEdgefactor")} "16"`, `${named("assay:stepEdgefactor")} "8"`),
+      () => edited(green, `${written("assay:stepEdgefactor")} "16"`, `${written("assay:stepEdgefactor")} "8"`),
     ],
     ["another generator", () => edited(green, '"graph-assay"', '"splitmix"')],
     ["our generator without its note", () => without(green, "assay:notes")],
@@ -71,8 +71,8 @@ describe("a run without a dataset or measurements", () => {
     expect(await broken(skipped)).toEqual([]);
     const passed = edited(
       without(skipped, "assay:errorClass"),
-      `${named("assay:pass")} "false"`,
-      `${named("assay:pass")} "true"`,
+      `${written("assay:pass")} "false"`,
+      `${written("assay:pass")} "true"`,
     );
     expect(await broken(passed)).toEqual(["dataset-hash", "run-complete"]);
     expect(await broken(without(red, "assay:dataset"))).toEqual(["dataset-hash"]);

@@ -3,11 +3,11 @@ import { loadModel } from "../../../src/datasets/remark/model.js";
 import { remarkData } from "../../../src/datasets/remark/remark-data.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
+import { open } from "../../../src/evidence/rdf.js";
 import { hashOfNiUri } from "../../../src/evidence/record.js";
 import type { Level } from "../../../src/evidence/run.js";
 import { decodeSamples } from "../../../src/evidence/samples.js";
 import { checkLoad } from "../../../src/evidence/verify/load.js";
-import { Statements } from "../../../src/evidence/verify/statements.js";
 import { inventoryOf, verifyInventory, verifyPath } from "../../../src/evidence/verify/verify.js";
 import { mixedOperations } from "../../../src/methods/load/method.js";
 import { levelsOf } from "../../../src/methods/load/options.js";
@@ -78,9 +78,7 @@ it("verifies, and does not once a figure or the window is edited", async () => {
   const records = (await Catalogue.open(ledger)).closure([node]);
   const record = records.find((one) => one.node === node) as (typeof records)[number];
   const blobs = ["assay:samples", "assay:model"]
-    .flatMap((link) =>
-      records.flatMap((one) => hashOfNiUri(Statements.of(one).value(one.node, link as "assay:samples") ?? "") ?? []),
-    )
+    .flatMap((link) => records.flatMap((one) => hashOfNiUri(open(one).at(link as "assay:samples") ?? "") ?? []))
     .map((hash) => ledger.readBlob(hash));
   const verification = await verifyInventory(
     inventoryOf({ records, blobs }, ({ hash }) => hash),
@@ -92,7 +90,7 @@ it("verifies, and does not once a figure or the window is edited", async () => {
   const edits = { throughput: "9000", latencyP50Seconds: "1e-9", windowSeconds: "0.1" };
   for (const [term, value] of Object.entries(edits)) {
     const text = record.text.replace(new RegExp(`(#${term}> ")[^"]*`), `$1${value}`);
-    expect(checkLoad(node, Statements.of({ ...record, text }), samples)).toMatchObject([{ path: `assay:${term}` }]);
+    expect(checkLoad(open({ ...record, text }), samples)).toMatchObject([{ path: `assay:${term}` }]);
   }
 });
 

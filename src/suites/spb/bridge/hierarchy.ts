@@ -1,8 +1,8 @@
-import { named } from "../../../evidence/vocabulary.js";
+import { expand } from "../../../evidence/vocabulary.js";
 import type { Row } from "../../../operations/operation.js";
 import { iri, type Term, type Triple } from "../../../terms.js";
 
-export const TYPE = named("rdf:type");
+export const TYPE = iri(expand("rdf:type"));
 export const SUBCLASS = iri("http://www.w3.org/2000/01/rdf-schema#subClassOf");
 const SUBPROPERTY = iri("http://www.w3.org/2000/01/rdf-schema#subPropertyOf");
 
