@@ -10,7 +10,7 @@ function productOf(catalogue: Catalogue, run: Entry): string | undefined {
 }
 
 /** The last of the runs that share each key. */
-function lastBy(runs: readonly Entry[], key: (run: Entry) => string | undefined): Entry[] {
+export function lastBy(runs: readonly Entry[], key: (run: Entry) => string | undefined): Entry[] {
   const last = new Map(runs.map((run) => [key(run), run]));
   return runs.filter((run) => last.get(key(run)) === run);
 }

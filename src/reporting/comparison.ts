@@ -34,8 +34,7 @@ export interface Comparison {
 const AXES = ["dataset", "workload"] as const;
 
 export function failuresOf(rows: readonly Solution[], node: string): number {
-  const own = rows.filter((row) => textOf(row, "run") === node);
-  return own.filter((row) => FORMATS.outcome(textOf(row, "outcome")).tone === "failure").length;
+  return rowsWith(rows, "run", node).filter((row) => FORMATS.outcome(textOf(row, "outcome")).tone === "failure").length;
 }
 
 /**

@@ -58,8 +58,7 @@ function operationsOf(catalogue: Catalogue, run: string, rows: readonly Solution
 }
 
 function evidenceOf(catalogue: Catalogue, node: string): ScaleEvidence | undefined {
-  const entry = catalogue.entry(node);
-  const record = entry?.track === undefined ? undefined : catalogue.read(entry);
+  const record = catalogue.entry(node)?.track === undefined ? undefined : catalogue.record(node);
   return record && stepOfRecord(record)?.evidence;
 }
 

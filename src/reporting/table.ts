@@ -20,6 +20,14 @@ export interface Column {
   readonly node?: string;
 }
 
+export function textColumns(...labels: string[]): Column[] {
+  return labels.map((label) => ({ label, kind: "text" }));
+}
+
+export function numberColumns(...labels: string[]): Column[] {
+  return labels.map((label) => ({ label, kind: "number" }));
+}
+
 export interface Table {
   readonly title: string;
   /** A sentence to be read before the rows. */
@@ -29,6 +37,21 @@ export interface Table {
   readonly notes: readonly string[];
   /** Of a table that gives a verdict: the part that a reviewer needs. It comes first, and Markdown folds the rest away. */
   readonly brief?: Pick<Table, "columns" | "rows" | "notes">;
+}
+
+/** A row with its columns. Those that are blocks do not fit a grid, and go below a heading of the others. */
+export interface Card {
+  readonly heading: readonly Cell[];
+  readonly blocks: readonly (Cell & Pick<Column, "label">)[];
+}
+
+/** A card for each row, if the table has blocks. */
+export function cardsOf({ columns, rows }: Table): Card[] | undefined {
+  if (!columns.some(({ kind }) => kind === "block")) return undefined;
+  return rows.map((row) => ({
+    heading: row.filter(({ text }, at) => text && columns[at]?.kind !== "block"),
+    blocks: row.flatMap((cell, at) => (cell.text && columns[at]?.kind === "block" ? { ...cell, label: columns[at].label } : [])),
+  }));
 }
 
 /** The tables that give a verdict, and then the others. */

@@ -17,11 +17,8 @@ const tickText = new Intl.NumberFormat("en", { notation: "compact", maximumSigni
 
 const whole = (count: number): string => count.toLocaleString("en");
 
-function padded(values: readonly number[], factor: number): [number, number] {
-  return [Math.min(...values) / factor, Math.max(...values) * factor];
-}
 
-function draw(bins: readonly Bin[], { name, width }: (typeof LAYOUTS)[number]): Markup {
+function draw(bins: readonly Bin[], { width }: Layout): Plot.PlotOptions {
   const degrees = padded(
     bins.flatMap(({ from, to }) => [from, to]),
     1.6,
@@ -31,10 +28,7 @@ function draw(bins: readonly Bin[], { name, width }: (typeof LAYOUTS)[number]): 
     2,
   );
   const [across, up] = [logTicks(...degrees, Math.floor(width / 60)), logTicks(...counts, 8)];
-  return svg({
-    className: name,
-    ariaLabel: "chart",
-    width,
+  return {
     height: 340,
     marginLeft: 58,
     marginRight: 16,
@@ -51,12 +45,12 @@ function draw(bins: readonly Bin[], { name, width }: (typeof LAYOUTS)[number]): 
         x: ({ from, to }: Bin) => Math.sqrt(from * to),
         y: "perDegree",
         r: 3,
-        fill: COLOURS[0],
+        fill: markOf("", 0).colour,
         title: ({ from, to, vertices }: Bin) =>
           `degree ${whole(from)}${to > from ? ` to ${whole(to)}` : ""}: ${whole(vertices)}`,
       }),
     ],
-  });
+  };
 }
 
 /** Vertices against degree, on logarithmic axes. The rows are those of the report `degree-distribution`. */
@@ -70,13 +64,10 @@ export function degreeChart(rows: readonly Solution[], source: Content): Content
   });
   const bins = all.filter(({ from, perDegree }) => from > 0 && perDegree > 0);
   const isolated = all.find(({ from }) => from === 0)?.vertices;
-  const chart =
-    bins.length > 0 &&
-    html`<div class="chart" role="img" aria-label="Vertices against degree. The CSV has the same figures.">
-      ${LAYOUTS.map((layout) => draw(bins, layout))}</div>`;
+  const drawn = bins.length > 0 && chart("Vertices against degree. The CSV has the same figures.", (layout) => draw(bins, layout));
   const explained = notes([
     "Both axes are logarithmic. Higher degrees are binned, and a bin's vertices are divided by its width.",
     isolated !== undefined && `Not drawn: ${whole(isolated)} of degree 0.`,
   ]);
-  return panel("Chart of the degree distribution", [chart, explained], source);
+  return panel("Chart of the degree distribution", [drawn, explained], source);
 }

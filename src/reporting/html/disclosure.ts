@@ -30,19 +30,16 @@ export function disclosurePanels(
 ): Content {
   if (!section) return undefined;
   return Object.entries(TOPICS).map(([topic, title]) => {
-    const rows = section.results.results.bindings.filter((row) => textOf(row, "topic") === topic);
-    const alike = new Map<string, { runs: string[]; cells: Cell[][] }>();
-    for (const own of groupBy(rows, "run")) {
-      const cells = own.map((row) => {
+    const runs = groupBy(rowsWith(section.results.results.bindings, "topic", topic), "run").map((own) => ({
+      name: names.get(textOf(own[0], "run")) ?? "",
+      rows: own.map((row): Cell[] => {
         const [item, value] = [textOf(row, "item"), textOf(row, "value")];
         return [{ text: item }, value === "unknown" ? UNKNOWN : { text: inWords(item, value) }];
-      });
-      const key = JSON.stringify(cells);
-      alike.set(key, { runs: [...(alike.get(key)?.runs ?? []), names.get(textOf(own[0], "run")) ?? ""], cells });
-    }
-    const tables = [...alike.values()].map(({ runs, cells }): Table => {
-      const columns = ["item", runs.join(", ")].map((label) => ({ label, kind: "text" }) as const);
-      return { title: `${title}: ${runs.join(", ")}`, columns, rows: cells, notes: [] };
+      }),
+    }));
+    const tables = [...grouped(runs, ({ rows }) => JSON.stringify(rows)).values()].map((alike): Table => {
+      const who = alike.map(({ name }) => name).join(", ");
+      return { title: `${title}: ${who}`, columns: textColumns("item", who), rows: alike[0]?.rows ?? [], notes: [] };
     });
     const body = html`<div class="pairs">${tables.map((table) => tableMarkup(medium, table))}</div>`;
     return tables.length > 0 && panel(title, body, medium.source(section));

@@ -4,9 +4,6 @@ import { type Content, html } from "./markup.js";
 import { rowChart, svg } from "./plot.js";
 import { notes } from "./tables.js";
 
-/** Okabe and Ito's colours, which colour-blind readers tell apart. Each series also has its own shape and lane. */
-export const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000", "#e69f00", "#56b4e9"];
-export const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star"];
 
 const MAX_LABELS = 100;
 const MAX_SERIES = 12;
@@ -40,8 +37,8 @@ export function dotChart(title: string, points: readonly Point[], format: Format
   }
   if (!points.some(({ value }) => isPlottable(value))) return notes(["There is no value to plot."]);
 
-  const colour = (point: Pick<Point, "series">): string => COLOURS[series.indexOf(point.series) % COLOURS.length] ?? "";
-  const shape = (point: Pick<Point, "series">): string => SHAPES[series.indexOf(point.series) % SHAPES.length] ?? "";
+  const mark = (name: string): Mark => markOf(name, series.indexOf(name));
+const colour = (point: Point): string => mark(point.series).colour;
   const shown = (value: number | undefined): string => FORMATS[format](String(value)).text;
   const plotted = points.filter(({ value }) => isPlottable(value));
   const missing = points.filter(({ value, instead }) => !isPlottable(value) && (instead || value !== undefined));
@@ -67,8 +64,8 @@ export function dotChart(title: string, points: readonly Point[], format: Format
           x: "value",
           y,
           r: 3.5,
-          symbol: shape,
-          stroke: colour,
+          symbol: (point: Point) => mark(point.series).shape,
+stroke: colour,
           fill: (point: Point) => (point.doubt ? "#ffffff" : colour(point)),
           title: (point: Point) => [point.series, shown(point.value), point.doubt ?? []].flat().join(", "),
         }),
@@ -85,11 +82,7 @@ export function dotChart(title: string, points: readonly Point[], format: Format
       ];
     },
   });
-  const legend = series.filter(Boolean).map((name) => {
-    const mark = Plot.dot([{ series: name }], { frameAnchor: "middle", r: 4.5, symbol: shape, fill: colour });
-    const swatch = svg({ width: 16, height: 16, margin: 0, marks: [mark] });
-    return html`<li><span aria-hidden="true">${swatch}</span>${name}</li>`;
-  });
+  
   const remarks = [
     "The scale is logarithmic.",
     plotted.some(({ low }) => low) && "Whiskers span the 95% interval.",
@@ -97,5 +90,5 @@ export function dotChart(title: string, points: readonly Point[], format: Format
     floors.length > 0 &&
       `Dashed lines mark the no-op round trip: ${floors.map((one) => `${one.series} ${shown(one.floor)}`).join(", ")}.`,
   ];
-  return html`<ul class="legend">${legend}</ul>${chart}${notes(remarks)}`;
+  return html`${legend(series.filter(Boolean).map(mark))}${chart}${notes(remarks)}`;
 }

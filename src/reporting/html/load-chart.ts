@@ -8,11 +8,8 @@ import { type Content, html, type Markup } from "./markup.js";
 import { LAYOUTS, legend, logTicks, svg } from "./plot.js";
 import { notes, panel } from "./tables.js";
 
-interface Level {
-  readonly name: string;
-  readonly series: string;
-  readonly colour: string;
-  readonly shape: string;
+interface Level extends Mark {
+readonly name: string;
   readonly throughput: number;
   readonly median: number;
   readonly tail: number;
@@ -23,16 +20,13 @@ interface Level {
 
 const seriesOf = (row: Solution): string => `${textOf(row, "system")}, ${row.rate ? "at a rate" : "with clients"}`;
 
-function draw(levels: readonly Level[], { name, width }: (typeof LAYOUTS)[number]): Markup {
+function draw(levels: readonly Level[], { name, width }: Layout): Plot.PlotOptions {
   const low = Math.min(...levels.map(({ median }) => median)) / 1.6;
   const high = Math.max(...levels.map(({ tail }) => tail)) * 1.6;
   const ticks = logTicks(low, high, 8);
   const at = { x: "throughput", y: "median" } as const;
   const label = { ...at, text: "name", fill: "currentColor", stroke: "#ffffff" };
-  return svg({
-    className: name,
-    ariaLabel: "chart",
-    width,
+  return {
     height: 360,
     marginLeft: 62,
     marginRight: 20,
@@ -47,10 +41,7 @@ function draw(levels: readonly Level[], { name, width }: (typeof LAYOUTS)[number
     y: { type: "log", domain: [low, high] },
     marks: [
       Plot.gridY(ticks),
-      Plot.axisY(ticks, {
-        label: "latency",
-        text: (tick: number) => seconds(tick).replace(/\.?0+(?= )(?<=\.\d*)/, ""),
-      }),
+      Plot.axisY(ticks, { label: "latency", text: (tick: number) => tickText("seconds", tick) }),
       Plot.ruleX(levels, {
         x: "throughput",
         y1: "median",
@@ -77,7 +68,7 @@ function draw(levels: readonly Level[], { name, width }: (typeof LAYOUTS)[number
         { ...label, textAnchor: "end", dx: -7, dy: -8 },
       ),
     ],
-  });
+  };
 }
 
 function curve(rows: readonly Solution[]): Content {
@@ -88,13 +79,12 @@ function curve(rows: readonly Solution[]): Content {
 
   // Whiskers of different percentiles could not be compared.
   const tail = ["p99", "p95"].find((name) => plotted.every((row) => row[name])) ?? "max";
-  const systems = groupBy(plotted, "system").map(([row]) => textOf(row, "system"));
+  const systems = valuesOf(plotted, "system");
+const placeOf = (row: Solution): number => systems.indexOf(textOf(row, "system"));
   const levels = plotted.map(
     (row): Level => ({
       name: levelOf(row),
-      series: seriesOf(row),
-      colour: COLOURS[systems.indexOf(textOf(row, "system")) % COLOURS.length] ?? "",
-      shape: SHAPES[(2 * systems.indexOf(textOf(row, "system")) + (row.rate ? 1 : 0)) % SHAPES.length] ?? "",
+      ...markOf(seriesOf(row), placeOf(row), 2 * placeOf(row) + (row.rate ? 1 : 0)),
       throughput: (numberOf(row, "throughput") ?? 0) + (numberOf(row, "unchecked") ?? 0),
       median: numberOf(row, "p50") ?? 0,
       tail: numberOf(row, tail) ?? 0,
@@ -103,8 +93,7 @@ function curve(rows: readonly Solution[]): Content {
     }),
   );
   return html`${legend(levels)}
-    <div class="chart" role="img" aria-label="Latency against throughput at each level. The table has the same figures.">
-    ${LAYOUTS.map((layout) => draw(levels, layout))}</div>
+    ${chart("Latency against throughput at each level. The table has the same figures.", (layout) => draw(levels, layout))}
     ${notes([
       `Marks are medians, and whiskers reach ${tail === "max" ? "the maximum" : tail}. Latency is on a logarithmic scale.`,
       levels.some(({ doubtful }) => doubtful) &&

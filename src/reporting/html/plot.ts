@@ -6,10 +6,32 @@ import { html, Markup } from "./markup.js";
 const { document } = parseHTML("<!doctype html><html></html>");
 
 /** Text in a scaled-down drawing cannot be read, so each chart is drawn twice and the style sheet shows one. */
-export const LAYOUTS = [
+const LAYOUTS = [
   { name: "wide", width: 1000, marginLeft: 220, labelHeight: 0, labelLength: 17 },
   { name: "narrow", width: 340, marginLeft: 16, labelHeight: 15, labelLength: 26 },
 ] as const;
+
+export type Layout = (typeof LAYOUTS)[number];
+
+/** Okabe and Ito's colours, which colour-blind readers tell apart. Each series also has its own shape. */
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#000000", "#e69f00", "#56b4e9"];
+const SHAPES = ["circle", "square", "triangle", "diamond", "cross", "star"];
+
+export interface Mark {
+  readonly series: string;
+  readonly colour: string;
+  readonly shape: string;
+}
+
+/** How the series at some place among all is drawn. */
+export function markOf(series: string, at: number, shapeAt = at): Mark {
+  return { series, colour: COLOURS[at % COLOURS.length] ?? "", shape: SHAPES[shapeAt % SHAPES.length] ?? "" };
+}
+
+/** A domain for a logarithmic axis, with room at both ends. */
+export function padded(values: readonly number[], factor: number): [number, number] {
+  return [values.reduce((a, b) => Math.min(a, b)) / factor, values.reduce((a, b) => Math.max(a, b)) * factor];
+}
 
 const PADDING = 4;
 const AXIS_HEIGHT = 22;
@@ -35,8 +57,14 @@ export function svg(options: Plot.PlotOptions): Markup {
   return new Markup(drawing.outerHTML);
 }
 
+/** @param description for those who cannot see it */
+export function chart(description: string, draw: (layout: Layout) => Plot.PlotOptions): Markup {
+  const drawings = LAYOUTS.map((layout) => svg({ className: layout.name, ariaLabel: "chart", width: layout.width, ...draw(layout) }));
+  return html`<div class="chart" role="img" aria-label="${description}">${drawings}</div>`;
+}
+
 /** A key to the marks of some series, each once. */
-export function legend(marks: readonly { series: string; colour: string; shape: string }[]): Markup {
+export function legend(marks: readonly Mark[]): Markup {
   const items = [...new Map(marks.map((mark) => [mark.series, mark])).values()].map(({ series, colour, shape }) => {
     const dot = Plot.dot([{}], { frameAnchor: "middle", r: 4.5, symbol: shape, fill: colour });
     return html`<li><span aria-hidden="true">${svg({ width: 16, height: 16, margin: 0, marks: [dot] })}</span>${series}</li>`;
@@ -54,19 +82,15 @@ export function logTicks(low: number, high: number, most: number): number[] {
   return ticks.filter((_, index) => index % Math.ceil(ticks.length / most) === 0);
 }
 
-function draw(chart: RowChart, layout: (typeof LAYOUTS)[number]): Markup {
-  const { width, marginLeft, labelHeight, labelLength } = layout;
+function draw(chart: RowChart, { width, marginLeft, labelHeight, labelLength }: Layout): Plot.PlotOptions {
   const pitch = labelHeight + chart.rowHeight + 2 * PADDING;
   const height = pitch * chart.labels.length;
   const y = (row: number, share: number): number => row * pitch + labelHeight + PADDING + share * chart.rowHeight;
-  const [low, high] = [Math.min(...chart.values) / 1.6, Math.max(...chart.values) * 1.6];
+  const [low, high] = padded(chart.values, 1.6);
   const ticks = logTicks(low, high, Math.floor((width - marginLeft) / 65));
   const rows = chart.labels.map((_, row) => row);
   const label = { text: (row: number) => chart.labels[row], lineWidth: labelLength, textOverflow: "ellipsis" } as const;
-  return svg({
-    className: layout.name,
-    ariaLabel: "chart",
-    width,
+  return {
     height: height + 2 * AXIS_HEIGHT,
     marginLeft,
     marginRight: 14,
@@ -91,10 +115,9 @@ function draw(chart: RowChart, layout: (typeof LAYOUTS)[number]): Markup {
         dx: 6 - marginLeft,
       }),
     ],
-  });
+  };
 }
 
-export function rowChart(chart: RowChart): Markup {
-  return html`<div class="chart" role="img" aria-label="${chart.description}">
-    ${LAYOUTS.map((layout) => draw(chart, layout))}</div>`;
+export function rowChart(rows: RowChart): Markup {
+ return chart(rows.description, (layout) => draw(rows, layout));
 }

@@ -18,17 +18,14 @@ const AXIS_HEIGHT = 24;
 /** Bars from 0 to 100%: a row for each label, with a lane for each series. Each bar's figure is written on it. */
 export function shareChart(title: string, series: readonly string[], shares: readonly Share[]): Markup {
   const labels = [...new Set(shares.map(({ label }) => label))];
-  const colourOf = (name: string): string => COLOURS[series.indexOf(name) % COLOURS.length] ?? "";
+  const colourOf = (name: string): string => markOf(name, series.indexOf(name)).colour;
   const caption = ({ series: name, value, aside }: Share): string =>
     `${name}: ${[value !== undefined && FORMATS.percent(String(value)).text, aside?.text].filter(Boolean).join(", ")}`;
-  const drawings = LAYOUTS.map(({ name, width, marginLeft, labelHeight }) => {
+  return chart(title, ({ marginLeft, labelHeight }) => {
     const pitch = labelHeight + LANE_HEIGHT * series.length + 10;
     const top = (share: Share): number =>
       labels.indexOf(share.label) * pitch + labelHeight + 5 + LANE_HEIGHT * series.indexOf(share.series);
-    return svg({
-      className: name,
-      ariaLabel: "chart",
-      width,
+    return {
       height: pitch * labels.length + AXIS_HEIGHT,
       marginLeft,
       marginRight: 22,
@@ -60,7 +57,6 @@ export function shareChart(title: string, series: readonly string[], shares: rea
           dx: 6 - marginLeft,
         }),
       ],
-    });
-  });
-  return html`<div class="chart" role="img" aria-label="${title}">${drawings}</div>`;
+};
+});
 }

@@ -54,21 +54,16 @@ function downloads(medium: Medium, { files = [] }: Cell): Content {
 }
 
 /** Queries and diffs need the whole width, so each row that has them becomes a card. */
-function card(medium: Medium, columns: readonly Column[], cells: readonly Cell[]): Markup {
-  const fields = cells.flatMap((cell, index) => (cell.text ? { cell, ...columns[index] } : []));
-  const heading = fields.filter(({ kind }) => kind !== "block");
-  const blocks = fields.filter(({ kind }) => kind === "block");
-  return html`<article>
-    <h3>${heading.map(({ cell }, index) => [index > 0 && " · ", cellContent(medium, cell)])}</h3>
-    <dl>${blocks.map(({ label, cell }) => html`<dt>${label}</dt><dd><pre>${cell.text}</pre>${downloads(medium, cell)}</dd>`)}</dl>
+function card(medium: Medium, { heading, blocks }: Card): Markup {
+return html`<article>
+    <h3>${heading.map((cell, index) => [index > 0 && " · ", cellContent(medium, cell)])}</h3>
+    <dl>${blocks.map((cell) => html`<dt>${cell.label}</dt><dd><pre>${cell.text}</pre>${downloads(medium, cell)}</dd>`)}</dl>
   </article>`;
 }
 
 export function tableMarkup(medium: Medium, table: Table): Markup {
   const rows = table.rows.slice(0, MAX_ROWS);
-  const body = table.columns.some(({ kind }) => kind === "block")
-    ? rows.map((cells) => card(medium, table.columns, cells))
-    : grid(medium, { ...table, rows });
+  const body = cardsOf({ ...table, rows })?.map((one) => card(medium, one)) ?? grid(medium, { ...table, rows });
   const cut = rows.length < table.rows.length;
   return html`${table.lead && html`<p>${table.lead}</p>`}${cut && notice(`These are the first ${rows.length} of ${table.rows.length} rows.`, "The CSV has all.")}
     ${body}${notes(table.notes)}`;

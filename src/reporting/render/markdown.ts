@@ -30,25 +30,18 @@ function grid({ columns, rows }: Table): string {
 }
 
 /** A query or a diff keeps its lines only in a code block, and a table cannot hold one. */
-function blocks({ columns, rows }: Table): string {
-  const parts = rows.flatMap((row) => {
-    const heading = row.filter(({ text }, index) => text && columns[index]?.kind !== "block");
-    const details = row.flatMap(({ text }, index) => {
-      const column = columns[index];
-      if (!text || column?.kind !== "block") return [];
-      const label = `${markdownText(column.label)}:`;
-      return text.includes("\n")
-        ? [label, fenced(text, column.label === "diff" ? "diff" : "text")]
-        : `${label} ${markdownText(text)}`;
-    });
-    return [`#### ${heading.map(markdownCell).join(" · ")}`, ...details];
-  });
-  return parts.join("\n\n");
+function cardParts({ heading, blocks }: Card): string[] {
+  const details = blocks.flatMap(({ text, label }) =>
+    text.includes("\n")
+      ? [`${markdownText(label)}:`, fenced(text, label === "diff" ? "diff" : "text")]
+      : `${markdownText(label)}: ${markdownText(text)}`,
+  );
+  return [`#### ${heading.map(markdownCell).join(" · ")}`, ...details];
 }
 
 function markdownOf(table: Table): string {
   const { title, lead = "", columns, notes } = table;
-  const body = columns.length > 0 && (columns.some(({ kind }) => kind === "block") ? blocks : grid)(table);
+  const body = columns.length > 0 && (cardsOf(table)?.flatMap(cardParts).join("\n\n") ?? grid(table));
   const parts = [`### ${markdownText(title)}`, markdownText(lead), body, notes.map(markdownText).join("\n")];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

@@ -31,18 +31,13 @@ function grid({ columns, rows }: Table, colour: boolean): string[] {
 }
 
 /** Rows that hold queries or diffs do not fit a grid. Each becomes a heading with its blocks below. */
-function blocks({ columns, rows }: Table, colour: boolean): string[] {
-  return rows.flatMap((row, at) => {
-    const heading = row.filter(({ text }, index) => text && columns[index]?.kind !== "block");
-    const details = row.flatMap(({ text }, index) => {
-      if (!text || columns[index]?.kind !== "block") return [];
-      const label = paint(`${columns[index].label}:`, "muted", colour);
-      const lines = printable(text).trimEnd().split("\n");
-      return lines.length === 1 ? [`  ${label} ${lines[0]}`] : [`  ${label}`, ...lines.map((part) => `    ${part}`)];
-    });
-    const title = heading.map(({ text, tone }) => paint(printable(text), tone, colour)).join("  ");
-    return [...(at > 0 ? [""] : []), title, ...details];
+function cardLines({ heading, blocks }: Card, colour: boolean): string {
+  const details = blocks.flatMap(({ text, label }) => {
+    const lines = printable(text).trimEnd().split("\n");
+    const lead = `  ${paint(`${label}:`, "muted", colour)}`;
+    return lines.length === 1 ? `${lead} ${lines[0]}` : [lead, ...lines.map((part) => `    ${part}`)];
   });
+  return [heading.map(({ text, tone }) => paint(printable(text), tone, colour)).join("  "), ...details].join("\n");
 }
 
 export function terminalTables(tables: readonly Table[], colour: boolean): string {
@@ -50,7 +45,7 @@ export function terminalTables(tables: readonly Table[], colour: boolean): strin
     .map((table) => {
       const title = table.title ? [paint(printable(table.title), "title", colour), ""] : [];
       const lead = table.lead ? [printable(table.lead), ""] : [];
-      const body = (table.columns.some(({ kind }) => kind === "block") ? blocks : grid)(table, colour);
+      const body = cardsOf(table)?.map((card, at) => (at > 0 ? "\n" : "") + cardLines(card, colour)) ?? grid(table, colour);
       const notes = table.notes.map((note) => paint(printable(note), "muted", colour));
       return `${[...title, ...lead, ...body, ...(notes.length > 0 ? ["", ...notes] : [])].join("\n")}\n`;
     })

@@ -14,8 +14,8 @@ function rankOf(row: Solution): number {
 function named(row: Solution): Solution {
   if (rankOf(row) === NAMED.length) return row;
   const names = textOf(row, "names").split("\n").sort();
-  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
-  return { ...row, operations: { type: "literal", value: names.slice(0, MOST_NAMES).join(", ") + more } };
+  
+  return { ...row, operations: { type: "literal", value: someOf(names, MOST_NAMES) } };
 }
 
 export const caveats: View = ({ head, results }, report) => {

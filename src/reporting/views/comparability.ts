@@ -11,6 +11,6 @@ export const comparability: View = ({ results }, report) => {
     { text: verdict, tone: TONES[verdict] },
     { text: detail },
   ]);
-  const columns = ["aspect", "verdict", "detail"].map((label) => ({ label, kind: "text" }) as const);
-  return [{ title: report.title, columns, rows, notes: report.notes }];
+  
+  return [{ title: report.title, columns: textColumns("aspect", "verdict", "detail"), rows, notes: report.notes }];
 };

@@ -23,9 +23,7 @@ export const compare: View = ({ results }, report, given, beside) => {
   return runs.map((run) => {
     const columns: Column[] = [
       { label: "operation", kind: "text" },
-      ...[baseline.system, run.system, "ratio", "95% low", "95% high"].map(
-        (label): Column => ({ label, kind: "number" }),
-      ),
+      ...numberColumns(baseline.system, run.system, "ratio", "95% low", "95% high"),
       { label: `${run.system} is`, kind: "text" },
     ];
     const rows = [

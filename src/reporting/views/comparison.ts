@@ -51,9 +51,9 @@ function cells(value: Ratio, { method }: Recorded): Cell[] {
 function coverage(label: string, { operations }: Recorded): string[] {
   const out = operations.filter(({ ratio }) => ratio === null);
   if (out.length === 0 || out.length === operations.length) return [];
-  const names = out.slice(0, 8).map((operation) => `${operation.name} (${whyNone(operation).text})`);
-  const more = out.length > names.length ? ` and ${out.length - names.length} more` : "";
-  return [`The overall ratio of ${label} leaves out ${names.join(", ")}${more}.`];
+  const names = out.map((operation) => `${operation.name} (${whyNone(operation).text})`);
+  
+  return [`The overall ratio of ${label} leaves out ${someOf(names, 8)}.`];
 }
 
 function tableOf(title: string, label: string, comparison: Recorded): Table {
@@ -69,12 +69,7 @@ function tableOf(title: string, label: string, comparison: Recorded): Table {
   const overall =
     covered === 0 ? [{ text: "none in common", tone: "muted" } as const, EMPTY, EMPTY] : cells(comparison, comparison);
   const anyFailed = operations.some(({ outcome, baselineOutcome }) => failed(outcome) || failed(baselineOutcome));
-  const columns: Column[] = [
-    { label: "operation", kind: "text" },
-    { label: "ratio", kind: "number" },
-    { label: "interval", kind: "number" },
-    { label: "verdict", kind: "text" },
-  ];
+  const columns = [...textColumns("operation"), ...numberColumns("ratio", "interval"), ...textColumns("verdict")];
   const rows = [
     [{ text: `overall, ${covered} of ${counted(operations.length, "operation")}` }, ...overall],
     ...listed.map((one) => [
@@ -83,16 +78,12 @@ function tableOf(title: string, label: string, comparison: Recorded): Table {
     ]),
   ];
   const width = listed.length > 0 || comparison.low !== null ? columns.length : 2;
-  const notes = [
+  const notes = notesAmong(
     ...coverage(label, comparison),
-    ...(method === "in-turn" ? [inTurnNote(reason)] : [INTERLEAVED_NOTE]),
-    ...(method === "interleaved" && anyFailed
-      ? ["A system that failed an operation is never called the faster overall."]
-      : []),
-    ...(method === "interleaved" && operations.length > MOST_LISTED
-      ? ["Undecided operations are listed only in --json and CSV."]
-      : []),
-  ];
+    method === "in-turn" ? inTurnNote(reason) : INTERLEAVED_NOTE,
+    method === "interleaved" && anyFailed && "A system that failed an operation is never called the faster overall.",
+    method === "interleaved" && operations.length > MOST_LISTED && "Undecided operations are listed only in --json and CSV.",
+  );
   return {
     title,
     columns: columns.slice(0, width),

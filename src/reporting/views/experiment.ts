@@ -10,16 +10,14 @@ function notesOf(rows: readonly Solution[]): string[] {
   const accepted = textOf(about, "accepted");
   const absent = numberOf(about, "absent") ?? 0;
   const retracted = rows.filter((row) => row.retracted).length;
-  const notes = [
-    verdict === "interrupted" &&
+  return notesAmong(verdict === "interrupted" &&
       "It has no verdict: it was interrupted, or is still running. Only the runs that had ended are shown.",
     verdict === "fail" && accepted === "true" && "Its failures were expected, so the command exited with 0.",
     !["fail", "regression"].includes(verdict) && accepted === "false" && "The command did not exit with 0.",
     !about?.recipe && "It has no recorded verdict. This one follows from the runs here.",
     absent > 0 && `The verdict also rests on ${counted(absent, "run")} that this evidence does not hold.`,
     retracted > 0 && `Retracted since, and left out below: ${counted(retracted, "run")}.`,
-  ];
-  return notes.flatMap((note) => note || []);
+  );
 }
 
 /** A table for each experiment, headed by its verdict. */
@@ -33,7 +31,7 @@ export const experiment: View = ({ results }) =>
       ["verdict", cellOf(about?.verdict, "verdict")],
       ["suite", cellOf(about?.suite)],
       ["method", cellOf(about?.method)],
-      ["systems", { text: [...new Set(standing.map((row) => textOf(row, "system")))].join(", ") || "none ran" }],
+      ["systems", { text: valuesOf(standing, "system").join(", ") || "none ran" }],
       ["runs", FORMATS.count(String(standing.length))],
       ["started", FORMATS.time(started?.value ?? "")],
     ];

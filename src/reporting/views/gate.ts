@@ -4,11 +4,6 @@ import type { Solution } from "../../evidence/results.js";
 import { type Cell, type Column, cellOf, EMPTY, FORMATS, type Table } from "../table.js";
 import { emptyNotes, flagged, groupBy, numberOf, textOf, type View } from "./view.js";
 
-interface Field extends Column {
-  cell(row: Solution): Cell;
-  /** When it is left out, besides when it is empty. */
-  readonly only?: "in full";
-}
 
 const verdictOf = (row: Solution | undefined, variable = "verdict"): string => cellOf(row?.[variable], "verdict").text;
 
@@ -18,38 +13,24 @@ function cpuRatio(row: Solution): Cell {
 }
 
 const FIELDS: readonly Field[] = [
-  { label: "operation", kind: "text", cell: (row) => cellOf(row.name) },
-  { label: "baseline", kind: "number", cell: (row) => flagged(cellOf(row.baselineMedian, "seconds"), row) },
-  { label: "candidate", kind: "number", cell: (row) => flagged(cellOf(row.candidateMedian, "seconds"), row) },
+  ["operation", "text", (row) => cellOf(row.name)],
+  ["baseline", "number", (row) => flagged(cellOf(row.baselineMedian, "seconds"), row)],
+  ["candidate", "number", (row) => flagged(cellOf(row.candidateMedian, "seconds"), row)],
   ...["ratio", "low", "high"].map(
-    (label): Field => ({ label, kind: "number", cell: (row) => cellOf(row[label], "ratio") }),
+    (label) => field(label, label, "ratio")
   ),
-  { label: "rounds", kind: "number", cell: (row) => cellOf(row.ratio && row.rounds, "count"), only: "in full" },
-  { label: "CPU", kind: "number", cell: cpuRatio, only: "in full" },
-  { label: "verdict", kind: "text", cell: (row) => cellOf(row.verdict, "verdict") },
-  {
-    label: "answers",
-    kind: "text",
-    cell: (row) => ({ ...cellOf(row.answers, "verdict"), text: answersInWords(verdictOf(row, "answers")) }),
-  },
-  { label: "why", kind: "text", cell: (row) => cellOf(row.message) },
+  ["rounds", "number", (row) => cellOf(row.ratio && row.rounds, "count")],
+  ["CPU", "number", cpuRatio],
+  ["verdict", "text", (row) => cellOf(row.verdict, "verdict")],
+  ["answers", "text", (row) => ({ ...cellOf(row.answers, "verdict"), text: answersInWords(verdictOf(row, "answers")) })],
+  ["why", "text", (row) => cellOf(row.message)],
 ];
 
 /** What a reader takes in at a glance. */
 const MOST = { changes: 12, names: 8 };
 
-function gridOf(rows: readonly Solution[], fields: readonly Field[]): Pick<Table, "columns" | "rows"> {
-  const filled = fields.filter(({ cell }) => rows.some((row) => cell(row).text));
-  return {
-    columns: filled.map(({ label, kind }) => ({ label, kind })),
-    rows: rows.map((row) => filled.map(({ cell }) => cell(row))),
-  };
-}
 
-function named(rows: readonly Solution[]): string {
-  const names = rows.slice(0, MOST.names).map((row) => textOf(row, "name"));
-  return names.join(", ") + (rows.length > names.length ? ` and ${rows.length - names.length} more` : "");
-}
+const named = (rows: readonly Solution[]): string => someOf(rows.map((row) => textOf(row, "name")), MOST.names);
 
 function budgetNote(row: Solution | undefined): string[] {
   const seconds = numberOf(row, "secondsNeeded");
@@ -63,7 +44,7 @@ function briefOf(rows: readonly Solution[]): Table["brief"] {
   const changed = rows.filter((row) => verdictOf(row) !== "no-change" && !open.includes(row) && !untimedWhole(row));
   const [unstable, others] = [open.filter((row) => row.roundsNeeded), open.filter((row) => !row.roundsNeeded)];
   const more = changed.length - MOST.changes;
-  const fields = FIELDS.filter(({ only }) => !only);
+  const fields = FIELDS.filter(([label]) => label !== "rounds" && label !== "CPU");
   return {
     ...gridOf(changed.slice(0, MOST.changes), fields),
     notes: [

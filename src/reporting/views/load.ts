@@ -3,7 +3,6 @@ import type { Solution } from "../../evidence/results.js";
 import { type Cell, type Column, cellOf, EMPTY, FORMATS, seconds } from "../table.js";
 import { groupBy, numberOf, textOf, type View } from "./view.js";
 
-export const isSet = (row: Solution, flag: string): boolean => textOf(row, flag) === "true";
 
 export function levelOf(row: Solution): string {
   if (row.rate) return `${cellOf(row.rate, "number").text}/s`;
@@ -36,59 +35,38 @@ function resultCell(row: Solution): Cell {
   return FORMATS.pass(textOf(row, "pass"));
 }
 
-type Field = readonly [label: string, kind: Column["kind"], cell: (row: Solution) => Cell];
 
-const latency = (label: string, variable = label): Field => [
-  label,
-  "number",
-  (row) => cellOf(row[variable], "seconds"),
-];
 
 const FIELDS: readonly Field[] = [
-  ["system", "text", (row) => ({ text: textOf(row, "system") })],
+  field("system"),
   ["offered", "number", (row) => ({ text: levelOf(row), node: textOf(row, "run") })],
-  ["correct/s", "number", (row) => cellOf(row.throughput, "count")],
-  ["unchecked/s", "number", (row) => cellOf(row.unchecked, "count")],
-  latency("p50"),
-  latency("p95"),
-  latency("p99"),
-  latency("p99.9", "p999"),
-  latency("max"),
-  ["repeats", "number", (row) => cellOf(row.repeats, "percent")],
+  field("correct/s", "throughput", "count"),
+  field("unchecked/s", "unchecked", "count"),
+  field("p50", "p50", "seconds"),
+  field("p95", "p95", "seconds"),
+  field("p99", "p99", "seconds"),
+  field("p99.9", "p999", "seconds"),
+  field("max", "max", "seconds"),
+  field("repeats", "repeats", "percent"),
   ["harness", "number", harnessCell],
   ["result", "text", resultCell],
 ];
 
 function notesOn(rows: readonly Solution[]): string[] {
-  const some = (test: (row: Solution) => unknown, note: string): string[] => (rows.some(test) ? [note] : []);
+  
   const cutShort = rows.filter((row) => (numberOf(row, "window") ?? 0) < (numberOf(row, "duration") ?? 0));
-  return [
-    ...some((row) => row.rate, "At a rate, latency runs from when a request was due."),
-    ...some((row) => row.max && !row.p999, "A percentile is shown once ten samples lie beyond it."),
-    ...some((row) => row.unchecked, "Latencies include unchecked answers."),
-    ...some(
-      (row) => numberOf(row, "failed"),
+  return notesAmong(
+    rows.some((row) => row.rate) && "At a rate, latency runs from when a request was due.",
+    rows.some((row) => row.max && !row.p999) && "A percentile is shown once ten samples lie beyond it.",
+    rows.some((row) => row.unchecked) && "Latencies include unchecked answers.",
+    rows.some((row) => numberOf(row, "failed")) &&
       "A level with a failure has no latencies; with a wrong answer or an error it has no throughput either.",
-    ),
-    ...some(
-      (row) => isSet(row, "bottleneck"),
-      "At a level marked ! the harness was the bottleneck, so the store may do better.",
-    ),
+    rows.some((row) => isSet(row, "bottleneck")) && "At a level marked ! the harness was the bottleneck, so the store may do better.",
     ...cutShort.map(
       (row) =>
-        `${textOf(row, "system")} at ${levelOf(row)} used up its requests after ${seconds(numberOf(row, "window") ?? 0)}.`,
-    ),
-  ];
+        `${textOf(row, "system")} at ${levelOf(row)} used up its requests after ${seconds(numberOf(row, "window") ?? 0)}.`));
 }
 
 /** A row for each system and level. A column that no level fills is left out. */
 export const load: View = ({ results }, report) =>
-  loadGroups(results.bindings).map((rows) => {
-    const fields = FIELDS.filter(([, , cell]) => rows.some((row) => cell(row).text !== ""));
-    return {
-      title: `${report.title}: ${loadSetting(rows)}`,
-      columns: fields.map(([label, kind]) => ({ label, kind })),
-      rows: rows.map((row) => fields.map(([, , cell]) => cell(row))),
-      notes: notesOn(rows),
-    };
-  });
+  loadGroups(results.bindings).map((rows) => ({ title: `${report.title}: ${loadSetting(rows)}`, ...gridOf(rows, FIELDS), notes: notesOn(rows) }));

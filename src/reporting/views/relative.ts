@@ -10,11 +10,7 @@ function meanCell({ ratio: value }: ComparedRun): Cell {
 
 /** The chosen system's run among those of one table, or the first with a time. It may have run on some datasets only. */
 function baselineOf(rows: readonly Solution[], chosen: string | undefined): string {
-  if (chosen !== undefined)
-    return textOf(
-      rows.find((row) => textOf(row, "system") === chosen),
-      "run",
-    );
+  if (chosen !== undefined) return textOf(rowsWith(rows, "system", chosen)[0], "run");
   return textOf(rows.find((row) => soundMedian(row) !== undefined) ?? rows[0], "run");
 }
 
@@ -51,7 +47,7 @@ export const relative: View = ({ results }, report, given, beside) => {
     const others = lines.flatMap(({ run, compared }) => (run === baseline ? [] : compared));
     const decides = others.some(({ low }) => low !== null);
     const total = groupBy(rows, "operation").length;
-    const number = (label: string): Column => ({ label, kind: "number" });
+    
     const judgement = (compared: ComparedRun): Cell[] =>
       compared.low === null ? [EMPTY, EMPTY] : [{ text: intervalText(compared) }, verdictCell(compared)];
     const failures = (count: number): Cell => ({
@@ -64,10 +60,10 @@ export const relative: View = ({ results }, report, given, beside) => {
       title: `${report.title}: ${textOf(rows[0], "dataset")}`,
       columns: [
         { label: "system", kind: "text" },
-        number(`to ${baseline.label}`),
-        ...(decides ? [number("interval"), { label: "verdict", kind: "text" } as const] : []),
-        ...(yardstick ? [number(heading)] : []),
-        number("failed operations"),
+        ...numberColumns(`to ${baseline.label}`),
+        ...(decides ? [...numberColumns("interval"), { label: "verdict", kind: "text" } as const] : []),
+        ...(yardstick ? [...numberColumns(heading)] : []),
+        ...numberColumns("failed operations"),
       ],
       rows: lines.map(({ run, compared, toYardstick }) => [
         { text: run.label, node: run.node },

@@ -37,13 +37,12 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
     const compared = allInterleaved(rows, between);
     const clock = textOf(rows[0], "clock");
     const counts = clock === "" || rows.some((row) => row.rows);
-    const ofRun = (among: readonly Solution[], node: string): Solution | undefined =>
-      among.find((row) => textOf(row, "run") === node);
+    
 
     const operations = groupBy(rows, "operation").map((times): Cell[] => {
       const best = fastest(times, between);
       const cells = runs.map(({ node }): Cell => {
-        const row = ofRun(times, node);
+        const row = rowsWith(times, "run", node)[0];
         return { ...timeCell(row, margin(row)), ...(row && row === best && { tone: "best" }) };
       });
       const winner = runs.find(({ node }) => node === textOf(best, "run"))?.label ?? "";
@@ -56,7 +55,7 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
       ];
     });
     const noops = runs.map(({ node }): Cell => {
-      const noop = ofRun(rows, node)?.noop;
+      const noop = rowsWith(rows, "run", node)[0]?.noop;
       return noop ? { ...FORMATS.seconds(noop.value), tone: "muted" } : UNKNOWN;
     });
     return {

@@ -21,15 +21,22 @@ export function numberOf(row: Solution | undefined, variable: string): number | 
   return binding && Number(binding.value);
 }
 
+export function isSet(row: Solution, flag: string): boolean {
+  return textOf(row, flag) === "true";
+}
+
+/** The values of a variable, each once, in the order in which they first appear. */
+export function valuesOf(rows: readonly Solution[], variable: string): string[] {
+  return [...new Set(rows.map((row) => textOf(row, variable)))];
+}
+
+export function rowsWith(rows: readonly Solution[], variable: string, value: string): Solution[] {
+  return rows.filter((row) => textOf(row, variable) === value);
+}
+
 /** The rows that share each value of some variables, in the order in which the values first appear. */
 export function groupBy(rows: readonly Solution[], ...variables: string[]): Solution[][] {
-  const groups = new Map<string, Solution[]>();
-  for (const row of rows) {
-    const key = JSON.stringify(variables.map((variable) => textOf(row, variable)));
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(row);
-  }
-  return [...groups.values()];
+  return [...grouped(rows, (row) => JSON.stringify(variables.map((variable) => textOf(row, variable)))).values()];
 }
 
 /** A column for each ?run, headed by its ?system name, and by its id too where that name is not enough. */
@@ -79,4 +86,25 @@ export function timeCell(row: Solution | undefined, suffix = ""): Cell {
   if (soundMedian(row) !== undefined) return flagged({ ...time, text: time.text + suffix }, row);
   const doubt = `${row.tainted ? "tainted" : "unchecked"}${row.empty ? ", empty" : ""}`;
   return { ...time, text: `${time.text} (${doubt})`, tone: "muted" };
+}
+
+export type Field = readonly [label: string, kind: Column["kind"], cell: (row: Solution) => Cell];
+
+/** A field that shows a variable as it is. */
+export function field(label: string, variable = label, format?: Format): Field {
+  return [label, columnKind(format), (row) => cellOf(row[variable], format)];
+}
+
+/** A row for each solution. A column that none fills is left out. */
+export function gridOf(rows: readonly Solution[], all: readonly Field[]): Pick<Table, "columns" | "rows"> {
+  const fields = all.filter(([, , cell]) => rows.some((row) => cell(row).text !== ""));
+  return {
+    columns: fields.map(([label, kind]) => ({ label, kind })),
+    rows: rows.map((row) => fields.map(([, , cell]) => cell(row))),
+  };
+}
+
+/** The notes whose conditions hold. */
+export function notesAmong(...notes: (string | false | undefined)[]): string[] {
+  return notes.filter((note) => typeof note === "string");
 }

@@ -4,8 +4,7 @@ import { inva, invaAccuracy, invaResponse, invaTimeline } from "./views/tables.j
 
 /** The runs of the latest experiment of this suite. */
 function latestRuns(catalogue: Catalogue): Entry[] {
-  const runs = catalogue.runs().filter(({ suite }) => suite === "inva");
-  return runs.filter(({ batch }) => batch === runs.at(-1)?.batch);
+  return latestOf(catalogue.runs().filter(({ suite }) => suite === "inva"));
 }
 
 export const invaViews: SuiteViews = {

@@ -7,12 +7,8 @@ import { orderings } from "./views/orderings.js";
 
 /** The latest run of kernels for each layout, system configuration, workload and machine. */
 function kernelRuns(catalogue: Catalogue): Entry[] {
-  const runs = catalogue.runs().filter(graphOf);
-  const settings = runs.map(
-    (run) => [[run.dataset, run.ordering, run.system, run.workload, run.machine].join(" "), run] as const,
-  );
-  const latest = new Set(new Map(settings).values());
-  return runs.filter((run) => latest.has(run));
+  const setting = (run: Entry): string => [run.dataset, run.ordering, run.system, run.workload, run.machine].join(" ");
+return lastBy(catalogue.runs().filter(graphOf), setting);
 }
 
 export const kernelViews: SuiteViews = {

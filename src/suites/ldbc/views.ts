@@ -3,7 +3,6 @@ import type { SuiteViews } from "../../reporting/suite-views.js";
 import { type Cell, type Column, cellOf } from "../../reporting/table.js";
 import { groupBy, numberOf, textOf, type View } from "../../reporting/views/view.js";
 
-const column = (label: string): Column => ({ label, kind: "text" });
 
 function coverageCell(row: Solution | undefined): Cell {
   const text = textOf(row, "coverage");
@@ -25,12 +24,12 @@ const ldbc: View = ({ results }, report) => {
   });
   const latest = groupBy(rows, "workload", "size", "build").flatMap((runs) => groupBy(runs, "run").slice(-1));
   const firsts = latest.flatMap((gaps) => gaps.slice(0, 1));
-  const builds = [...new Set(firsts.map((row) => textOf(row, "build")))].sort();
+  const builds = valuesOf(firsts, "build").sort();
   const subject = (row: Solution | undefined): Cell => ({ text: `${textOf(row, "workload")}, ${textOf(row, "size")}` });
   return [
     {
       title: "By system and workload",
-      columns: ["workload and size", ...builds].map(column),
+      columns: textColumns("workload and size", ...builds),
       rows: groupBy(firsts, "workload", "size").map((runs) => [
         subject(runs[0]),
         ...builds.map((build): Cell => {
@@ -42,7 +41,7 @@ const ldbc: View = ({ results }, report) => {
     },
     {
       title: "The latest runs, and what is missing",
-      columns: ["workload and size", "system", "run", "operations", "missing"].map(column),
+      columns: textColumns("workload and size", "system", "run", "operations", "missing"),
       rows: latest.map((gaps) => {
         const [row] = gaps;
         const failure = ["pass", "out_of_envelope_skip"].includes(textOf(row, "result"))

@@ -16,10 +16,7 @@ const PLACES = ["scope", ...FOCI];
 const LANE_HEIGHT = 48;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
-function markOf(all: readonly string[], series: string): { series: string; colour: string; shape: string } {
-  const at = all.indexOf(series);
-  return { series, colour: COLOURS[at % COLOURS.length] ?? "", shape: SHAPES[at % SHAPES.length] ?? "" };
-}
+const markAmong = (all: readonly string[], series: string): Mark => markOf(series, all.indexOf(series));
 
 /** An interaction works on its scope. A scope is set against the whole network, which it may have to search. */
 function sizeOf(row: Solution): number {
@@ -28,9 +25,6 @@ function sizeOf(row: Solution): number {
 
 const timeOf = (row: Solution): number => numberOf(row, "median") ?? 0;
 
-function domainOf(values: readonly number[]): [number, number] {
-  return [values.reduce((a, b) => Math.min(a, b)) / 2, values.reduce((a, b) => Math.max(a, b)) * 2];
-}
 
 /** A small chart for each operation. All have the same axes. */
 const response: Charts = (given, source) => {
@@ -38,8 +32,8 @@ const response: Charts = (given, source) => {
   const timed = rows.filter((row) => timeOf(row) > 0);
   if (timed.length === 0) return undefined;
   const systems = systemsOf(rows);
-  const [x, y] = [domainOf(timed.map(sizeOf)), domainOf([...timed.map(timeOf), INTERACTIVE_SECONDS])];
-  const mark = (row: Solution): ReturnType<typeof markOf> => markOf(systems, textOf(row, "system"));
+  const [x, y] = [padded(timed.map(sizeOf), 2), padded([...timed.map(timeOf), INTERACTIVE_SECONDS], 2)];
+  const mark = (row: Solution): Mark => markAmong(systems, textOf(row, "system"));
   const figures = groupBy(rows, "operation").map((steps) => {
     const points = steps.filter((row) => timeOf(row) > 0);
     const drawing = svg({
@@ -70,7 +64,7 @@ const response: Charts = (given, source) => {
       ],
     });
     const missing = systems.map((system) => {
-      const own = ofSystem(steps, system);
+      const own = rowsWith(steps, "system", system);
       const untimed = own.filter((row) => !row.median);
       return untimed.length > 0 && `${system}: ${shortfallOf(own, untimed).text}`;
     });
@@ -79,7 +73,7 @@ const response: Charts = (given, source) => {
       <div class="chart" role="img" aria-label="Response time of ${name} against data scale">${drawing}</div>
       ${notes(missing)}</figure>`;
   });
-  const body = html`${legend(systems.map((system) => markOf(systems, system)))}
+  const body = html`${legend(systems.map((system) => markAmong(systems, system)))}
     ${notes([
       "Across: the nodes plus links of an interaction's scope, or for a scope those of the whole network. Both axes are logarithmic.",
       "A mark is a step, and a hollow one is tainted or unchecked. The dashed line is 1 s.",
@@ -105,7 +99,7 @@ const accuracy: Charts = (given, source) => {
 const coverage: Charts = (rows, source) => {
   const names = rows.map((row, at) => {
     const system = textOf(row, "system");
-    return ofSystem(rows, system).length > 1 ? `${system} (row ${at + 1})` : system;
+    return rowsWith(rows, "system", system).length > 1 ? `${system} (row ${at + 1})` : system;
   });
   const shares = ["all", ...FOCI].flatMap((label) =>
     rows.map((row, at): Share => ({ label, series: names[at] ?? "", value: numberOf(row, label) })),
@@ -133,13 +127,10 @@ function laneOf(system: string, steps: readonly Solution[]): Lane {
   return { caption: `${system}: cut at ${textOf(gap, "step")} (${cause})`, spans };
 }
 
-function drawLanes(lanes: readonly Lane[], { name, width }: (typeof LAYOUTS)[number]): Markup {
+function drawLanes(lanes: readonly Lane[], { width }: Layout): Plot.PlotOptions {
   const spans = lanes.flatMap((lane, at) => lane.spans.map((span) => ({ ...span, at })));
   type Span = (typeof spans)[number];
-  return svg({
-    className: name,
-    ariaLabel: "chart",
-    width,
+  return {
     height: LANE_HEIGHT * lanes.length + 30,
     margin: 0,
     marginLeft: 20,
@@ -154,7 +145,7 @@ function drawLanes(lanes: readonly Lane[], { name, width }: (typeof LAYOUTS)[num
         x2: "to",
         y1: ({ at }: Span) => at + 0.45,
         y2: ({ at }: Span) => at + 0.9,
-        fill: ({ row }: Span) => markOf(PLACES, textOf(row, "focus")).colour,
+        fill: ({ row }: Span) => markAmong(PLACES, textOf(row, "focus")).colour,
         fillOpacity: ({ row }: Span) => (soundMedian(row) === undefined ? 0.35 : 1),
         stroke: "#ffffff",
         strokeWidth: 0.5,
@@ -162,16 +153,15 @@ function drawLanes(lanes: readonly Lane[], { name, width }: (typeof LAYOUTS)[num
       }),
       Plot.text(lanes, { y: (_, at: number) => at + 0.25, text: "caption", frameAnchor: "left" }),
     ],
-  });
+  };
 }
 
 const timeline: Charts = (given, source) =>
   groupBy(distinguished(given), "workload").map((rows) => {
-    const lanes = systemsOf(rows).map((system) => laneOf(system, ofSystem(rows, system)));
+    const lanes = systemsOf(rows).map((system) => laneOf(system, rowsWith(rows, "system", system)));
     const title = `Chart of ${timelineTitle(rows[0])}`;
-    const body = html`${legend(PLACES.map((place) => ({ ...markOf(PLACES, place), shape: "square" })))}
-      <div class="chart" role="img" aria-label="${title}. The table has the same figures.">
-      ${LAYOUTS.map((layout) => drawLanes(lanes, layout))}</div>
+    const body = html`${legend(PLACES.map((place) => ({ ...markAmong(PLACES, place), shape: "square" })))}
+      ${chart(`${title}. The table has the same figures.`, (layout) => drawLanes(lanes, layout))}
       ${notes(["Steps are laid end to end, up to the first without an untainted time. Each scope begins a workflow, and a pale step is unchecked."])}`;
     return panel(title, body, source);
   });

@@ -20,24 +20,15 @@ export function distinguished(rows: readonly Solution[]): Solution[] {
 
 /** Sorted, so that a system has the same column and colour in every INVA report. */
 export function systemsOf(rows: readonly Solution[]): string[] {
-  return [...new Set(rows.map((row) => textOf(row, "system")))].sort();
+  return valuesOf(rows, "system").sort();
 }
 
-export function ofSystem(rows: readonly Solution[], system: string): Solution[] {
-  return rows.filter((row) => textOf(row, "system") === system);
-}
 
 export function accuracyOf(steps: readonly Solution[]): number | undefined {
   const known = steps.flatMap((row) => numberOf(row, "accuracy") ?? []);
   return known.length > 0 ? mean(known) : undefined;
 }
 
-function columnsOf(texts: readonly string[], numbers: readonly string[]): Column[] {
-  return [
-    ...texts.map((label): Column => ({ label, kind: "text" })),
-    ...numbers.map((label): Column => ({ label, kind: "number" })),
-  ];
-}
 
 const outcomeOf = (row: Solution): string =>
   textOf(row, "judged") === "false" ? "not judged" : outcomeName(textOf(row, "outcome"));
@@ -87,10 +78,10 @@ function byOperation(cell: (steps: readonly Solution[]) => Cell): View {
       cellOf(steps[0]?.dataset),
       ...(several ? [cellOf(steps[0]?.workload, "id")] : []),
       FORMATS.count(String(groupBy(steps, "step").length)),
-      ...systems.map((system) => cell(ofSystem(steps, system))),
+      ...systems.map((system) => cell(rowsWith(steps, "system", system))),
     ]);
     const labels = ["operation", "dataset", ...(several ? ["workload"] : [])];
-    return [{ title, columns: columnsOf(labels, ["steps", ...systems]), rows, notes }];
+    return [{ title, columns: [...textColumns(...labels), ...numberColumns("steps", ...systems)], rows, notes }];
   };
 }
 
@@ -118,9 +109,9 @@ export const invaTimeline: View = ({ results }, { title, notes }) =>
       cellOf(step[0]?.focus),
       cellOf(step[0]?.nodes, "count"),
       cellOf(step[0]?.links, "count"),
-      ...systems.map((system) => stepCell(ofSystem(step, system)[0])),
+      ...systems.map((system) => stepCell(rowsWith(step, "system", system)[0])),
     ]);
-    const columns = columnsOf(["step", "focus"], ["nodes in scope", "links in scope", ...systems]);
+    const columns = [...textColumns("step", "focus"), ...numberColumns("nodes in scope", "links in scope", ...systems)];
     return { title: `${title} of ${timelineTitle(all[0])}`, columns, rows, notes };
   });
 
@@ -162,7 +153,7 @@ export const inva: View = ({ head, results }, report) => {
       interactive: share("interactive", "offered"),
     };
   });
-  const columns = columnsOf(["system"], ["scalability limit", "coverage", "adapter lines", "ease"]);
+  const columns = [...textColumns("system"), ...numberColumns("scalability limit", "coverage", "adapter lines", "ease")];
   const notes = ["The limit is the scale of the largest dataset that was completed, along with all smaller ones."];
   return [
     ...list({ head, results: { bindings } }, report),

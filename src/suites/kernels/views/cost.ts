@@ -40,11 +40,7 @@ export const cost: View = ({ results }, report) =>
     const threads = counts.map((count) => counted(count, "thread"));
     return {
       title: `${report.title}: ${textOf(all[0], "dataset")}`,
-      columns: [
-        { label: "system", kind: "text" },
-        { label: "kernel", kind: "text" },
-        ...numberColumns(["reference", ...threads, "speed-up", "COST"]),
-      ],
+      columns: [...textColumns("system", "kernel"), ...numberColumns("reference", ...threads, "speed-up", "COST")],
       rows,
       notes: report.notes,
     };

@@ -17,16 +17,9 @@ export function effectCell(row: Solution | undefined, baseline: Solution | undef
   return areApart(row, baseline) ? { text: ratio(value), value } : { text: `≈ ${ratio(value)}`, value, tone: "muted" };
 }
 
-export const KERNEL_COLUMNS: readonly Column[] = [
-  { label: "system", kind: "text" },
-  { label: "threads", kind: "number" },
-  { label: "kernel", kind: "text" },
-];
+export const KERNEL_COLUMNS = [...textColumns("system"), ...numberColumns("threads"), ...textColumns("kernel")];
 
 export function kernelCells(row: Solution | undefined): Cell[] {
   return ["system", "threads", "operation"].map((variable) => ({ text: textOf(row, variable) }));
 }
 
-export function numberColumns(labels: readonly string[]): Column[] {
-  return labels.map((label) => ({ label, kind: "number" }));
-}

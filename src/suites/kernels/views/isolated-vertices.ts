@@ -26,7 +26,7 @@ export const isolatedVertices: View = ({ results }, report) =>
     const counted = isolated === undefined ? [] : [`Unpacked, ${isolated} of the ${vertices} vertices are isolated.`];
     return {
       title: `${report.title}: ${textOf(all[0], "dataset")}, ${textOf(all[0], "ordering")} ordering`,
-      columns: [...KERNEL_COLUMNS, ...numberColumns(["packed", "unpacked", "ratio"])],
+      columns: [...KERNEL_COLUMNS, ...numberColumns("packed", "unpacked", "ratio")],
       rows,
       notes: [...counted, ...report.notes],
     };

@@ -30,7 +30,7 @@ function overlap(rows: readonly Solution[]): boolean {
 /** Kernels down, orderings across, and a table for each graph. Only like runs share a row. */
 export const orderings: View = ({ results }, report) =>
   groupBy(results.bindings, "data", "packed").flatMap((all) => {
-    const names = [...new Set(all.map((row) => textOf(row, "ordering")))].sort();
+    const names = valuesOf(all, "ordering").sort();
     let inTurn = false;
     const rows = groupBy(all, "system", "configuration", "machine", "plan").flatMap((times) => {
       const latest = names.map((name) => times.findLast((row) => textOf(row, "ordering") === name));
@@ -46,7 +46,7 @@ export const orderings: View = ({ results }, report) =>
     if (rows.length === 0) return [];
     return {
       title: `${report.title}: ${textOf(all[0], "dataset")}${textOf(all[0], "packed") === "false" ? ", unpacked" : ""}`,
-      columns: [...KERNEL_COLUMNS, ...numberColumns([...names, "spread"]), { label: "answer", kind: "text" }],
+      columns: [...KERNEL_COLUMNS, ...numberColumns(...names, "spread"), { label: "answer", kind: "text" }],
       rows,
       notes: [...report.notes, inTurn ? IN_TURN : "The orderings were interleaved, each in a process of its own."],
     };

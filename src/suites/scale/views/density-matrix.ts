@@ -33,14 +33,10 @@ function trouble(row: Solution): string {
 function matrixTable(title: string, cells: readonly Solution[]): Table {
   const columns = groupBy(cells, "scale", "exact", "exception");
   const byTarget = cells.toSorted((a, b) => (numberOf(a, "target") ?? 0) - (numberOf(b, "target") ?? 0));
-  const some = (test: (row: Solution) => unknown, note: string): string[] => (cells.some(test) ? [note] : []);
+  
   return {
     title: `${title}: ${buildOf(cells.find(wasTried) ?? cells[0])}`,
-    columns: [
-      { label: "tier", kind: "text" },
-      { label: "target", kind: "number" },
-      ...columns.map(([row]) => ({ label: heading(row), kind: "text" as const })),
-    ],
+    columns: [...textColumns("tier"), ...numberColumns("target"), ...textColumns(...columns.map(([row]) => heading(row)))],
     rows: groupBy(byTarget, "target").map((alike) => [
       { text: textOf(alike[0], "tier") },
       cellOf(alike[0]?.target, "number"),
@@ -49,14 +45,13 @@ function matrixTable(title: string, cells: readonly Solution[]): Table {
         return matrixCell(attempts.findLast(wasTried) ?? attempts.at(-1));
       }),
     ]),
-    notes: [
+    notes: notesAmong(
       "Each cell is independent, and shows its measured GSI. These are not Graph500 results.",
-      ...some(missed, "† marks a density outside the tier, once loops and duplicates are gone."),
-      ...some((row) => isSet(row, "exact"), "At exact density, edges were drawn without replacement up to the target."),
-      ...some((row) => row.shortfall, LESSER_GREEN),
+      cells.some(missed) && "† marks a density outside the tier, once loops and duplicates are gone.",
+      cells.some((row) => isSet(row, "exact")) && "At exact density, edges were drawn without replacement up to the target.",
+      cells.some((row) => row.shortfall) && LESSER_GREEN,
       ...cells.filter((row) => !isSet(row, "pass")).map(trouble),
-      ...settingsOf(cells).map(settingOf),
-    ],
+      ...settingsOf(cells).map(settingOf)),
   };
 }
 

@@ -8,25 +8,19 @@ import { FORMATS, tickText } from "../../../reporting/table.js";
 import { numberOf } from "../../../reporting/views/view.js";
 import { type Growth, growthsOf, scalesOf } from "./growth.js";
 
-interface Point {
-  readonly series: string;
-  readonly colour: string;
-  readonly shape: string;
+interface Point extends Mark {
   readonly scale: number;
   readonly value: number;
 }
 
-function draw(growth: Growth, points: readonly Point[], { name, width }: (typeof LAYOUTS)[number]): Markup {
+function draw(growth: Growth, points: readonly Point[]): Plot.PlotOptions {
   const limits = growth.limit ? [growth.limit] : [];
   const values = [...points.map(({ value }) => value), ...limits];
   const [low, high] = [Math.min(...values) / 1.6, Math.max(...values) * 2];
   const ticks = logTicks(low, high, 7);
   const scales = scalesOf(growth);
   const at = { x: "scale", y: "value" } as const;
-  return svg({
-    className: name,
-    ariaLabel: "chart",
-    width,
+  return {
     height: 300,
     marginLeft: 62,
     marginRight: 16,
@@ -50,16 +44,14 @@ function draw(growth: Growth, points: readonly Point[], { name, width }: (typeof
           `${series}, SCALE ${scale}: ${FORMATS[growth.format](String(value)).text}`,
       }),
     ],
-  });
+  };
 }
 
-function chart(growth: Growth): Content {
+function chartOf(growth: Growth): Content {
   const all = growth.series.flatMap(({ name, steps }, index) =>
     steps.map(
       (row): Point => ({
-        series: name,
-        colour: COLOURS[index % COLOURS.length] ?? "",
-        shape: SHAPES[index % SHAPES.length] ?? "",
+        ...markOf(name, index),
         scale: numberOf(row, "scale") ?? 0,
         value: numberOf(row, growth.variable) ?? 0,
       }),
@@ -70,12 +62,11 @@ function chart(growth: Growth): Content {
   const left = missing.length > 0 && `Not drawn where it is zero or unknown: ${missing.join(", ")}.`;
   if (points.length === 0) return notes([left]);
   return html`${legend(points)}
-    <div class="chart" role="img" aria-label="${growth.title}. The table has the same figures.">
-    ${LAYOUTS.map((layout) => draw(growth, points, layout))}</div>
+    ${chart(`${growth.title}. The table has the same figures.`, () => draw(growth, points))}
     ${notes(["Only green notches are drawn. Both axes are logarithmic.", left, ...growth.notes])}`;
 }
 
 /** Time, memory and disk against size, with a line for each ladder. The rows are those of the report `growth`. */
 export function growthCharts(rows: readonly Solution[], source: Content): Content {
-  return growthsOf(rows).map((growth) => panel(`Chart of ${growth.title.toLowerCase()}`, chart(growth), source));
+  return growthsOf(rows).map((growth) => panel(`Chart of ${growth.title.toLowerCase()}`, chartOf(growth), source));
 }

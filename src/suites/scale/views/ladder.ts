@@ -18,18 +18,18 @@ import {
 
 const FIELDS: readonly Field[] = [
   ["SCALE", "number", (row) => ({ text: textOf(row, "scale"), node: textOf(row, "run") })],
-  ["GSI", "text", (row) => ({ text: textOf(row, "gsi") })],
+  field("GSI", "gsi"),
   ["result", "text", resultCell],
-  figure("wall time", "wall", "seconds"),
-  figure("system", "systemSeconds", "seconds"),
-  figure("harness", "harnessSeconds", "seconds"),
-  figure("peak memory", "rss", "bytes"),
-  figure("disk", "disk", "bytes"),
+  field("wall time", "wall", "seconds"),
+  field("system", "systemSeconds", "seconds"),
+  field("harness", "harnessSeconds", "seconds"),
+  field("peak memory", "rss", "bytes"),
+  field("disk", "disk", "bytes"),
 ];
 
 /** For a ladder whose steps do not all share them. */
 const SETTING_FIELDS: readonly Field[] = [
-  ["generator", "text", (row) => ({ text: textOf(row, "generator") })],
+  field("generator"),
   ["envelope", "text", (row) => (wasTried(row) ? { text: envelopeOf(row) } : EMPTY)],
 ];
 
@@ -62,19 +62,17 @@ function story(steps: readonly Solution[]): string[] {
 function ladderTable(title: string, steps: readonly Solution[]): Table {
   const settings = settingsOf(steps);
   const mixed = settings.length > 1;
-  const some = (variable: string, note: string): string[] => (steps.some((row) => row[variable]) ? [note] : []);
-  return tableOf(
-    `${title}: ${buildOf(steps.find(wasTried) ?? steps[0])}`,
-    mixed ? [...FIELDS, ...SETTING_FIELDS] : FIELDS,
-    steps,
-    [
+  return {
+    title: `${title}: ${buildOf(steps.find(wasTried) ?? steps[0])}`,
+    ...gridOf(steps, mixed ? [...FIELDS, ...SETTING_FIELDS] : FIELDS),
+    notes: notesAmong(
       ...story(steps),
-      ...some("pastFailure", "First-fail forbids the notches after a red one, so none of them counts as green."),
-      ...some("shortfall", LESSER_GREEN),
-      ...(mixed ? ["These steps differ in generator, envelope or machine, and are different evidence."] : []),
+      steps.some((row) => row.pastFailure) && "First-fail forbids the notches after a red one, so none of them counts as green.",
+      steps.some((row) => row.shortfall) && LESSER_GREEN,
+      mixed && "These steps differ in generator, envelope or machine, and are different evidence.",
       ...settings.map(settingOf),
-    ],
-  );
+    ),
+  };
 }
 
 /** A table for each system's ladder, however many commands it took. */

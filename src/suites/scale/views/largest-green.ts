@@ -17,7 +17,7 @@ function endCell(row: Solution): Cell {
 const FIELDS: readonly Field[] = [
   ["system", "text", (row) => ({ text: buildOf(row) })],
   ["largest green", "text", greenCell],
-  figure("SCALE", "scale", "count"),
+  field("SCALE", "scale", "count"),
   ["its ladder ended with", "text", endCell],
 ];
 
@@ -25,10 +25,13 @@ const FIELDS: readonly Field[] = [
 export const largestGreen: View = ({ results }, report) => {
   const settings = groupBy(results.bindings, ...SETTING);
   return settings.map((rows) =>
-    tableOf(`${report.title}, within ${envelopeOf(rows[0])}`, FIELDS, rows, [
-      ...(rows.some((row) => row.shortfall) ? [LESSER_GREEN] : []),
+    ({
+    title: `${report.title}, within ${envelopeOf(rows[0])}`,
+    ...gridOf(rows, FIELDS),
+    notes: notesAmong(
+      rows.some((row) => row.shortfall) && LESSER_GREEN,
       settingOf(rows[0]),
-      ...(settings.length > 1 ? ["Other envelopes, generators and machines have tables of their own."] : []),
-    ]),
-  );
+      settings.length > 1 && "Other envelopes, generators and machines have tables of their own.",
+    ),
+  }));
 };

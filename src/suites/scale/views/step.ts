@@ -70,19 +70,5 @@ export function causeOf(row: Solution): string {
   return `${row.phase ? ` in ${row.phase.value}` : ""}${shown && `: ${shown}`}.`;
 }
 
-export type Field = readonly [label: string, kind: Column["kind"], cell: (row: Solution) => Cell];
 
-export function figure(label: string, variable: string, format: Format): Field {
-  return [label, "number", (row) => cellOf(row[variable], format)];
-}
 
-/** A row for each solution. A column that none fills is left out. */
-export function tableOf(title: string, all: readonly Field[], rows: readonly Solution[], notes: string[]): Table {
-  const fields = all.filter(([, , cell]) => rows.some((row) => cell(row).text !== ""));
-  return {
-    title,
-    columns: fields.map(([label, kind]) => ({ label, kind })),
-    rows: rows.map((row) => fields.map(([, , cell]) => cell(row))),
-    notes,
-  };
-}
