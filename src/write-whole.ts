@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { mkdir, readdir, rename, rm } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { isPartial, partialIn, sweepPartials } from "./partial-files.js";
 
@@ -37,6 +37,13 @@ export function writeWhole(path: string, content: string | Uint8Array, flush = t
     if (existsSync(partial)) rmSync(partial);
     throw error;
   }
+}
+
+/** Makes the renames in a folder outlast a loss of power. Windows cannot open a folder, and its renames need no sync. */
+export async function syncFolder(path: string): Promise<void> {
+  if (process.platform === "win32") return;
+  const folder = await open(path, "r");
+  await folder.sync().finally(() => folder.close());
 }
 
 /** Whether a folder holds anything but unfinished writes. */

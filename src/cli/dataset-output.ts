@@ -1,9 +1,9 @@
 import { basename, dirname, relative } from "node:path";
-import { watching } from "../curation/graph-cache.js";
+import { type Watch, watching } from "../curation/graph-cache.js";
 import type { DatasetFile } from "../datasets/dataset.js";
-import type { Work } from "../datasets/graph/graph.js";
 import type { DatasetJson } from "../evidence/json.js";
-import { bytes, type Table } from "../reporting/table.js";
+import { Ledger } from "../evidence/ledger.js";
+import { bytes, numberColumns, type Table, textColumns } from "../reporting/table.js";
 import { interruptSignal } from "./exit.js";
 import type { GlobalOptions } from "./options.js";
 import { emitJson, emitTables, say, textTable } from "./output.js";
@@ -12,10 +12,11 @@ import { Progress } from "./progress.js";
 /** Shows a bar while some work goes on, and lets Ctrl-C stop it. */
 export function watched<Result>(
   subject: string,
-  work: (watch: Omit<Work, "scratch">) => Promise<Result>,
+  { ledger }: GlobalOptions,
+  work: (ledger: Ledger, watch: Watch) => Promise<Result>,
 ): Promise<Result> {
   const signal = interruptSignal();
-  return Progress.during(subject, (bar) => work(watching(bar, signal)));
+  return Progress.during(subject, (bar) => work(new Ledger(ledger), watching(bar, signal)));
 }
 
 const FILES_SHOWN = 12;
@@ -59,10 +60,7 @@ function countsTable(json: DatasetJson): Table {
   return {
     ...textTable([], counts, notes),
     title: `${json.title ?? json.id.slice(0, 8)}${kind}`,
-    columns: [
-      { label: "item", kind: "text" },
-      { label: "count", kind: "number" },
-    ],
+    columns: [...textColumns("item"), ...numberColumns("count")],
   };
 }
 

@@ -1,9 +1,12 @@
+import type { DatasetFile } from "../datasets/dataset.js";
 import type { Remarks } from "../evidence/bundle/annotate.js";
 import { Catalogue, type Entry } from "../evidence/catalogue.js";
 import { checkDoiIsFree } from "../evidence/dois.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { idOf, type LedgerRecord } from "../evidence/record.js";
+import { idOf } from "../evidence/record.js";
 import { type Annotation, annotationRecord, annotationsIn } from "../evidence/records/annotation.js";
+import type { DatasetEvidence } from "../evidence/records/dataset.js";
+import { rememberPath } from "./stored-datasets.js";
 
 /** What a user can say of a dataset while bringing it in. */
 export type Given = Pick<Remarks, "doi" | "sharedDoi" | "title" | "license" | "source" | "domain">;
@@ -25,15 +28,19 @@ function clashes(node: string, title: string, { doi, sharedDoi }: Given, catalog
   return [...clash(`the title "${title}"`, sameTitle), ...clash(`the DOI ${doi}`, sameDoi)];
 }
 
-export interface Names {
-  readonly title: string;
-  readonly annotations: readonly LedgerRecord[];
-  /** That the title or DOI stands for other content too. */
-  readonly warnings: readonly string[];
-}
-
-/** @param fallback the title, unless the user gives one or the dataset has one */
-export async function nameDataset(ledger: Ledger, node: string, fallback: string, options: Given): Promise<Names> {
+/**
+ * Records a dataset with its names, and remembers where its files lie.
+ * @param fallback the title, unless the user gives one or the dataset has one
+ * @returns with warnings that the title or DOI stands for other content too
+ */
+export async function recordDataset(
+  ledger: Ledger,
+  made: DatasetEvidence,
+  files: readonly DatasetFile[],
+  fallback: string,
+  options: Given = {},
+): Promise<{ evidence: DatasetEvidence; title: string; warnings: string[] }> {
+  const { node } = made.dataset;
   const catalogue = await Catalogue.open(ledger);
   const chosen = options.title ?? titlesIn(catalogue).get(node);
   const title = chosen ?? fallback;
@@ -44,9 +51,9 @@ export async function nameDataset(ledger: Ledger, node: string, fallback: string
     ...(chosen === undefined ? [{ title }] : []),
     ...(Object.values(given).some((value) => value !== undefined) ? [{ ...given, created: new Date() }] : []),
   ];
-  return {
-    title,
-    annotations: annotations.map((annotation) => annotationRecord(node, annotation)),
-    warnings: clashes(node, title, options, catalogue),
-  };
+  const warnings = clashes(node, title, options, catalogue);
+  const evidence = { ...made, records: [...made.records, ...annotations.map((one) => annotationRecord(node, one))] };
+  await ledger.append(evidence);
+  for (const file of files) await rememberPath(ledger, file);
+  return { evidence, title, warnings };
 }

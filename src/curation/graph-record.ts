@@ -15,10 +15,9 @@ import type { LedgerRecord } from "../evidence/record.js";
 import { type DatasetEvidence, originOf } from "../evidence/records/dataset.js";
 import { type EdgeCounts, graphRecord, type Preparation, preparationOf } from "../evidence/records/graph.js";
 import { graphProfileRecord, type ProfileJson } from "../evidence/records/graph-profile.js";
-import { type Given, nameDataset } from "./dataset-names.js";
+import { type Given, recordDataset } from "./dataset-names.js";
 import { keepGraph, remember, type Watch } from "./graph-cache.js";
-import { rememberPath } from "./stored-datasets.js";
-import { type StoredGraph, storedGraph, storedProfile } from "./stored-graphs.js";
+import { readBack, type StoredGraph, storedProfile } from "./stored-graphs.js";
 
 /** A graph that is in the ledger and its cache. `counts` and `steps` are those of the activity that is its origin. */
 export interface GraphData extends Preparation {
@@ -151,20 +150,13 @@ export async function recordGraph(
     ...originOf(dataset, files, made.started, new Date()),
     ...preparationOf({ ...made, steps }),
   });
-  const { title, annotations, warnings: clashes } = await nameDataset(ledger, dataset.node, made.title, options);
-  await ledger.append({ records: [dataset, ...measured.records, ...annotations, origin], blobs: made.blobs });
-  for (const file of files) await rememberPath(ledger, file);
+  const evidence = { dataset, records: [dataset, ...measured.records, origin], blobs: made.blobs };
+  const { title, warnings: clashes } = await recordDataset(ledger, evidence, files, made.title, options);
   await remember(ledger, made.request, { origin: origin.node, sources: sources ?? [], warnings: made.warnings ?? [] });
 
-  const catalogue = await Catalogue.open(ledger);
-  const stored = storedGraph(catalogue, catalogue.entry(origin.node));
-  if (!stored) throw new Error(`the records of ${title} cannot be read back`);
+  const stored = await readBack(ledger, origin);
   // The files are in place and recorded, so it is too late to stop.
-  const data = await graphData(
-    stored,
-    kept.files,
-    { title, files, triples: written.triples },
-    { ...work, signal: undefined },
-  );
+  const about = { title, files, triples: written.triples };
+  const data = await graphData(stored, kept.files, about, { ...work, signal: undefined });
   return { ...data, warnings: [...(made.warnings ?? []), ...outputWarnings(graph, data.json, options), ...clashes] };
 }

@@ -12,17 +12,15 @@ import { fileStem } from "../datasets/graph-output.js";
 import { checkRoom } from "../datasets/room.js";
 import { withScratch } from "../datasets/staging.js";
 import { activityRecord } from "../evidence/build.js";
-import { Catalogue } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { blobsOfRecipe, generationOf, originOf } from "../evidence/records/dataset.js";
 import { graphRecord, preparationOf } from "../evidence/records/graph.js";
 import { sizeProfileRecord } from "../evidence/records/graph-profile.js";
 import { runSparkJob, type SparkJob, type SparkResult } from "../systems/spark/generation.js";
-import { nameDataset } from "./dataset-names.js";
+import { recordDataset } from "./dataset-names.js";
 import { weightsOf } from "./graph-generate.js";
-import { rememberPath } from "./stored-datasets.js";
-import { storedGraph } from "./stored-graphs.js";
+import { readBack } from "./stored-graphs.js";
 
 export interface SparkOptions {
   readonly master: string;
@@ -125,12 +123,7 @@ export async function generateOnSpark(
     ...preparationOf({ counts, steps, ordering: "default", weights: weightsOf(generator, job) }),
   });
   const size = sizeProfileRecord(dataset, { directed, vertices, edges: counts.unique }, isolatedVertices);
-  const { title, annotations, warnings } = await nameDataset(ledger, dataset.node, generator.title, {});
-  await ledger.append({ records: [dataset, size, ...annotations, origin], blobs: blobsOfRecipe(generator.recipe) });
-  for (const file of files) await rememberPath(ledger, file);
-
-  const catalogue = await Catalogue.open(ledger);
-  const stored = storedGraph(catalogue, catalogue.entry(origin.node));
-  if (!stored) throw new Error(`the records of ${title} cannot be read back`);
-  return { json: { ...stored.json, title, files }, warnings };
+  const evidence = { dataset, records: [dataset, size, origin], blobs: blobsOfRecipe(generator.recipe) };
+  const { title, warnings } = await recordDataset(ledger, evidence, files, generator.title);
+  return { json: { ...(await readBack(ledger, origin)).json, title, files }, warnings };
 }

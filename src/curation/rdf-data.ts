@@ -8,8 +8,7 @@ import type { DatasetEvidence } from "../evidence/records/dataset.js";
 import { importEvidence } from "../evidence/records/import.js";
 import type { RdfFile } from "../operations/session.js";
 import { byValue } from "../reference/sparql/literals.js";
-import { type Given, nameDataset } from "./dataset-names.js";
-import { rememberPath } from "./stored-datasets.js";
+import { type Given, recordDataset } from "./dataset-names.js";
 
 export interface RdfDataOptions extends Pick<CopyOptions, "signal" | "onProgress">, Given {
   /** Of the file as it lies on disk or uncompressed, in hexadecimal. For several files, their content hash. */
@@ -64,17 +63,12 @@ export async function recordRdfData(
   const contentHash = `rdf1:${sources.sha256}`;
   const ended = new Date();
   const imported = importEvidence({ contentHash, files, copy, started, ended });
-  const { node } = imported.dataset;
-
-  const { title, annotations, warnings } = await nameDataset(ledger, node, sources.name, options);
-  const evidence = { ...imported, records: [...imported.records, ...annotations] };
-  await ledger.append(evidence);
-  for (const file of files) await rememberPath(ledger, file);
+  const { evidence, title, warnings } = await recordDataset(ledger, imported, files, sources.name, options);
 
   const { triples, fewestTriples, duplicates, unnamed, named } = copy;
   const graphs = named && { defaultGraphTriples: unnamed.all, namedGraphTriples: named.all };
   const { classPartitions: _classes, propertyPartitions: _properties, ...counts } = copy.counts;
-  const described = datasetJson(node, { title, contentHash, triples, files });
+  const described = datasetJson(imported.dataset.node, { title, contentHash, triples, files });
   return {
     evidence,
     json: { ...described, fewestTriples, duplicates, namedGraphs: named?.graphs.length ?? 0, ...graphs, ...counts },

@@ -5,7 +5,7 @@ import { InputError } from "../errors.js";
 import type { Catalogue, Entry } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { open, type Pointer } from "../evidence/rdf.js";
+import { open, openAmong, type Pointer } from "../evidence/rdf.js";
 import { idOf } from "../evidence/record.js";
 import { formatOfMediaType } from "../evidence/records/dataset.js";
 import { abbreviate, type Name } from "../evidence/vocabulary.js";
@@ -59,9 +59,8 @@ function filesOf(origin: Pointer): Omit<StoredFile, "path">[] {
   }));
 }
 
-function contentHashOf(catalogue: Catalogue, entry: Entry): string {
-  const record = catalogue.read(entry);
-  return (record && open(record).at("assay:contentHash")) ?? "";
+function contentHashOf(catalogue: Catalogue, { node }: Entry): string {
+  return openAmong(node, [catalogue.record(node) ?? []].flat()).at("assay:contentHash") ?? "";
 }
 
 /**

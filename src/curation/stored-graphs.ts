@@ -1,5 +1,6 @@
-import type { Catalogue, Entry } from "../evidence/catalogue.js";
+import { Catalogue, type Entry } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
+import type { Ledger } from "../evidence/ledger.js";
 import { open } from "../evidence/rdf.js";
 import { idOf, type LedgerRecord } from "../evidence/record.js";
 import type { Preparation } from "../evidence/records/graph.js";
@@ -53,4 +54,12 @@ export function storedGraph(catalogue: Catalogue, activity: Entry | undefined): 
     ...rest,
   };
   return { dataset, origin, json, ...preparation };
+}
+
+/** The graph of an activity that has just been recorded. */
+export async function readBack(ledger: Ledger, origin: LedgerRecord): Promise<StoredGraph> {
+  const catalogue = await Catalogue.open(ledger);
+  const stored = storedGraph(catalogue, catalogue.entry(origin.node));
+  if (!stored) throw new Error(`the records of ${origin.node} cannot be read back`);
+  return stored;
 }

@@ -14,8 +14,7 @@ import { type DatasetEvidence, originOf } from "../evidence/records/dataset.js";
 import { settings } from "../evidence/records/things.js";
 import type { GraphFiles } from "../operations/session.js";
 import type { Observer } from "../runner/session.js";
-import { nameDataset } from "./dataset-names.js";
-import { rememberPath } from "./stored-datasets.js";
+import { recordDataset } from "./dataset-names.js";
 
 export interface TableDataOptions {
   readonly title: string;
@@ -83,10 +82,8 @@ export async function recordTableData(
       layout: found.layout.name,
     }),
   });
-  const { title, annotations, warnings } = await nameDataset(ledger, dataset.node, options.title, {});
-  const evidence = { dataset, origin, records: [dataset, origin, ...annotations], blobs: [] };
-  await ledger.append(evidence);
-  for (const file of sources) await rememberPath(ledger, file);
+  const made = { dataset, origin, records: [dataset, origin] };
+  const { evidence, title, warnings } = await recordDataset(ledger, made, sources, options.title);
 
   const graph = { ...size, weighted: false, raw: false };
   const tables = schema.tables.map((table, at) => ({ ...table, path: (parquet[at] as DatasetFile).path }));

@@ -1,8 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import type { z } from "zod";
 import { sha256 } from "../evidence/record.js";
 import type { Expectation, Parameters, Read } from "../operations/operation.js";
 import { chooseOperations, type RequestPlan } from "../operations/workload.js";
+import type { measuring } from "../options/shared.js";
 import { type QueryTrial, rdfTrial } from "../runner/query-trial.js";
 import type { Setting } from "../runner/trial.js";
 import { writeWhole } from "../write-whole.js";
@@ -26,13 +28,6 @@ export interface Benchmark {
   readonly queries: readonly KnownQuery[];
 }
 
-/** The options that `measuring` gives. */
-export interface Measuring {
-  readonly only?: readonly string[];
-  readonly samples?: number;
-  readonly timeout: number;
-}
-
 const FORMS = { multiset: "select", sequence: "select", boolean: "ask", isomorphic: "graph" } as const;
 
 function planOf({ cases, ...label }: KnownQuery): RequestPlan {
@@ -48,7 +43,7 @@ function planOf({ cases, ...label }: KnownQuery): RequestPlan {
 /** Records a benchmark's data, and gives its trial. */
 export async function textTrial(
   { suite, data, queries }: Benchmark,
-  { only, samples = 30, timeout }: Measuring,
+  { only, samples = 30, timeout }: z.output<z.ZodObject<typeof measuring>>,
   { ledger, signal }: Setting,
 ): Promise<QueryTrial> {
   const workload = { suite: suite.name, suiteVersion: suite.version, operations: queries.map(planOf) };

@@ -1,27 +1,12 @@
-export type RdfFormatName = "ntriples" | "nquads" | "turtle" | "trig" | "rdfxml" | "jsonld";
+import type { GraphFileFormat } from "./graph/read/formats.js";
 
-/** The formats in which graphs are imported, besides those that we write too. */
-export type ImportedFormatName =
-  | "snap"
-  | "konect"
-  | "matrix-market"
-  | "dimacs"
-  | "metis"
-  | "pajek"
-  | "gml"
-  | "graphml"
-  | "gexf"
-  | "adjlist"
-  | "lgl"
-  | "sif"
-  | "graphalytics"
-  | "csv";
+export type RdfFormatName = "ntriples" | "nquads" | "turtle" | "trig" | "rdfxml" | "jsonld";
 
 /** One file of a dataset. */
 export interface DatasetFile {
   /** Absolute. */
   readonly path: string;
-  readonly format: RdfFormatName | "parquet" | "edgelist" | "tuples" | ImportedFormatName;
+  readonly format: RdfFormatName | GraphFileFormat | "tuples";
   readonly compression?: "gzip";
   readonly bytes: number;
   /** Of the file as it lies on disk, in hexadecimal. */

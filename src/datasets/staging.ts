@@ -3,6 +3,7 @@ import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { codeOf, InputError, isNoRoom, messageOf } from "../errors.js";
 import { partialIn, sweepPartials } from "../partial-files.js";
+import { syncFolder } from "../write-whole.js";
 import type { DatasetFile } from "./dataset.js";
 import { checkRoom } from "./room.js";
 
@@ -57,11 +58,7 @@ export class Staging {
 
   private async publish(): Promise<DatasetFile[]> {
     for (const { temporary, file } of this.staged) await rename(temporary, file.path);
-    // Windows cannot sync a folder.
-    if (process.platform !== "win32") {
-      const folder = await open(this.folder, "r");
-      await folder.sync().finally(() => folder.close());
-    }
+    await syncFolder(this.folder);
     return this.staged.map(({ file }) => file);
   }
 }

@@ -260,7 +260,8 @@ export class Catalogue {
   }
 }
 
-function unlessDamaged<Result>(damaged: DamagedFile[], read: () => Result): Result | undefined {
+/** Notes a damaged file in place of throwing. */
+export function unlessDamaged<Result>(damaged: DamagedFile[], read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {

@@ -3,7 +3,8 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { InputError, isNoRoom, messageOf } from "../errors.js";
 import { isRunning, sweepPartials } from "../partial-files.js";
-import { isReady, moveIn, type PendingFile, pendingPath, syncFolder, writeSynced, writeTogether } from "./pending.js";
+import { syncFolder } from "../write-whole.js";
+import { isReady, moveIn, type PendingFile, pendingPath, writeSynced, writeTogether } from "./pending.js";
 import { type LedgerRecord, nodeOf, sha256 } from "./record.js";
 
 const FORMAT_VERSION = "1";

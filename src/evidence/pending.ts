@@ -3,9 +3,11 @@
  * to say that all are on disk, and only then moved into place. So a full disk adds none of them, and a writer that is
  * killed while it moves them leaves the rest for `assay cleanup` to move.
  */
+
 import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, readdir, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { syncFolder } from "../write-whole.js";
 
 const READY = ".ready";
 
@@ -22,24 +24,8 @@ export function pendingPath(ledger: string): string {
   return join(ledger, ".pending", `${process.pid}-${randomUUID()}`);
 }
 
-/** Opens a file, works on it, syncs it and closes it. */
-async function synced(path: string, flags: string, work: (file: FileHandle) => Promise<void>): Promise<void> {
-  const file = await open(path, flags);
-  try {
-    await work(file);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-}
-
 export function writeSynced(path: string, content: string | Uint8Array): Promise<void> {
-  return synced(path, "wx", (file) => file.writeFile(content));
-}
-
-export async function syncFolder(folder: string): Promise<void> {
-  // Windows cannot open a folder, and its renames need no sync.
-  if (process.platform !== "win32") await synced(folder, "r", async () => {});
+  return writeFile(path, content, { flag: "wx", flush: true });
 }
 
 export function isReady(path: string): boolean {

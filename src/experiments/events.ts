@@ -1,4 +1,5 @@
 import type { RunJson } from "../evidence/json.js";
+import { grouped } from "../grouped.js";
 import { shortId } from "../reporting/table.js";
 import type { Observer } from "../runner/session.js";
 import type { RecordedRun, Setting } from "../runner/trial.js";
@@ -29,9 +30,8 @@ export function telling(emit: OnProgress = () => {}): Pick<Setting, "during" | "
 }
 
 function outcomesOf({ node, json, newFailures }: RecordedRun, seconds?: number): string {
-  const counts = new Map<string, number>();
-  for (const { outcome } of json.operations) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-  const outcomes = [...counts].map(([outcome, count]) => `${count} ${outcome}`).join(", ");
+  const groups = grouped(json.operations, ({ outcome }) => outcome);
+  const outcomes = [...groups].map(([outcome, { length }]) => `${length} ${outcome}`).join(", ");
   const checks = json.checks.filter(({ outcome }) => outcome !== "correct");
   const lines = checks.map(({ name, outcome, message }) => `\n  ${name}: ${outcome}: ${message}`).join("");
   const known = !json.pass && newFailures.length === 0 ? "; all failures are known ones" : "";

@@ -11,24 +11,14 @@ export interface InLedger {
   readonly onProgress?: OnProgress;
 }
 
-/** Whatever an abort makes the work throw, its caller gets the signal's reason. */
-async function abortable<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
-  signal?.throwIfAborted();
-  try {
-    return await work();
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw error;
-  }
-}
-
 /** Does work that is no experiment, and tells of it as one does. */
-export function watched<Result>(
+export async function watched<Result>(
   subject: string,
   { ledger, signal = new AbortController().signal, onProgress }: InLedger,
   work: (ledger: Ledger, watch: Required<Watch>) => Promise<Result>,
 ): Promise<Result> {
-  return abortable(signal, () =>
-    telling(onProgress).during(subject, (observer) => work(new Ledger(ledger), watching(observer, signal))),
-  );
+  signal.throwIfAborted();
+  const done = telling(onProgress).during(subject, (observer) => work(new Ledger(ledger), watching(observer, signal)));
+  // Whatever an abort makes the work throw, its caller gets the signal's reason.
+  return done.catch((error) => Promise.reject(signal.aborted ? signal.reason : error));
 }

@@ -5,7 +5,7 @@ import type { Solution } from "../evidence/results.js";
 import type { Arguments } from "./header.js";
 import { INTERLEAVED_NOTE, inTurnNote, type Recorded, recordedIn } from "./recorded-comparisons.js";
 import { FORMATS, outcomeName } from "./table.js";
-import { groupBy, numberOf, runColumns, soundMedian, textOf } from "./views/view.js";
+import { groupBy, numberOf, rowsWith, runColumns, soundMedian, textOf } from "./views/view.js";
 
 export interface ComparedOperation extends Ratio {
   readonly name: string;

@@ -50,7 +50,9 @@ export function cardsOf({ columns, rows }: Table): Card[] | undefined {
   if (!columns.some(({ kind }) => kind === "block")) return undefined;
   return rows.map((row) => ({
     heading: row.filter(({ text }, at) => text && columns[at]?.kind !== "block"),
-    blocks: row.flatMap((cell, at) => (cell.text && columns[at]?.kind === "block" ? { ...cell, label: columns[at].label } : [])),
+    blocks: row.flatMap((cell, at) =>
+      cell.text && columns[at]?.kind === "block" ? { ...cell, label: columns[at].label } : [],
+    ),
   }));
 }
 

@@ -5,16 +5,6 @@ import { someText } from "../../options/values.js";
 import { domainOption, type GlobalOptions, sharedDoiOption } from "../options.js";
 import { emit, emitJson, say } from "../output.js";
 
-interface Options extends GlobalOptions {
-  readonly doi?: string;
-  readonly withdrawDoi?: string;
-  readonly sharedDoi?: boolean;
-  readonly title?: string;
-  readonly license?: string;
-  readonly source?: string;
-  readonly domain?: string;
-}
-
 export function annotate(parent: Command): void {
   const command = parent
     .command("annotate")
@@ -30,7 +20,7 @@ export function annotate(parent: Command): void {
     .action((id: string) => run(id, command.optsWithGlobals()));
 }
 
-async function run(id: string, options: Options): Promise<void> {
+async function run(id: string, options: GlobalOptions & Remarks): Promise<void> {
   const { doi, sharedDoi, title, license, source, domain } = options;
   if (!(doi || options.withdrawDoi || title || license || source || domain))
     throw new InputError(

@@ -40,7 +40,6 @@ export function datasetDerive(parent: Command): void {
 }
 
 async function derive(fileOrId: string, options: Options): Promise<void> {
-  const { Ledger } = await import("../../evidence/ledger.js");
   const { openGraph } = await import("../../curation/graph-data.js");
   const { derivationsOf, deriveGraph } = await import("../../curation/graph-derive.js");
   const { emitDataset, watched } = await import("../dataset-output.js");
@@ -49,8 +48,8 @@ async function derive(fileOrId: string, options: Options): Promise<void> {
   const changes: Changes = { ...options, weights: options.weights === true ? "uniform" : options.weights };
   // Refuses a senseless request before a long import.
   derivationsOf(changes);
-  const ledger = new Ledger(options.ledger);
-  const derived = await watched("deriving", async (watch) => {
+
+  const derived = await watched("deriving", options, async (ledger, watch) => {
     const from = await openGraph(ledger, fileOrId, { ...watch, skipProfile, directed: directedOf(options) });
     const made = await deriveGraph(ledger, from, changes, { ...watch, ...output, skipProfile, fullProfile, title });
     return { json: made.json, warnings: [...from.warnings, ...made.warnings] };

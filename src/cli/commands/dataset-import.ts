@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Given } from "../../curation/dataset-names.js";
 import type { GraphReading } from "../../curation/graph-options.js";
 import { graphReading, importOptionsOf } from "../../curation/graph-options.js";
 import { numberBetween, someText } from "../../options/values.js";
@@ -7,14 +8,8 @@ import { type ProfileFlags, withProfileOptions } from "../graph-options.js";
 import { domainOption, type GlobalOptions, sharedDoiOption } from "../options.js";
 import { say } from "../output.js";
 
-interface Options extends GlobalOptions, GraphReading, ProfileFlags {
-  readonly doi?: string;
-  readonly sharedDoi?: boolean;
+interface Options extends GlobalOptions, GraphReading, ProfileFlags, Given {
   readonly sha256?: string;
-  readonly title?: string;
-  readonly license?: string;
-  readonly source?: string;
-  readonly domain?: string;
   readonly timeout: number;
 }
 
@@ -45,12 +40,12 @@ async function record(address: string, options: Options): Promise<void> {
   const { normalised, sourceWarnings } = await import("../../evidence/bundle/identifiers.js");
   const given = { ...normalised(options), ...importOptionsOf(options), timeoutSeconds: options.timeout };
   for (const warning of sourceWarnings(options.source)) say(`warning: ${warning}`);
-  const { Ledger } = await import("../../evidence/ledger.js");
+
   const { importDataset } = await import("../../curation/dataset-import.js");
   const { emitDataset, watched } = await import("../dataset-output.js");
-  const ledger = new Ledger(options.ledger);
-  await emitDataset(
-    await watched("importing", (watch) => importDataset(ledger, address, { ...given, ...watch })),
-    options,
+
+  const imported = await watched("importing", options, (ledger, watch) =>
+    importDataset(ledger, address, { ...given, ...watch }),
   );
+  await emitDataset(imported, options);
 }

@@ -21,12 +21,11 @@ export function datasetWrite(parent: Command): void {
 }
 
 async function write(fileOrId: string, options: Options): Promise<void> {
-  const { Ledger } = await import("../../evidence/ledger.js");
   const { openGraph, writeGraphData } = await import("../../curation/graph-data.js");
   const { emitDataset, watched } = await import("../dataset-output.js");
   const output = outputOf(options);
-  const ledger = new Ledger(options.ledger);
-  const written = await watched("writing", async (watch) => {
+
+  const written = await watched("writing", options, async (ledger, watch) => {
     const data = await openGraph(ledger, fileOrId, { ...watch, directed: directedOf(options) });
     const { files, triples, warnings } = await writeGraphData(ledger, data, { ...watch, ...output });
     return { json: { ...data.json, files, triples }, warnings: [...data.warnings, ...warnings] };

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { someText } from "../../options/values.js";
-import type { Table } from "../../reporting/table.js";
 import { interruptSignal } from "../exit.js";
 import { each, type GlobalOptions } from "../options.js";
-import { emitJson, emitTables, say } from "../output.js";
+import { emitJson, emitTables, say, textTable } from "../output.js";
 
 interface Options extends GlobalOptions {
   readonly out: string;
@@ -28,6 +27,8 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
   const signal = interruptSignal();
   const { storedFindings } = await import("../../experiments/findings/stored.js");
   const { idOf } = await import("../../evidence/record.js");
+  const { textColumns } = await import("../../reporting/table.js");
+  const { REPLAY, WHOLE } = await import("../../reporting/views/failures.js");
   const { reading } = await import("../reading.js");
   const warn = (message: string): void => say(`warning: ${message}`);
   await reading(options, async (catalogue) => {
@@ -39,17 +40,8 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
     }
     if (options.json) return emitJson({ findings: all });
     if (all.length === 0) return say("no wrong answers in these runs; `assay runs` lists the others");
-    const table: Table = {
-      title: "Wrong answers",
-      columns: [
-        { label: "system", kind: "text" },
-        { label: "operation", kind: "text" },
-        { label: "whole", kind: "block" },
-        { label: "replay", kind: "block" },
-      ],
-      rows: all.map(({ system, name, folder, replay }) => [system, name, folder, replay].map((text) => ({ text }))),
-      notes: [],
-    };
-    await emitTables([table]);
+    const rows = all.map(({ system, name, folder, replay }) => [system, name, folder, replay]);
+    const columns = [...textColumns("system", "operation"), WHOLE, REPLAY];
+    await emitTables([{ ...textTable([], rows), title: "Wrong answers", columns }]);
   });
 }

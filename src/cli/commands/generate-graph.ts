@@ -115,17 +115,20 @@ async function generate(generator: GraphGenerator, options: Options): Promise<vo
   if (options.spark !== undefined) return generateOnCluster(generator, options.spark, options);
   if (options.partitions !== undefined)
     throw new InputError("--partitions is for --spark", "use --part I/N without it");
-  const { Ledger } = await import("../../evidence/ledger.js");
   const { generateGraph, generatePart } = await import("../../curation/graph-generate.js");
   const { emitDataset, filesTable, watched } = await import("../dataset-output.js");
   const { part, threads, skipProfile, fullProfile } = options;
   const given = { ...outputOf(options), threads, skipProfile, fullProfile };
-  const ledger = new Ledger(options.ledger);
+
   if (!part) {
-    const made = await watched("generating", (watch) => generateGraph(ledger, generator, { ...given, ...watch }));
+    const made = await watched("generating", options, (ledger, watch) =>
+      generateGraph(ledger, generator, { ...given, ...watch }),
+    );
     return emitDataset(made, options, made.json.files);
   }
-  const dataset = await watched("generating", (watch) => generatePart(ledger, generator, part, { ...given, ...watch }));
+  const dataset = await watched("generating", options, (ledger, watch) =>
+    generatePart(ledger, generator, part, { ...given, ...watch }),
+  );
   if (options.json) return emitJson({ dataset });
   const [some, all] = [dataset.part.tuples, dataset.part.tuplesInAll].map((count) => count.toLocaleString("en"));
   const notes = [

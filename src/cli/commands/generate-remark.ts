@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { remarkScale } from "../../datasets/remark/scale.js";
 import { InputError } from "../../errors.js";
 import { commaSeparated, oneOf } from "../../options/values.js";
-import { interruptSignal } from "../exit.js";
 import { each, type GlobalOptions, seedOption } from "../options.js";
 import { emit, emitJson, emitTables } from "../output.js";
 
@@ -43,16 +42,15 @@ async function generate(options: Options): Promise<void> {
   const model = await loadModel(options.model);
   if (options.printModel) return emit(model.turtle);
 
-  const signal = interruptSignal();
   const { remarkData } = await import("../../datasets/remark/remark-data.js");
-  const { Ledger } = await import("../../evidence/ledger.js");
+
   const { recordRemarkData } = await import("../../curation/remark-data.js");
-  const { filesTable, identityOf } = await import("../dataset-output.js");
-  const { Progress } = await import("../progress.js");
+  const { filesTable, identityOf, watched } = await import("../dataset-output.js");
+
   const data = remarkData(model, options);
-  const { written, json } = await Progress.during("generating", (bar) => {
-    const onProgress = (done: number, total: number): void => bar.step(done, total);
-    return recordRemarkData(new Ledger(options.ledger), model, data, { out, formats, gzip, signal, onProgress });
+  const { written, json } = await watched("generating", options, (ledger, { signal, onProgress: tell }) => {
+    const onProgress = (done: number, total: number): void => tell?.("", done, total);
+    return recordRemarkData(ledger, model, data, { out, formats, gzip, signal, onProgress });
   });
   if (options.json) return emitJson({ dataset: json });
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../errors.js";
 import type { Select } from "../../evidence/results.js";
 import { oneOf, someText } from "../../options/values.js";
+import type { Asked } from "../../reporting/asked.js";
 import type { Section } from "../../reporting/report.js";
 import { each, type GlobalOptions, storeOption } from "../options.js";
 import { emit, emitJson, emitTables, say, textTable } from "../output.js";
@@ -9,13 +10,10 @@ import { emit, emitJson, emitTables, say, textTable } from "../output.js";
 const DASHBOARDS = ["github-action-benchmark", "bencher-v0", "bencher-v1"] as const;
 const FORMATS = ["table", "markdown", "csv", "html", ...DASHBOARDS] as const;
 
-interface Options extends GlobalOptions {
+interface Options extends GlobalOptions, Omit<Asked, "name"> {
   readonly format: (typeof FORMATS)[number];
   readonly out?: string;
-  readonly experiment?: string;
-  readonly run?: string[];
-  readonly param?: Record<string, string[]>;
-  readonly relativeTo?: string;
+
   readonly store?: string;
   readonly list?: boolean;
   readonly showQuery?: boolean;
@@ -55,14 +53,9 @@ async function print(chosen: string | undefined, options: Options): Promise<void
       description,
       parameters,
     }));
-    const rows = listed.map(({ name, description, parameters }) => [
-      name,
-      Object.keys(parameters).join(", "),
-      description,
-    ]);
-    return options.json
-      ? emitJson({ reports: listed })
-      : emitTables([textTable(["report", "parameters", "shows"], rows)]);
+    if (options.json) return emitJson({ reports: listed });
+    const rows = listed.map((one) => [one.name, Object.keys(one.parameters).join(", "), one.description]);
+    return emitTables([textTable(["report", "parameters", "shows"], rows)]);
   }
 
   const { indexOf } = await import("../../reporting/local.js");

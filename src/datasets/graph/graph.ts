@@ -82,6 +82,21 @@ export function idOfVertex({ ids }: Vertices, index: number): string {
   return ids.kind === "range" ? String(index) : String(ids.values[index]);
 }
 
+/** The index of the vertex that has an id, or -1. */
+export function vertexWithId({ ids, count }: Vertices, id: string): number {
+  if (ids.kind === "text") return ids.values.indexOf(id);
+  if (!/^[+-]?\d+$/.test(id)) return -1;
+  if (ids.kind === "range") return Number(id) >= 0 && Number(id) < count ? Number(id) : -1;
+  const wanted = BigInt(id);
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if ((ids.values[middle] as bigint) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return ids.values[low] === wanted ? low : -1;
+}
+
 /** An entry for each of some vertices, wide enough for any of their indexes and for negative marks. */
 export function signedIndexes(vertices: number): Int32Array | Float64Array {
   return vertices <= 2 ** 31 ? new Int32Array(vertices) : new Float64Array(vertices);

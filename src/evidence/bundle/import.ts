@@ -1,10 +1,10 @@
 import { InputError } from "../../errors.js";
-import { Catalogue } from "../catalogue.js";
-import { DamagedFile, Ledger } from "../ledger.js";
+import { Catalogue, unlessDamaged } from "../catalogue.js";
+import { Ledger } from "../ledger.js";
 import type { Stated } from "../peers/peer-run.js";
 import { blobsOf, isRun, type LedgerRecord, linksOf } from "../record.js";
 import { refuseViolations } from "../verify/finding.js";
-import { type Inventory, takeInventory } from "../verify/inventory.js";
+import { takeInventory } from "../verify/inventory.js";
 import { type Accepted, inventoryOf, verifyInventory } from "../verify/verify.js";
 import { type Incoming, readBytes, readPath } from "./read.js";
 
@@ -27,14 +27,7 @@ async function acceptedIn(ledger: Ledger): Promise<Accepted> {
   const catalogue = await Catalogue.open(new UntouchedLedger(ledger.directory));
   return {
     record: (node) => catalogue.record(node),
-    blob(hash) {
-      try {
-        return /^[0-9a-f]{64}$/.test(hash) ? ledger.readBlob(hash) : undefined;
-      } catch (error) {
-        if (error instanceof DamagedFile) return undefined;
-        throw error;
-      }
-    },
+    blob: (hash) => (/^[0-9a-f]{64}$/.test(hash) ? unlessDamaged([], () => ledger.readBlob(hash)) : undefined),
   };
 }
 
@@ -53,15 +46,6 @@ function linkedFirst(records: readonly LedgerRecord[]): LedgerRecord[] {
   return ordered;
 }
 
-async function checked(incoming: Incoming, source: string, accepted: Accepted): Promise<Inventory> {
-  const inventory =
-    "records" in incoming
-      ? inventoryOf(incoming, ({ node }) => `${source}: ${incoming.labels.get(node)}`)
-      : takeInventory(incoming);
-  refuseViolations((await verifyInventory(inventory, source, accepted)).findings);
-  return inventory;
-}
-
 async function merge(
   ledger: Ledger,
   source: string,
@@ -69,7 +53,11 @@ async function merge(
 ): Promise<Imported> {
   const accepted = await acceptedIn(ledger);
   const incoming = await read(accepted);
-  const inventory = await checked(incoming, source, accepted);
+  const inventory =
+    "records" in incoming
+      ? inventoryOf(incoming, ({ node }) => `${source}: ${incoming.labels.get(node)}`)
+      : takeInventory(incoming);
+  refuseViolations((await verifyInventory(inventory, source, accepted)).findings);
   const records = linkedFirst(inventory.records.map(({ record }) => record()));
   const fresh = records.filter(({ node }) => !accepted.record(node));
 

@@ -12,7 +12,7 @@ import { importedSteps } from "../scale/imported.js";
 import { stepsInFiles, stepsInText } from "../scale/read.js";
 import { CRATE_FILE, type Files, folderFiles } from "../verify/files.js";
 import { violationsIn } from "../verify/finding.js";
-import { type Inventory, takeInventory } from "../verify/inventory.js";
+import { takeInventory } from "../verify/inventory.js";
 import { openPath } from "../verify/open.js";
 import { zipFiles } from "../verify/zip.js";
 import { type CutEvidence, type CutOptions, cutIntoRecords } from "./cut.js";
@@ -113,16 +113,12 @@ export async function readPath(path: string, holdsBlob: ReadOptions["holdsBlob"]
   return unlessSteps(opened, stated, () => folderFiles(path, (name) => !/(^|\/)(\.|node_modules$)/.test(name)));
 }
 
-export function evidenceIn({ records, blobs }: Inventory): Evidence {
-  return { records: records.map(({ record }) => record()), blobs: [...blobs.values()].map((read) => read()) };
-}
-
 /** The records of a bundle, a ledger or a file of results. Their hashes are checked, but they are not validated. */
 export async function readEvidence(path: string): Promise<Evidence> {
   const incoming = await readPath(path, () => true);
   if ("records" in incoming) return incoming;
-  const inventory = takeInventory(incoming);
-  const [damaged] = violationsIn(inventory.findings);
+  const { records, blobs, findings } = takeInventory(incoming);
+  const [damaged] = violationsIn(findings);
   if (damaged) throw new InputError(`${damaged.file}: ${damaged.message}`, "`assay verify` lists all the damage");
-  return evidenceIn(inventory);
+  return { records: records.map(({ record }) => record()), blobs: [...blobs.values()].map((read) => read()) };
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.js";
-import { byId, type Catalogue, timeOf } from "../catalogue.js";
+import { byId, type Catalogue, timeOf, unlessDamaged } from "../catalogue.js";
 import { experimentsOf } from "../experiments.js";
-import { DamagedFile, type Evidence } from "../ledger.js";
+import type { DamagedFile, Evidence } from "../ledger.js";
 import { blobsOf, idOf } from "../record.js";
 import { type FileFinding, fileFinding, refuseViolations } from "../verify/finding.js";
 import { isContentNode } from "../verify/form.js";
@@ -55,18 +55,13 @@ export async function selectEvidence(catalogue: Catalogue, ids: readonly string[
   const rivals = catalogue.all
     .filter(({ node, hash }) => !isContentNode(node) && hash !== (hashes.get(node) ?? hash))
     .flatMap((entry) => catalogue.read(entry) ?? []);
+
+  const damaged: DamagedFile[] = [];
+  const blobs = [...new Set(records.flatMap(blobsOf))].flatMap(
+    (hash) => unlessDamaged(damaged, () => ledger.readBlob(hash)) ?? [],
+  );
   // A record that cannot be read may be a retraction of one of these runs.
-  const findings = catalogue.damaged.map(damage);
-  const blobs = [...new Set(records.flatMap(blobsOf))].flatMap((hash) => {
-    try {
-      return [ledger.readBlob(hash)];
-    } catch (error) {
-      if (!(error instanceof DamagedFile)) throw error;
-      findings.push(damage(error));
-      return [];
-    }
-  });
-  refuseViolations(findings);
+  refuseViolations([...catalogue.damaged, ...damaged].map(damage));
 
   const runs = records.map(({ node }) => node).filter((node) => catalogue.entry(node)?.kind === "Run");
   if (runs.length === 0) {

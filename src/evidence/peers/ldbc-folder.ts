@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../errors.js";
 import { decodeText, MAX_TEXT_BYTES } from "../bundle/parse.js";
-import { type Files, folderFiles, unreadable } from "../verify/files.js";
+import { bytesIn, type Files, folderFiles } from "../verify/files.js";
 import { type DriverFiles, readLdbcRun } from "./ldbc.js";
 import { LOG_HEADER } from "./ldbc-files.js";
 import type { Stated } from "./peer-run.js";
@@ -39,12 +39,7 @@ function runIn(files: Files, stem: string, notes: string[]): DriverFiles | undef
       notes.push(`${source} is larger than 50 MB, so only the summary's means are imported`);
       continue;
     }
-    let bytes: Buffer;
-    try {
-      bytes = files.read(name);
-    } catch (error) {
-      throw unreadable(source, error);
-    }
+    const bytes = bytesIn(files, name, source);
     // Java writes its properties in Latin-1.
     const text = kind === "configuration" ? bytes.toString("latin1") : decodeText(bytes, source);
     if (kind === "summary" && looksLike(text) !== kind && !files.names.includes(stem + SUFFIXES.log)) return undefined;

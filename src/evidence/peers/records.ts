@@ -16,7 +16,7 @@ export interface PeerEvidence extends CutEvidence {
 
 const UNKNOWN = "unknown";
 
-export const UNKNOWN_MACHINE: LedgerRecord = contentRecord("machine", {
+const UNKNOWN_MACHINE: LedgerRecord = contentRecord("machine", {
   "rdf:type": named("assay:Machine"),
   "assay:cpuModel": UNKNOWN,
   "assay:disk": UNKNOWN,
@@ -77,7 +77,7 @@ function measurement(
   }));
 }
 
-interface Things extends Record<"system" | "machine" | "workload" | "data", LedgerRecord> {
+interface Things extends Record<"system" | "workload" | "data", LedgerRecord> {
   readonly plans: LedgerRecord[];
 }
 
@@ -102,7 +102,7 @@ function thingsOf({
   return {
     plans,
     system: systemRecord({ ...names, storage: UNKNOWN, indexes: UNKNOWN, configuration: {} }, false),
-    machine: UNKNOWN_MACHINE,
+
     workload: contentRecord("workload", {
       "rdf:type": named("assay:Workload"),
       ...suite,
@@ -115,9 +115,27 @@ function thingsOf({
   };
 }
 
+/** The records of a run that another tool made, on a machine that it does not disclose. Its own comes last. */
+export function importedRun(
+  context: string,
+  { system, workload, data }: Omit<Things, "plans">,
+  description: Description,
+): LedgerRecord[] {
+  const run = derivedRecord(context, {
+    "rdf:type": named("assay:Run"),
+    "assay:imported": true,
+    "assay:system": system,
+    "assay:machine": UNKNOWN_MACHINE,
+    "assay:workload": workload,
+    "assay:dataset": data,
+    ...description,
+  });
+  return [data, system, UNKNOWN_MACHINE, workload, run];
+}
+
 async function runRecords(run: PeerRun): Promise<{ records: LedgerRecord[]; blob?: Uint8Array }> {
   const { operations } = run;
-  const { plans, system, machine, workload, data } = thingsOf(run);
+  const { plans, ...things } = thingsOf(run);
   // A run's figures all come from its raw samples, or none does: that is what `assay verify` holds it to.
   const timed = operations.filter(({ outcome }) => outcome === "unchecked");
   const sampled = operations.some(({ executions }) => executions) && timed.every(({ executions }) => executions);
@@ -128,17 +146,11 @@ async function runRecords(run: PeerRun): Promise<{ records: LedgerRecord[]; blob
     return own;
   });
   const blob = sampled ? await encodeSamples(samples.flatMap((own) => own ?? [])) : undefined;
-  const record = derivedRecord(run.batch, {
-    "rdf:type": named("assay:Run"),
-    "assay:imported": true,
+  const records = importedRun(run.batch, things, {
     "dcterms:source": run.source,
     "assay:batch": link(uuidOf(run.batch)),
     "assay:suite": run.tool.suite,
     "assay:systemName": run.systemName ?? UNKNOWN,
-    "assay:system": system,
-    "assay:machine": machine,
-    "assay:workload": workload,
-    "assay:dataset": data,
     "prov:startedAtTime": run.started,
     "prov:endedAtTime": run.ended,
     "assay:timeoutSeconds": run.timeoutSeconds,
@@ -151,7 +163,7 @@ async function runRecords(run: PeerRun): Promise<{ records: LedgerRecord[]; blob
     ),
     ...run.also?.({ name: run.systemName ?? UNKNOWN, version: run.systemVersion ?? UNKNOWN }),
   });
-  return { records: [data, system, machine, ...plans, workload, record], blob };
+  return { records: [...plans, ...records], blob };
 }
 
 /** The records of another tool's runs. What the user states takes the place of what the file says of the system. */

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.js";
 import { contentRecord, derivedRecord, uuidOf } from "../build.js";
 import type { Stated } from "../peers/peer-run.js";
-import { type PeerEvidence, UNKNOWN_MACHINE } from "../peers/records.js";
+import { importedRun, type PeerEvidence } from "../peers/records.js";
 import { link, named } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
 import { settings } from "../records/things.js";
@@ -45,20 +45,18 @@ function stepRecords(evidence: ScaleEvidence, stated: Stated): LedgerRecord[] {
   });
   // The contract gives a ladder no name. One build's steps on one track under one envelope are taken for one.
   const ladder = [track, system.node, envelope.rss_bytes, envelope.disk_bytes, envelope.timeout_s, stated.started];
-  const run = derivedRecord(SUITE, {
-    "rdf:type": named("assay:Run"),
-    "assay:imported": true,
-    "assay:batch": link(uuidOf(JSON.stringify(ladder))),
-    "assay:suite": SUITE,
-    "assay:systemName": name,
-    "assay:system": system,
-    "assay:machine": UNKNOWN_MACHINE,
-    "assay:workload": workload,
-    "assay:dataset": data,
-    "prov:startedAtTime": stated.started,
-    ...stepStatements({ evidence }),
-  });
-  return [data, system, UNKNOWN_MACHINE, workload, run];
+  return importedRun(
+    SUITE,
+    { system, workload, data },
+    {
+      "assay:batch": link(uuidOf(JSON.stringify(ladder))),
+      "assay:suite": SUITE,
+      "assay:systemName": name,
+
+      "prov:startedAtTime": stated.started,
+      ...stepStatements({ evidence }),
+    },
+  );
 }
 
 function disagreements({ place, value: { gsi, density_code: code } }: Placed): string[] {

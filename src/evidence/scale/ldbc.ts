@@ -1,4 +1,5 @@
 import { density, densityCode, type GraphSize, gsi } from "../../datasets/graph/gsi.js";
+import { grouped } from "../../grouped.js";
 import type { Description } from "../build.js";
 import type { CheckResult, Disclosure } from "../run.js";
 import { stepStatements } from "./mapping.js";
@@ -43,20 +44,15 @@ const DRIVER = { ...OUR_GENERATOR, note: "it follows the specification with one 
 
 /** The operations that did not run to their end, as one phrase for each reason. */
 export function operationGaps({ operations }: LdbcIdentity, result: LdbcResult): string[] {
-  const reasons = new Map<string, string[]>();
-  for (const { name } of operations) {
-    const outcome = result.operations.find((operation) => operation.name === name)?.outcome ?? "not run";
-    if (outcome === "correct" || outcome === "unchecked") continue;
-    const reason = {
-      "not run": "not run",
-      unsupported: "unsupported",
-      wrong: "wrong",
-      error: "failed",
-      timeout: "timed out",
-    }[outcome];
-    reasons.set(reason, [...(reasons.get(reason) ?? []), name]);
-  }
-  return [...reasons].map(([reason, names]) => `${names.join(", ")} ${reason}`);
+  const outcomeOf = (name: string): string => result.operations.find((one) => one.name === name)?.outcome ?? "not run";
+  const outcomes = grouped(
+    operations.map(({ name }) => name),
+    outcomeOf,
+  );
+  const words: Readonly<Record<string, string>> = { error: "failed", timeout: "timed out" };
+  return [...outcomes]
+    .filter(([outcome]) => outcome !== "correct" && outcome !== "unchecked")
+    .map(([outcome, names]) => `${names.join(", ")} ${words[outcome] ?? outcome}`);
 }
 
 /** A run as a step on the scale contract's `ldbc` track. */

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from "../../errors.js";
 import { checkDepth, decodeText } from "../bundle/parse.js";
-import { type Files, unreadable } from "../verify/files.js";
+import type { Files } from "../verify/files.js";
+import { bytesIn } from "../verify/files.js";
 import { parseJson } from "./json-text.js";
 import { problemsOf, type ScaleEvidence } from "./schema.js";
 
@@ -78,16 +79,6 @@ export function stepsInText(text: string, source: string): Placed[] | undefined 
   return values.map(checked);
 }
 
-function textOf(files: Files, name: string, path: string): string {
-  let bytes: Buffer;
-  try {
-    bytes = files.read(name);
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-  return decodeText(bytes, path);
-}
-
 /** The evidence objects in a folder or an archive. JSON of other kinds is passed over, with a note. */
 export function stepsInFiles(files: Files): StepFiles {
   const steps: Placed[] = [];
@@ -98,7 +89,7 @@ export function stepsInFiles(files: Files): StepFiles {
       notes.push(`${path} was retracted, and is left out`);
       continue;
     }
-    const found = stepsInText(textOf(files, name, path), path);
+    const found = stepsInText(decodeText(bytesIn(files, name, path), path), path);
     if (!found) notes.push(`${path} holds no scale evidence, and is left out`);
     steps.push(...(found ?? []));
     checkCount(steps.length, files.source);

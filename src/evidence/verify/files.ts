@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, messageOf } from "../../errors.js";
+import { unreadable } from "../../datasets/file-bytes.js";
 
 /** The version of the ledger format that bundles are in. */
 export const FORMAT = "1";
@@ -30,10 +30,6 @@ export interface Files {
 /** What is no part of the evidence: the ledger's working folders, and what file managers leave behind. */
 export function isIgnored(name: string): boolean {
   return /^(cache|\.pending|\.leftovers|\.git|__MACOSX)(\/|$)|(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name);
-}
-
-export function unreadable(path: string, error: unknown): InputError {
-  return new InputError(`cannot read ${path}: ${messageOf(error)}`, "check the path and its permissions");
 }
 
 function entriesOf(folder: string): Dirent[] {
@@ -67,4 +63,13 @@ export function folderFiles(folder: string, enter: (name: string) => boolean = i
       return readFileSync(join(folder, name));
     },
   };
+}
+
+/** @param path what a message calls it */
+export function bytesIn(files: Files, name: string, path: string): Buffer {
+  try {
+    return files.read(name);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
 }

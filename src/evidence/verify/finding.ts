@@ -1,3 +1,4 @@
+import { grouped } from "../../grouped.js";
 import type { Finding } from "../rule-finding.js";
 import { RecordRefused } from "../validate.js";
 
@@ -40,9 +41,7 @@ const SHOWN_PER_RULE = 10;
 
 /** Findings for people: grouped by rule, each with its file. */
 export function findingsText(findings: readonly (Finding & { readonly file?: string })[]): string {
-  const rules = [...new Set(findings.map(({ severity, rule }) => `${severity} ${rule}`))];
-  const lines = rules.flatMap((heading) => {
-    const own = findings.filter(({ severity, rule }) => `${severity} ${rule}` === heading);
+  const lines = [...grouped(findings, ({ severity, rule }) => `${severity} ${rule}`)].flatMap(([heading, own]) => {
     const shown = own.slice(0, SHOWN_PER_RULE).map(({ file, focus, path, message }) => {
       const place = [file ?? focus, file && /#(?!part\/)(.*)/.exec(focus)?.[1], path].filter(Boolean).join(" ");
       return `  ${place}: ${message}`;

@@ -52,7 +52,7 @@ export async function concludeComparisons(ledger: Ledger, cells: readonly Cell[]
   const [finished, comparisons] = [finishedCells(catalogue), grouped(cells, ({ batch }) => batch)];
   for (const { node, verdict, runs: standing, latestRecipe } of experimentsOf(catalogue)) {
     const own = (verdict === "interrupted" && comparisons.get(node)?.map(({ key }) => finished.get(key))) || [];
-    const recipe = own.length > 0 && own.every(Boolean) && latestRecipe && catalogue.read(latestRecipe);
+    const recipe = own.length > 0 && own.every(Boolean) && catalogue.read(latestRecipe);
     const runs = standing.filter((run) => own.some((cell) => cell?.runs.includes(run.node)));
     if (!recipe || runs.length === 0) continue;
     const ending = { pass: !own.some((cell) => cell?.found), runs: runs.map((run) => run.node), ended: new Date() };

@@ -1,9 +1,8 @@
 import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
 import { numberOf } from "../views/view.js";
-import { COLOURS } from "./dot-chart.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { LAYOUTS, logTicks, svg } from "./plot.js";
+import type { Content } from "./markup.js";
+import { chart, type Layout, logTicks, markOf, padded } from "./plot.js";
 import { notes, panel } from "./tables.js";
 
 interface Bin {
@@ -16,7 +15,6 @@ interface Bin {
 const tickText = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
 
 const whole = (count: number): string => count.toLocaleString("en");
-
 
 function draw(bins: readonly Bin[], { width }: Layout): Plot.PlotOptions {
   const degrees = padded(
@@ -64,7 +62,8 @@ export function degreeChart(rows: readonly Solution[], source: Content): Content
   });
   const bins = all.filter(({ from, perDegree }) => from > 0 && perDegree > 0);
   const isolated = all.find(({ from }) => from === 0)?.vertices;
-  const drawn = bins.length > 0 && chart("Vertices against degree. The CSV has the same figures.", (layout) => draw(bins, layout));
+  const drawn =
+    bins.length > 0 && chart("Vertices against degree. The CSV has the same figures.", (layout) => draw(bins, layout));
   const explained = notes([
     "Both axes are logarithmic. Higher degrees are binned, and a bin's vertices are divided by its width.",
     isolated !== undefined && `Not drawn: ${whole(isolated)} of degree 0.`,

@@ -1,6 +1,7 @@
+import { grouped } from "../../grouped.js";
 import type { Section } from "../report.js";
-import { bytes, type Cell, type Table, UNKNOWN } from "../table.js";
-import { groupBy, textOf } from "../views/view.js";
+import { bytes, type Cell, type Table, textColumns, UNKNOWN } from "../table.js";
+import { groupBy, rowsWith, textOf } from "../views/view.js";
 import { type Content, html } from "./markup.js";
 import type { Medium } from "./medium.js";
 import { panel, tableMarkup } from "./tables.js";

@@ -1,9 +1,8 @@
 import * as Plot from "#bundled/@observablehq/plot";
 import { type Cell, FORMATS, type Format } from "../table.js";
 import { type Content, html } from "./markup.js";
-import { rowChart, svg } from "./plot.js";
+import { legend, type Mark, markOf, rowChart } from "./plot.js";
 import { notes } from "./tables.js";
-
 
 const MAX_LABELS = 100;
 const MAX_SERIES = 12;
@@ -38,7 +37,7 @@ export function dotChart(title: string, points: readonly Point[], format: Format
   if (!points.some(({ value }) => isPlottable(value))) return notes(["There is no value to plot."]);
 
   const mark = (name: string): Mark => markOf(name, series.indexOf(name));
-const colour = (point: Point): string => mark(point.series).colour;
+  const colour = (point: Point): string => mark(point.series).colour;
   const shown = (value: number | undefined): string => FORMATS[format](String(value)).text;
   const plotted = points.filter(({ value }) => isPlottable(value));
   const missing = points.filter(({ value, instead }) => !isPlottable(value) && (instead || value !== undefined));
@@ -65,7 +64,7 @@ const colour = (point: Point): string => mark(point.series).colour;
           y,
           r: 3.5,
           symbol: (point: Point) => mark(point.series).shape,
-stroke: colour,
+          stroke: colour,
           fill: (point: Point) => (point.doubt ? "#ffffff" : colour(point)),
           title: (point: Point) => [point.series, shown(point.value), point.doubt ?? []].flat().join(", "),
         }),
@@ -82,7 +81,7 @@ stroke: colour,
       ];
     },
   });
-  
+
   const remarks = [
     "The scale is logarithmic.",
     plotted.some(({ low }) => low) && "Whiskers span the 95% interval.",

@@ -1,15 +1,14 @@
 import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../evidence/results.js";
-import { seconds } from "../table.js";
-import { isSet, levelOf, loadGroups, loadSetting } from "../views/load.js";
-import { groupBy, numberOf, textOf } from "../views/view.js";
-import { COLOURS, SHAPES } from "./dot-chart.js";
-import { type Content, html, type Markup } from "./markup.js";
-import { LAYOUTS, legend, logTicks, svg } from "./plot.js";
+import { seconds, tickText } from "../table.js";
+import { levelOf, loadGroups, loadSetting } from "../views/load.js";
+import { isSet, numberOf, textOf, valuesOf } from "../views/view.js";
+import { type Content, html } from "./markup.js";
+import { chart, type Layout, legend, logTicks, type Mark, markOf } from "./plot.js";
 import { notes, panel } from "./tables.js";
 
 interface Level extends Mark {
-readonly name: string;
+  readonly name: string;
   readonly throughput: number;
   readonly median: number;
   readonly tail: number;
@@ -80,7 +79,7 @@ function curve(rows: readonly Solution[]): Content {
   // Whiskers of different percentiles could not be compared.
   const tail = ["p99", "p95"].find((name) => plotted.every((row) => row[name])) ?? "max";
   const systems = valuesOf(plotted, "system");
-const placeOf = (row: Solution): number => systems.indexOf(textOf(row, "system"));
+  const placeOf = (row: Solution): number => systems.indexOf(textOf(row, "system"));
   const levels = plotted.map(
     (row): Level => ({
       name: levelOf(row),

@@ -59,7 +59,9 @@ export function svg(options: Plot.PlotOptions): Markup {
 
 /** @param description for those who cannot see it */
 export function chart(description: string, draw: (layout: Layout) => Plot.PlotOptions): Markup {
-  const drawings = LAYOUTS.map((layout) => svg({ className: layout.name, ariaLabel: "chart", width: layout.width, ...draw(layout) }));
+  const drawings = LAYOUTS.map((layout) =>
+    svg({ className: layout.name, ariaLabel: "chart", width: layout.width, ...draw(layout) }),
+  );
   return html`<div class="chart" role="img" aria-label="${description}">${drawings}</div>`;
 }
 
@@ -119,5 +121,5 @@ function draw(chart: RowChart, { width, marginLeft, labelHeight, labelLength }: 
 }
 
 export function rowChart(rows: RowChart): Markup {
- return chart(rows.description, (layout) => draw(rows, layout));
+  return chart(rows.description, (layout) => draw(rows, layout));
 }

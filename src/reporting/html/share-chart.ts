@@ -1,8 +1,7 @@
 import * as Plot from "#bundled/@observablehq/plot";
 import { type Cell, FORMATS, tickText } from "../table.js";
-import { COLOURS } from "./dot-chart.js";
-import { html, type Markup } from "./markup.js";
-import { LAYOUTS, svg } from "./plot.js";
+import type { Markup } from "./markup.js";
+import { chart, markOf } from "./plot.js";
 
 export interface Share {
   readonly label: string;
@@ -57,6 +56,6 @@ export function shareChart(title: string, series: readonly string[], shares: rea
           dx: 6 - marginLeft,
         }),
       ],
-};
-});
+    };
+  });
 }

@@ -1,5 +1,6 @@
 import type { Section } from "../report.js";
-import type { Cell, Column, Table } from "../table.js";
+import type { Cell, Table } from "../table.js";
+import { type Card, cardsOf } from "../table.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { type Medium, nodeLink } from "./medium.js";
 
@@ -55,7 +56,7 @@ function downloads(medium: Medium, { files = [] }: Cell): Content {
 
 /** Queries and diffs need the whole width, so each row that has them becomes a card. */
 function card(medium: Medium, { heading, blocks }: Card): Markup {
-return html`<article>
+  return html`<article>
     <h3>${heading.map((cell, index) => [index > 0 && " · ", cellContent(medium, cell)])}</h3>
     <dl>${blocks.map((cell) => html`<dt>${cell.label}</dt><dd><pre>${cell.text}</pre>${downloads(medium, cell)}</dd>`)}</dl>
   </article>`;

@@ -1,6 +1,6 @@
 import { markdownTable } from "markdown-table";
 import { printable, withoutControls } from "../../printable.js";
-import { type Cell, type Table, verdictsFirst } from "../table.js";
+import { type Card, type Cell, cardsOf, type Table, verdictsFirst } from "../table.js";
 
 /** Text that stays text in Markdown: no markup, HTML, mention or reference to an issue. */
 export function markdownText(text: string): string {

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import stringWidth from "string-width";
 import { printable } from "../../printable.js";
-import { type Cell, type Table, verdictsFirst } from "../table.js";
+import { type Card, type Cell, cardsOf, type Table, verdictsFirst } from "../table.js";
 
 const STYLES = { failure: "red", muted: "dim", best: "green", title: "bold" } as const;
 
@@ -45,7 +45,8 @@ export function terminalTables(tables: readonly Table[], colour: boolean): strin
     .map((table) => {
       const title = table.title ? [paint(printable(table.title), "title", colour), ""] : [];
       const lead = table.lead ? [printable(table.lead), ""] : [];
-      const body = cardsOf(table)?.map((card, at) => (at > 0 ? "\n" : "") + cardLines(card, colour)) ?? grid(table, colour);
+      const body =
+        cardsOf(table)?.map((card, at) => (at > 0 ? "\n" : "") + cardLines(card, colour)) ?? grid(table, colour);
       const notes = table.notes.map((note) => paint(printable(note), "muted", colour));
       return `${[...title, ...lead, ...body, ...(notes.length > 0 ? ["", ...notes] : [])].join("\n")}\n`;
     })

@@ -1,3 +1,4 @@
+import { someOf } from "../../errors.js";
 import type { Solution } from "../../evidence/results.js";
 import { list } from "./list.js";
 import { textOf, type View } from "./view.js";
@@ -14,7 +15,7 @@ function rankOf(row: Solution): number {
 function named(row: Solution): Solution {
   if (rankOf(row) === NAMED.length) return row;
   const names = textOf(row, "names").split("\n").sort();
-  
+
   return { ...row, operations: { type: "literal", value: someOf(names, MOST_NAMES) } };
 }
 

@@ -1,4 +1,5 @@
 import { aspectsOf } from "../comparability.js";
+import { textColumns } from "../table.js";
 import { runColumns, type View } from "./view.js";
 
 const TONES = { same: undefined, differs: "failure", unknown: "muted" } as const;
@@ -11,6 +12,6 @@ export const comparability: View = ({ results }, report) => {
     { text: verdict, tone: TONES[verdict] },
     { text: detail },
   ]);
-  
+
   return [{ title: report.title, columns: textColumns("aspect", "verdict", "detail"), rows, notes: report.notes }];
 };

@@ -1,7 +1,7 @@
 import type { Ratio } from "../../evidence/comparison.js";
 import { compareRuns, methodNotes } from "../comparison.js";
 import { verdictCell } from "../recorded-comparisons.js";
-import { type Cell, type Column, EMPTY, FORMATS } from "../table.js";
+import { type Cell, type Column, EMPTY, FORMATS, numberColumns } from "../table.js";
 import { emptyNotes, groupBy, textOf, timeCell, type View } from "./view.js";
 
 function ratioCells(value: Ratio): Cell[] {

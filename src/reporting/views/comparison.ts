@@ -1,4 +1,5 @@
 import { counted } from "../../counted.js";
+import { someOf } from "../../errors.js";
 import type { Ratio } from "../../evidence/comparison.js";
 import type { Solution } from "../../evidence/results.js";
 import {
@@ -9,8 +10,8 @@ import {
   recordedIn,
   verdictCell,
 } from "../recorded-comparisons.js";
-import { type Cell, type Column, EMPTY, FORMATS, type Table } from "../table.js";
-import { checkBaseline, groupBy, runColumns, textOf, type View } from "./view.js";
+import { type Cell, EMPTY, FORMATS, numberColumns, type Table, textColumns } from "../table.js";
+import { checkBaseline, groupBy, notesAmong, runColumns, textOf, type View } from "./view.js";
 
 /** Of a longer workload, only the operations that are decided or failed are listed. */
 const MOST_LISTED = 40;
@@ -52,7 +53,7 @@ function coverage(label: string, { operations }: Recorded): string[] {
   const out = operations.filter(({ ratio }) => ratio === null);
   if (out.length === 0 || out.length === operations.length) return [];
   const names = out.map((operation) => `${operation.name} (${whyNone(operation).text})`);
-  
+
   return [`The overall ratio of ${label} leaves out ${someOf(names, 8)}.`];
 }
 
@@ -82,7 +83,9 @@ function tableOf(title: string, label: string, comparison: Recorded): Table {
     ...coverage(label, comparison),
     method === "in-turn" ? inTurnNote(reason) : INTERLEAVED_NOTE,
     method === "interleaved" && anyFailed && "A system that failed an operation is never called the faster overall.",
-    method === "interleaved" && operations.length > MOST_LISTED && "Undecided operations are listed only in --json and CSV.",
+    method === "interleaved" &&
+      operations.length > MOST_LISTED &&
+      "Undecided operations are listed only in --json and CSV.",
   );
   return {
     title,

@@ -1,7 +1,7 @@
 import { counted } from "../../counted.js";
 import type { Solution } from "../../evidence/results.js";
 import { type Cell, cellOf, FORMATS, shortId } from "../table.js";
-import { groupBy, numberOf, textOf, type View } from "./view.js";
+import { groupBy, notesAmong, numberOf, textOf, type View, valuesOf } from "./view.js";
 
 /** What the verdict alone does not say. */
 function notesOf(rows: readonly Solution[]): string[] {
@@ -10,7 +10,8 @@ function notesOf(rows: readonly Solution[]): string[] {
   const accepted = textOf(about, "accepted");
   const absent = numberOf(about, "absent") ?? 0;
   const retracted = rows.filter((row) => row.retracted).length;
-  return notesAmong(verdict === "interrupted" &&
+  return notesAmong(
+    verdict === "interrupted" &&
       "It has no verdict: it was interrupted, or is still running. Only the runs that had ended are shown.",
     verdict === "fail" && accepted === "true" && "Its failures were expected, so the command exited with 0.",
     !["fail", "regression"].includes(verdict) && accepted === "false" && "The command did not exit with 0.",

@@ -6,8 +6,8 @@ import { type Cell, type Column, EMPTY, outcomeName, shortId, type Table } from 
 import { list } from "./list.js";
 import { textOf, type View } from "./view.js";
 
-const WHOLE: Column = { label: "whole", kind: "block" };
-const REPLAY: Column = { label: "replay", kind: "block" };
+export const WHOLE: Column = { label: "whole", kind: "block" };
+export const REPLAY: Column = { label: "replay", kind: "block" };
 
 const LEGEND = "In a diff, - is expected and + was received.";
 const HOW =

@@ -1,9 +1,9 @@
 import { counted } from "../../counted.js";
+import { someOf } from "../../errors.js";
 import { ANSWERS, answersInWords } from "../../evidence/gate.js";
 import type { Solution } from "../../evidence/results.js";
-import { type Cell, type Column, cellOf, EMPTY, FORMATS, type Table } from "../table.js";
-import { emptyNotes, flagged, groupBy, numberOf, textOf, type View } from "./view.js";
-
+import { type Cell, cellOf, EMPTY, FORMATS, type Table } from "../table.js";
+import { emptyNotes, type Field, field, flagged, gridOf, groupBy, numberOf, textOf, type View } from "./view.js";
 
 const verdictOf = (row: Solution | undefined, variable = "verdict"): string => cellOf(row?.[variable], "verdict").text;
 
@@ -16,21 +16,26 @@ const FIELDS: readonly Field[] = [
   ["operation", "text", (row) => cellOf(row.name)],
   ["baseline", "number", (row) => flagged(cellOf(row.baselineMedian, "seconds"), row)],
   ["candidate", "number", (row) => flagged(cellOf(row.candidateMedian, "seconds"), row)],
-  ...["ratio", "low", "high"].map(
-    (label) => field(label, label, "ratio")
-  ),
+  ...["ratio", "low", "high"].map((label) => field(label, label, "ratio")),
   ["rounds", "number", (row) => cellOf(row.ratio && row.rounds, "count")],
   ["CPU", "number", cpuRatio],
   ["verdict", "text", (row) => cellOf(row.verdict, "verdict")],
-  ["answers", "text", (row) => ({ ...cellOf(row.answers, "verdict"), text: answersInWords(verdictOf(row, "answers")) })],
+  [
+    "answers",
+    "text",
+    (row) => ({ ...cellOf(row.answers, "verdict"), text: answersInWords(verdictOf(row, "answers")) }),
+  ],
   ["why", "text", (row) => cellOf(row.message)],
 ];
 
 /** What a reader takes in at a glance. */
 const MOST = { changes: 12, names: 8 };
 
-
-const named = (rows: readonly Solution[]): string => someOf(rows.map((row) => textOf(row, "name")), MOST.names);
+const named = (rows: readonly Solution[]): string =>
+  someOf(
+    rows.map((row) => textOf(row, "name")),
+    MOST.names,
+  );
 
 function budgetNote(row: Solution | undefined): string[] {
   const seconds = numberOf(row, "secondsNeeded");

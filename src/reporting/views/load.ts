@@ -1,8 +1,7 @@
 import { counted } from "../../counted.js";
 import type { Solution } from "../../evidence/results.js";
-import { type Cell, type Column, cellOf, EMPTY, FORMATS, seconds } from "../table.js";
-import { groupBy, numberOf, textOf, type View } from "./view.js";
-
+import { type Cell, cellOf, EMPTY, FORMATS, seconds } from "../table.js";
+import { type Field, field, gridOf, groupBy, isSet, notesAmong, numberOf, textOf, type View } from "./view.js";
 
 export function levelOf(row: Solution): string {
   if (row.rate) return `${cellOf(row.rate, "number").text}/s`;
@@ -35,8 +34,6 @@ function resultCell(row: Solution): Cell {
   return FORMATS.pass(textOf(row, "pass"));
 }
 
-
-
 const FIELDS: readonly Field[] = [
   field("system"),
   ["offered", "number", (row) => ({ text: levelOf(row), node: textOf(row, "run") })],
@@ -53,7 +50,6 @@ const FIELDS: readonly Field[] = [
 ];
 
 function notesOn(rows: readonly Solution[]): string[] {
-  
   const cutShort = rows.filter((row) => (numberOf(row, "window") ?? 0) < (numberOf(row, "duration") ?? 0));
   return notesAmong(
     rows.some((row) => row.rate) && "At a rate, latency runs from when a request was due.",
@@ -61,12 +57,19 @@ function notesOn(rows: readonly Solution[]): string[] {
     rows.some((row) => row.unchecked) && "Latencies include unchecked answers.",
     rows.some((row) => numberOf(row, "failed")) &&
       "A level with a failure has no latencies; with a wrong answer or an error it has no throughput either.",
-    rows.some((row) => isSet(row, "bottleneck")) && "At a level marked ! the harness was the bottleneck, so the store may do better.",
+    rows.some((row) => isSet(row, "bottleneck")) &&
+      "At a level marked ! the harness was the bottleneck, so the store may do better.",
     ...cutShort.map(
       (row) =>
-        `${textOf(row, "system")} at ${levelOf(row)} used up its requests after ${seconds(numberOf(row, "window") ?? 0)}.`));
+        `${textOf(row, "system")} at ${levelOf(row)} used up its requests after ${seconds(numberOf(row, "window") ?? 0)}.`,
+    ),
+  );
 }
 
 /** A row for each system and level. A column that no level fills is left out. */
 export const load: View = ({ results }, report) =>
-  loadGroups(results.bindings).map((rows) => ({ title: `${report.title}: ${loadSetting(rows)}`, ...gridOf(rows, FIELDS), notes: notesOn(rows) }));
+  loadGroups(results.bindings).map((rows) => ({
+    title: `${report.title}: ${loadSetting(rows)}`,
+    ...gridOf(rows, FIELDS),
+    notes: notesOn(rows),
+  }));

@@ -1,8 +1,8 @@
 import type { Solution } from "../../evidence/results.js";
 import { type ComparedRun, failuresOf, methodNotes, ratiosOf } from "../comparison.js";
 import { INTERLEAVED_NOTE, intervalText, recordedIn, verdictCell } from "../recorded-comparisons.js";
-import { type Cell, type Column, EMPTY, ratio, UNKNOWN } from "../table.js";
-import { checkBaseline, groupBy, runColumns, soundMedian, textOf, type View } from "./view.js";
+import { type Cell, EMPTY, numberColumns, ratio, UNKNOWN } from "../table.js";
+import { checkBaseline, groupBy, rowsWith, runColumns, soundMedian, textOf, type View } from "./view.js";
 
 function meanCell({ ratio: value }: ComparedRun): Cell {
   return value === null ? { text: "none in common", tone: "muted" } : { text: ratio(value), value };
@@ -47,7 +47,7 @@ export const relative: View = ({ results }, report, given, beside) => {
     const others = lines.flatMap(({ run, compared }) => (run === baseline ? [] : compared));
     const decides = others.some(({ low }) => low !== null);
     const total = groupBy(rows, "operation").length;
-    
+
     const judgement = (compared: ComparedRun): Cell[] =>
       compared.low === null ? [EMPTY, EMPTY] : [{ text: intervalText(compared) }, verdictCell(compared)];
     const failures = (count: number): Cell => ({

@@ -1,7 +1,17 @@
 import type { Solution } from "../../evidence/results.js";
 import { recordedIn } from "../recorded-comparisons.js";
 import { type Cell, cellOf, EMPTY, FORMATS, UNKNOWN } from "../table.js";
-import { emptyNotes, groupBy, numberOf, runColumns, soundMedian, textOf, timeCell, type View } from "./view.js";
+import {
+  emptyNotes,
+  groupBy,
+  numberOf,
+  rowsWith,
+  runColumns,
+  soundMedian,
+  textOf,
+  timeCell,
+  type View,
+} from "./view.js";
 
 /** The longer side of the interval, as a share of the median. */
 function margin(row: Solution | undefined): string {
@@ -37,7 +47,6 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
     const compared = allInterleaved(rows, between);
     const clock = textOf(rows[0], "clock");
     const counts = clock === "" || rows.some((row) => row.rows);
-    
 
     const operations = groupBy(rows, "operation").map((times): Cell[] => {
       const best = fastest(times, between);

@@ -1,8 +1,19 @@
 import { InputError } from "../../errors.js";
 import type { SelectResults, Solution } from "../../evidence/results.js";
+import { grouped } from "../../grouped.js";
 import { isTimed, type Outcome } from "../../operations/operation.js";
 import type { Arguments, ReportHeader } from "../header.js";
-import { type Cell, type Column, FORMATS, outcomeName, shortId, type Table } from "../table.js";
+import {
+  type Cell,
+  type Column,
+  cellOf,
+  columnKind,
+  FORMATS,
+  type Format,
+  outcomeName,
+  shortId,
+  type Table,
+} from "../table.js";
 
 /** Lays a report's rows out as tables. It adds only what SPARQL cannot compute, such as logarithms. */
 export type View = (

@@ -1,4 +1,4 @@
-import { idOfVertex, type Vertices } from "../../datasets/graph/graph.js";
+import { idOfVertex, type Vertices, vertexWithId } from "../../datasets/graph/graph.js";
 import { permutation } from "../../datasets/random.js";
 import { InputError } from "../../errors.js";
 import type { StartVertex } from "../../operations/kernel-plan.js";
@@ -18,18 +18,10 @@ export function seededStarts(vertices: Vertices, csr: Csr, seed: string, count: 
   return starts;
 }
 
-/** The index of the vertex that has an id, or -1. */
-export function findVertex({ ids, count }: Vertices, id: string): number {
-  if (ids.kind === "text") return ids.values.indexOf(id);
-  if (!/^[+-]?\d+$/.test(id)) return -1;
-  if (ids.kind === "integer") return ids.values.indexOf(BigInt(id));
-  return Number(id) >= 0 && Number(id) < count ? Number(id) : -1;
-}
-
 export function chosenStarts(vertices: Vertices, csr: Csr, ids: readonly string[]): StartVertex[] {
   const fix = "give another vertex with --start, or leave --start out for seeded ones";
   return ids.map((id) => {
-    const index = findVertex(vertices, id);
+    const index = vertexWithId(vertices, id);
     if (index < 0) throw new InputError(`--start: the graph has no vertex "${id}"`, fix);
     const start = startAt(vertices, csr, index);
     if (start.outDegree > 0) return start;

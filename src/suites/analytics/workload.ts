@@ -4,7 +4,7 @@ import { roundsToConverge } from "../../operations/kernel-check.js";
 import { type KernelPlan, kernelPlan, type StartVertex } from "../../operations/kernel-plan.js";
 import type { Workload } from "../../operations/workload.js";
 import { KERNELS, type Kernel, type Task, type TriangleDefinition } from "../../reference/task.js";
-import { manifest } from "./manifest.js";
+import { type AnalyticsOptions, manifest } from "./manifest.js";
 
 const SUITE = { suite: "analytics", suiteVersion: manifest.version };
 
@@ -21,14 +21,7 @@ const CDLP_ROUNDS = 10;
 export const BC_SOURCES = 4;
 
 /** What a user may choose about the kernels. */
-export interface KernelOptions {
-  readonly kernels?: readonly Kernel[];
-  readonly triangles?: TriangleDefinition;
-  /** Of PageRank, in the L1 norm. */
-  readonly tolerance?: number;
-  /** A fixed number of rounds of PageRank, in place of a tolerance. */
-  readonly prRounds?: number;
-}
+export type KernelOptions = Pick<AnalyticsOptions, "kernels" | "triangles" | "tolerance" | "prRounds">;
 
 /** The kernels that were asked for, or all that the graph allows. */
 export function kernelsFor({ edgeFields }: Graph, { kernels }: KernelOptions): Kernel[] {

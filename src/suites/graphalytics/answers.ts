@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { counted } from "../../counted.js";
 import type { Vertices, Work } from "../../datasets/graph/graph.js";
+import { vertexWithId } from "../../datasets/graph/graph.js";
 import { requireFields } from "../../datasets/graph/read/counts.js";
 import { errorAt, quoted } from "../../datasets/graph/read/file.js";
 import type { GraphalyticsProperties } from "../../datasets/graph/read/graphalytics-properties.js";
@@ -22,25 +23,12 @@ export function answerFile({ path, name }: GraphalyticsProperties, kernel: Kerne
   return [stem, `${stem}.gz`].find((file) => existsSync(file));
 }
 
-/** The index of the vertex that has an id, or -1. */
-export function vertexOf({ ids, count }: Vertices, id: string): number {
-  if (ids.kind === "text" || !/^\d+$/.test(id)) return -1;
-  if (ids.kind === "range") return Number(id) < count ? Number(id) : -1;
-  const wanted = BigInt(id);
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if ((ids.values[middle] as bigint) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return ids.values[low] === wanted ? low : -1;
-}
-
 /** Turns a value into the kernel's own terms, or into NaN. */
 function valueReader(kernel: Kernel, vertices: Vertices): (text: string) => number {
   if (kernel === "bfs")
     return (text) => (text === UNREACHED ? -1 : /^\d{1,10}$/.test(text) ? Number(text) : Number.NaN);
-  if (kernel === "cdlp") return (text) => (vertexOf(vertices, text) < 0 ? Number.NaN : vertexOf(vertices, text));
+  if (kernel === "cdlp")
+    return (text) => (vertexWithId(vertices, text) < 0 ? Number.NaN : vertexWithId(vertices, text));
   if (kernel !== "wcc") return (text) => (INFINITE.test(text) ? Infinity : REAL.test(text) ? Number(text) : Number.NaN);
   // A label may need more bits than a double has.
   const labels = new Map<string, number>();
@@ -60,7 +48,7 @@ export async function readAnswer(path: string, kernel: Kernel, vertices: Vertice
   await eachRow(new Rows(path, "any"), work, (row) => {
     if (row.count === 0) return;
     requireFields(row, 2, "VERTEX VALUE");
-    const [vertex, value] = [vertexOf(vertices, row.text(0)), read(row.text(1))];
+    const [vertex, value] = [vertexWithId(vertices, row.text(0)), read(row.text(1))];
     if (vertex < 0) throw errorAt(row, `the graph has no vertex ${quoted(row.text(0))}`, fix);
     if (Number.isNaN(value)) throw errorAt(row, `${quoted(row.text(1))} is not a value of ${kernel}`, fix);
     if (!Number.isNaN(values[vertex])) throw errorAt(row, `vertex ${row.text(0)} has a value already`, fix);

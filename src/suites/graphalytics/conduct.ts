@@ -93,11 +93,7 @@ export async function planGraphalytics(
     choice: { workload, operations, seed: "0", sampling, quick: false },
     standard: async (kernel, checker) => official.get(kernel) ?? ours(checker),
     step: ({ result, failure }, { commit }) =>
-      graphalyticsStep(result, {
-        ...about,
-        commit,
-        failure: failure && setbackOf(failure),
-      }),
+      graphalyticsStep(result, { ...about, commit, failure: failure && setbackOf(failure) }),
   };
 }
 

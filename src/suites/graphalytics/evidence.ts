@@ -2,9 +2,10 @@ import type { DatasetFile } from "../../datasets/dataset.js";
 import type { GraphSize } from "../../datasets/graph/gsi.js";
 import { type OperationResult, type RunResult, workingSeconds } from "../../evidence/run.js";
 import { ldbcStep } from "../../evidence/scale/ldbc.js";
-import { type ErrorClass, OUR_GENERATOR } from "../../evidence/scale/schema.js";
+import { OUR_GENERATOR } from "../../evidence/scale/schema.js";
 import type { Step } from "../../evidence/scale/step.js";
 import type { Kernel } from "../../reference/task.js";
+import type { Setback } from "../../runner/envelope/contract.js";
 import { SPECIFICATION } from "./workload.js";
 
 /** What the contract's object says besides what the runner saw. */
@@ -15,7 +16,7 @@ export interface Circumstances {
   /** The algorithms of a complete run. */
   readonly whole: readonly Kernel[];
   readonly commit?: string;
-  readonly failure?: { readonly errorClass: ErrorClass; readonly phase: string; readonly message: string };
+  readonly failure?: Setback;
 }
 
 const WORKLOAD = {

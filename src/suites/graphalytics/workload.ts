@@ -1,11 +1,10 @@
-import { type Graph, WEIGHT } from "../../datasets/graph/graph.js";
+import { type Graph, vertexWithId, WEIGHT } from "../../datasets/graph/graph.js";
 import { quoted } from "../../datasets/graph/read/file.js";
 import type { GraphalyticsProperties } from "../../datasets/graph/read/graphalytics-properties.js";
 import { InputError } from "../../errors.js";
 import { type KernelPlan, kernelPlan } from "../../operations/kernel-plan.js";
 import type { Workload } from "../../operations/workload.js";
 import type { Kernel } from "../../reference/task.js";
-import { vertexOf } from "./answers.js";
 import { manifest } from "./manifest.js";
 
 export const SPECIFICATION = "1.0.6-draft";
@@ -58,7 +57,7 @@ export function graphalyticsWorkload(
   const rounds = (key: string): number => number(key, /^\d{1,6}$/, "a whole number of rounds");
   const search = (kernel: "bfs" | "sssp"): KernelPlan => {
     const id = values[`${kernel}.source-vertex`] ?? "";
-    const index = vertexOf(vertices, id);
+    const index = vertexWithId(vertices, id);
     if (index < 0) throw fault(`${kernel}.source-vertex`, "the id of a vertex that is in the .v file");
     return kernelPlan([{ kernel, source: index }], [{ id, index, outDegree: outDegrees[index] as number }]);
   };

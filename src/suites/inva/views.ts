@@ -1,4 +1,5 @@
 import type { Catalogue, Entry } from "../../evidence/catalogue.js";
+import { latestOf } from "../../reporting/builds.js";
 import type { SuiteViews } from "../../reporting/suite-views.js";
 import { inva, invaAccuracy, invaResponse, invaTimeline } from "./views/tables.js";
 

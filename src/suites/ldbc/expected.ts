@@ -3,16 +3,10 @@ import { digestOf } from "../../datasets/checksum.js";
 import { InputError } from "../../errors.js";
 import { type Agenda, casesReplaceScript, type Expected } from "./agenda.js";
 import { readCases } from "./cases.js";
+import type { LdbcOptions } from "./manifest.js";
 import type { LdbcWorkload } from "./workload.js";
 
-export interface CaseChoices {
-  /** Files of cases. They hold for the snapshot, unless the reference finds that they hold after all updates. */
-  readonly expected?: readonly string[];
-  readonly expectedAfter?: readonly string[];
-  readonly readsOnly?: boolean;
-  readonly preloaded?: boolean;
-  readonly updates?: number;
-}
+type CaseChoices = Pick<LdbcOptions, "expected" | "expectedAfter" | "readsOnly" | "preloaded" | "updates">;
 
 export type Cases = Pick<Agenda, "before" | "after">;
 

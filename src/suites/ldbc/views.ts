@@ -1,8 +1,7 @@
 import type { Solution } from "../../evidence/results.js";
 import type { SuiteViews } from "../../reporting/suite-views.js";
-import { type Cell, type Column, cellOf } from "../../reporting/table.js";
-import { groupBy, numberOf, textOf, type View } from "../../reporting/views/view.js";
-
+import { type Cell, cellOf, textColumns } from "../../reporting/table.js";
+import { groupBy, numberOf, textOf, type View, valuesOf } from "../../reporting/views/view.js";
 
 function coverageCell(row: Solution | undefined): Cell {
   const text = textOf(row, "coverage");

@@ -5,6 +5,7 @@ import { Catalogue } from "../../evidence/catalogue.js";
 import type { RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { idOf } from "../../evidence/record.js";
+import { stepStatements } from "../../evidence/scale/mapping.js";
 import type { StoredStep } from "../../evidence/scale/stored.js";
 import { Unsaved } from "../../evidence/unsaved.js";
 import { storedRuns } from "../../reporting/stored-runs.js";
@@ -15,7 +16,7 @@ import type { Planned } from "./evidence.js";
 import { attemptedStep, skippedStep } from "./evidence.js";
 import type { Plan } from "./plan.js";
 import type { RecordedStep, StepJson } from "./record.js";
-import { recordMeasured, recordUnmeasured } from "./record.js";
+import { recordUnmeasured, told } from "./record.js";
 import { ladderKeyOf, remaining, unfinishedLadder } from "./resume.js";
 import type { Attempt } from "./trial.js";
 import { faulted, stepTrial } from "./trial.js";
@@ -90,38 +91,33 @@ class Ladder {
       return run;
     };
     while (waiting.size > 0) {
-      const due = [...waiting];
-      let latest: [Entrant, Attempt] = [due[0] as Entrant, { started: new Date() }];
-      /** Several systems may be under way, of which those without a fault come to their records. */
-      const open = new Map<Entrant, Attempt>();
-      let recorded = false;
+      const [due, started] = [[...waiting], new Date()];
+      /** Those that have not come to their records. A fault is put down to the first. */
+      const open = new Map<Entrant, Attempt>(due.map((system) => [system, { started }]));
       try {
         const data = await during(cellName(cell), (observer) =>
           generatedGraph(ledger, cell.generator, { ...watching(observer, signal), skipProfile: UNPROFILED }),
         );
-        const generated = { data, seconds: (Date.now() - latest[1].started.getTime()) / 1e3 };
+        const generated = { data, seconds: (Date.now() - started.getTime()) / 1e3 };
         const trial = stepTrial(cell, this.plan.demand, generated, {
           ledger,
-          begun(...begun) {
-            latest = begun;
-            open.set(...begun);
-          },
+          begun: (system, attempt) => open.set(system, attempt),
           record: async (system, attempt, save) => {
-            recorded = true;
             const run = await this.record(system, cell, attempt, save);
             open.delete(system);
             return settle(system, run);
           },
         });
         const runs = await this.measure({ ...trial, passing: cell !== this.plan.cells.at(-1) }, due);
-        if (recorded) continue;
+        if (open.size < due.length) continue;
         // The method has recorded its own runs, which are no steps, or has had no use for these systems.
         for (const [system, own] of runs) for (const run of own) this.stand(system, run);
         return;
       } catch (thrown) {
         signal.throwIfAborted();
-        if (thrown instanceof OtherVersion || thrown instanceof Unsaved) throw thrown;
-        const [[system, attempt] = latest] = open;
+        const [first] = open;
+        if (!first || thrown instanceof OtherVersion || thrown instanceof Unsaved) throw thrown;
+        const [system, attempt] = first;
         settle(system, await this.unmeasured(system, cell, faulted(attempt, thrown)));
       }
     }
@@ -132,7 +128,8 @@ class Ladder {
     if (!setback || pipeline) this.checkVersion(system, result?.disclosure.version);
     if (!result || setback?.errorClass === "harness_error") return this.unmeasured(system, cell, attempt);
     const planned = this.planned(system, cell);
-    return recordMeasured(planned, attemptedStep(planned, attempt), result, save);
+    const step = attemptedStep(planned, attempt);
+    return told(planned, await save(result, { also: stepStatements(step) }), step);
   }
 
   private checkVersion({ name }: Entrant, version: string | undefined): void {

@@ -1,14 +1,12 @@
 import { InputError } from "../../errors.js";
 import type { RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import type { RunResult } from "../../evidence/run.js";
-import { stepStatements } from "../../evidence/scale/mapping.js";
 import type { Step, StepDetails } from "../../evidence/scale/step.js";
 import { unmeasuredEvidence } from "../../evidence/scale/unmeasured.js";
 import { saving } from "../../evidence/unsaved.js";
 import { shortId } from "../../reporting/table.js";
 import { describeMachine } from "../../runner/machine.js";
-import type { RecordedRun, Save } from "../../runner/trial.js";
+import type { RecordedRun } from "../../runner/trial.js";
 import { cellName } from "./cells.js";
 import type { Planned } from "./evidence.js";
 import { manifest } from "./manifest.js";
@@ -33,7 +31,7 @@ function stepJson(json: RunJson, { evidence, details = {} }: Step): StepJson {
 }
 
 /** With the lines that tell of it. */
-function told({ system, cell }: Planned, run: RecordedRun, step: Step, thrown?: unknown): RecordedStep {
+export function told({ system, cell }: Planned, run: RecordedRun, step: Step, thrown?: unknown): RecordedStep {
   const json = stepJson(run.json, step);
   const { evidence, failure, systemSeconds, harnessSeconds } = json;
   const times =
@@ -77,13 +75,4 @@ export async function recordUnmeasured(
   const { run, json, ...evidence } = unmeasuredEvidence(step, context, generated?.data.json);
   await saving(stepJson(json, step), ledger.append(evidence));
   return told(planned, { node: run.node, json, newFailures: setback ? [setback.phase] : [] }, step, setback?.thrown);
-}
-
-export async function recordMeasured(
-  planned: Planned,
-  step: Step,
-  result: RunResult,
-  save: Save,
-): Promise<RecordedStep> {
-  return told(planned, await save(result, { also: stepStatements(step) }), step);
 }

@@ -1,4 +1,5 @@
 // FinBench's reads in plain code, by enumerating paths. They share nothing with the queries.
+import { grouped } from "../../../grouped.js";
 import { NoAnswer } from "../../ldbc/transcript.js";
 import type { Edge, End, Graph, Vertex } from "./graph.js";
 
@@ -19,12 +20,6 @@ export interface Parameters extends Record<"id" | "id1" | "id2" | "pid1" | "pid2
 export type Departure = "upstream-is-previous-edge" | "chain-of-five" | "denominator-without-window";
 
 export type Row = (string | number | boolean | string[])[];
-
-function groups<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const found = new Map<string, T[]>();
-  for (const item of items) if (!found.get(keyOf(item))?.push(item)) found.set(keyOf(item), [item]);
-  return found;
-}
 
 const round = (value: number): number => Math.round(value * 1000) / 1000;
 const total = (items: readonly { amount: number }[]): number => items.reduce((sum, { amount }) => sum + amount, 0);
@@ -84,7 +79,7 @@ export function answer(graph: Graph, name: string, p: Parameters, departure?: De
   }
 
   function partners(end: End): Row[] {
-    const found = groups(over(step(end, p.id), p.threshold), (edge) => edge[far(end)]);
+    const found = grouped(over(step(end, p.id), p.threshold), (edge) => edge[far(end)]);
     return sorted(
       [...found].map(([id, edges]) => [id, edges.length, round(total(edges))]),
       -3,
@@ -115,7 +110,7 @@ export function answer(graph: Graph, name: string, p: Parameters, departure?: De
     TCR4() {
       if (!step("from", p.id1).some(({ to }) => to === p.id2)) return [];
       const figures = (edges: Edge[]) => [edges.length, round(total(edges)), round(most(edges))];
-      const rows = [...groups(step("from", p.id2), ({ to }) => to)].flatMap(([id, received]) => {
+      const rows = [...grouped(step("from", p.id2), ({ to }) => to)].flatMap(([id, received]) => {
         const sent = step("to", p.id1).filter(({ from }) => from === id);
         return sent.length > 0 ? [[id, ...figures(sent), ...figures(received)]] : [];
       });
@@ -128,7 +123,7 @@ export function answer(graph: Graph, name: string, p: Parameters, departure?: De
     },
     TCR6() {
       if (!graph.vertex("Account", p.id)?.type.endsWith("card")) return [];
-      const mids = groups(over(step("to", p.id, "withdraw"), p.threshold2), ({ from }) => from);
+      const mids = grouped(over(step("to", p.id, "withdraw"), p.threshold2), ({ from }) => from);
       const rows = [...mids].flatMap(([id, withdrawn]) => {
         const received = over(step("to", id), p.threshold1);
         return received.length > 3 ? [[id, round(total(received)), round(total(withdrawn))]] : [];
@@ -148,7 +143,7 @@ export function answer(graph: Graph, name: string, p: Parameters, departure?: De
           return edge.amount > p.threshold * upstream;
         }),
       );
-      const rows = [...groups(traces, ({ last }) => last.to)].map(([id, own]) => [
+      const rows = [...grouped(traces, ({ last }) => last.to)].map(([id, own]) => [
         id,
         ratio(total([...new Set(own.map(({ last }) => last))]), total(loansOf([p.id]))),
         1 + own.reduce((least, { walk }) => Math.min(least, walk.length), 3),
@@ -172,7 +167,7 @@ export function answer(graph: Graph, name: string, p: Parameters, departure?: De
     },
     TCR12() {
       const sent = owned().flatMap((id) => step("from", id));
-      const found = [...groups(sent, ({ to }) => to)].filter(([id]) => graph.edgesAt("to", id, "companyOwn")[0]);
+      const found = [...grouped(sent, ({ to }) => to)].filter(([id]) => graph.edgesAt("to", id, "companyOwn")[0]);
       return sorted(
         found.map(([id, edges]) => [id, round(total(edges))]),
         -2,

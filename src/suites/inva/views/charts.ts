@@ -2,15 +2,14 @@ import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../../evidence/results.js";
 import { FOCI } from "../../../operations/inva/model.js";
 import { INTERACTIVE_SECONDS } from "../../../operations/inva/step.js";
-import { COLOURS, SHAPES } from "../../../reporting/html/dot-chart.js";
-import { html, type Markup } from "../../../reporting/html/markup.js";
-import { LAYOUTS, legend, logTicks, svg } from "../../../reporting/html/plot.js";
+import { html } from "../../../reporting/html/markup.js";
+import { chart, type Layout, legend, logTicks, type Mark, markOf, padded, svg } from "../../../reporting/html/plot.js";
 import { type Share, shareChart } from "../../../reporting/html/share-chart.js";
 import { notes, panel } from "../../../reporting/html/tables.js";
 import type { Charts } from "../../../reporting/suite-views.js";
 import { outcomeName, seconds, tickText } from "../../../reporting/table.js";
-import { groupBy, numberOf, soundMedian, textOf } from "../../../reporting/views/view.js";
-import { accuracyOf, distinguished, ofSystem, shortfallOf, systemsOf, timelineTitle } from "./tables.js";
+import { groupBy, numberOf, rowsWith, soundMedian, textOf } from "../../../reporting/views/view.js";
+import { accuracyOf, distinguished, shortfallOf, systemsOf, timelineTitle } from "./tables.js";
 
 const PLACES = ["scope", ...FOCI];
 const LANE_HEIGHT = 48;
@@ -24,7 +23,6 @@ function sizeOf(row: Solution): number {
 }
 
 const timeOf = (row: Solution): number => numberOf(row, "median") ?? 0;
-
 
 /** A small chart for each operation. All have the same axes. */
 const response: Charts = (given, source) => {

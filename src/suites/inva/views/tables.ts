@@ -1,9 +1,18 @@
 import { mean, median } from "simple-statistics";
 import type { Solution } from "../../../evidence/results.js";
 import { INTERACTIVE_SECONDS } from "../../../operations/inva/step.js";
-import { type Cell, type Column, cellOf, FORMATS, outcomeName, shortId, UNKNOWN } from "../../../reporting/table.js";
+import {
+  type Cell,
+  cellOf,
+  FORMATS,
+  numberColumns,
+  outcomeName,
+  shortId,
+  textColumns,
+  UNKNOWN,
+} from "../../../reporting/table.js";
 import { list } from "../../../reporting/views/list.js";
-import { groupBy, numberOf, textOf, timeCell, type View } from "../../../reporting/views/view.js";
+import { groupBy, numberOf, rowsWith, textOf, timeCell, type View, valuesOf } from "../../../reporting/views/view.js";
 
 const NOT_RUN: Cell = { text: "not run", tone: "muted" };
 
@@ -23,12 +32,10 @@ export function systemsOf(rows: readonly Solution[]): string[] {
   return valuesOf(rows, "system").sort();
 }
 
-
 export function accuracyOf(steps: readonly Solution[]): number | undefined {
   const known = steps.flatMap((row) => numberOf(row, "accuracy") ?? []);
   return known.length > 0 ? mean(known) : undefined;
 }
-
 
 const outcomeOf = (row: Solution): string =>
   textOf(row, "judged") === "false" ? "not judged" : outcomeName(textOf(row, "outcome"));
@@ -153,7 +160,10 @@ export const inva: View = ({ head, results }, report) => {
       interactive: share("interactive", "offered"),
     };
   });
-  const columns = [...textColumns("system"), ...numberColumns("scalability limit", "coverage", "adapter lines", "ease")];
+  const columns = [
+    ...textColumns("system"),
+    ...numberColumns("scalability limit", "coverage", "adapter lines", "ease"),
+  ];
   const notes = ["The limit is the scale of the largest dataset that was completed, along with all smaller ones."];
   return [
     ...list({ head, results: { bindings } }, report),

@@ -1,8 +1,8 @@
 import { counted } from "../../../counted.js";
 import type { Solution } from "../../../evidence/results.js";
-import { type Cell, EMPTY } from "../../../reporting/table.js";
+import { type Cell, EMPTY, numberColumns, textColumns } from "../../../reporting/table.js";
 import { groupBy, numberOf, soundMedian, textOf, timeCell, type View } from "../../../reporting/views/view.js";
-import { areApart, effectCell, numberColumns } from "./effect.js";
+import { areApart, effectCell } from "./effect.js";
 
 const isBaseline = (row: Solution): boolean => textOf(row, "product") === "reference";
 

@@ -1,5 +1,5 @@
 import type { Solution } from "../../../evidence/results.js";
-import { type Cell, type Column, EMPTY, ratio } from "../../../reporting/table.js";
+import { type Cell, EMPTY, numberColumns, ratio, textColumns } from "../../../reporting/table.js";
 import { numberOf, soundMedian, textOf } from "../../../reporting/views/view.js";
 
 /** Whether the 95% intervals of two medians are known not to overlap. */
@@ -22,4 +22,3 @@ export const KERNEL_COLUMNS = [...textColumns("system"), ...numberColumns("threa
 export function kernelCells(row: Solution | undefined): Cell[] {
   return ["system", "threads", "operation"].map((variable) => ({ text: textOf(row, variable) }));
 }
-

@@ -1,7 +1,7 @@
 import type { Solution } from "../../../evidence/results.js";
-import { EMPTY } from "../../../reporting/table.js";
+import { EMPTY, numberColumns } from "../../../reporting/table.js";
 import { groupBy, numberOf, textOf, timeCell, type View } from "../../../reporting/views/view.js";
-import { effectCell, KERNEL_COLUMNS, kernelCells, numberColumns } from "./effect.js";
+import { effectCell, KERNEL_COLUMNS, kernelCells } from "./effect.js";
 
 function latest(rows: readonly Solution[], ids: "packed" | "unpacked"): Solution | undefined {
   return rows.findLast((row) => textOf(row, "ids") === ids);

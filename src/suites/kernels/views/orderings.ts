@@ -1,7 +1,7 @@
 import type { Solution } from "../../../evidence/results.js";
-import { type Cell, EMPTY, outcomeName } from "../../../reporting/table.js";
-import { groupBy, soundMedian, textOf, timeCell, type View } from "../../../reporting/views/view.js";
-import { effectCell, KERNEL_COLUMNS, kernelCells, numberColumns } from "./effect.js";
+import { type Cell, EMPTY, numberColumns, outcomeName } from "../../../reporting/table.js";
+import { groupBy, soundMedian, textOf, timeCell, type View, valuesOf } from "../../../reporting/views/view.js";
+import { effectCell, KERNEL_COLUMNS, kernelCells } from "./effect.js";
 
 /** An answer changes if it is right under one ordering and wrong under another, or if a figure of it differs. */
 function answerCell(rows: readonly Solution[]): Cell {

@@ -1,7 +1,6 @@
 import type { Solution } from "../../../evidence/results.js";
-import { type Cell, cellOf, EMPTY, type Table } from "../../../reporting/table.js";
-import { isSet } from "../../../reporting/views/load.js";
-import { groupBy, numberOf, textOf, type View } from "../../../reporting/views/view.js";
+import { type Cell, cellOf, EMPTY, numberColumns, type Table, textColumns } from "../../../reporting/table.js";
+import { groupBy, isSet, notesAmong, numberOf, textOf, type View } from "../../../reporting/views/view.js";
 import { buildOf, causeOf, LESSER_GREEN, resultCell, settingOf, settingsOf, wasTried } from "./step.js";
 
 /** Whether the measured density code lies outside the tier that the cell aimed at. */
@@ -33,10 +32,14 @@ function trouble(row: Solution): string {
 function matrixTable(title: string, cells: readonly Solution[]): Table {
   const columns = groupBy(cells, "scale", "exact", "exception");
   const byTarget = cells.toSorted((a, b) => (numberOf(a, "target") ?? 0) - (numberOf(b, "target") ?? 0));
-  
+
   return {
     title: `${title}: ${buildOf(cells.find(wasTried) ?? cells[0])}`,
-    columns: [...textColumns("tier"), ...numberColumns("target"), ...textColumns(...columns.map(([row]) => heading(row)))],
+    columns: [
+      ...textColumns("tier"),
+      ...numberColumns("target"),
+      ...textColumns(...columns.map(([row]) => heading(row))),
+    ],
     rows: groupBy(byTarget, "target").map((alike) => [
       { text: textOf(alike[0], "tier") },
       cellOf(alike[0]?.target, "number"),
@@ -48,10 +51,12 @@ function matrixTable(title: string, cells: readonly Solution[]): Table {
     notes: notesAmong(
       "Each cell is independent, and shows its measured GSI. These are not Graph500 results.",
       cells.some(missed) && "† marks a density outside the tier, once loops and duplicates are gone.",
-      cells.some((row) => isSet(row, "exact")) && "At exact density, edges were drawn without replacement up to the target.",
+      cells.some((row) => isSet(row, "exact")) &&
+        "At exact density, edges were drawn without replacement up to the target.",
       cells.some((row) => row.shortfall) && LESSER_GREEN,
       ...cells.filter((row) => !isSet(row, "pass")).map(trouble),
-      ...settingsOf(cells).map(settingOf)),
+      ...settingsOf(cells).map(settingOf),
+    ),
   };
 }
 

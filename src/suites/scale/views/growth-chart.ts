@@ -1,8 +1,7 @@
 import * as Plot from "#bundled/@observablehq/plot";
 import type { Solution } from "../../../evidence/results.js";
-import { COLOURS, SHAPES } from "../../../reporting/html/dot-chart.js";
-import { type Content, html, type Markup } from "../../../reporting/html/markup.js";
-import { LAYOUTS, legend, logTicks, svg } from "../../../reporting/html/plot.js";
+import { type Content, html } from "../../../reporting/html/markup.js";
+import { chart, legend, logTicks, type Mark, markOf } from "../../../reporting/html/plot.js";
 import { notes, panel } from "../../../reporting/html/tables.js";
 import { FORMATS, tickText } from "../../../reporting/table.js";
 import { numberOf } from "../../../reporting/views/view.js";

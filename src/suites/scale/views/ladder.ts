@@ -1,20 +1,16 @@
 import type { Solution } from "../../../evidence/results.js";
 import { EMPTY, type Table } from "../../../reporting/table.js";
-import { isSet } from "../../../reporting/views/load.js";
-import { groupBy, textOf, type View } from "../../../reporting/views/view.js";
 import {
-  buildOf,
-  causeOf,
-  envelopeOf,
   type Field,
-  figure,
-  LESSER_GREEN,
-  resultCell,
-  settingOf,
-  settingsOf,
-  tableOf,
-  wasTried,
-} from "./step.js";
+  field,
+  gridOf,
+  groupBy,
+  isSet,
+  notesAmong,
+  textOf,
+  type View,
+} from "../../../reporting/views/view.js";
+import { buildOf, causeOf, envelopeOf, LESSER_GREEN, resultCell, settingOf, settingsOf, wasTried } from "./step.js";
 
 const FIELDS: readonly Field[] = [
   ["SCALE", "number", (row) => ({ text: textOf(row, "scale"), node: textOf(row, "run") })],
@@ -67,7 +63,8 @@ function ladderTable(title: string, steps: readonly Solution[]): Table {
     ...gridOf(steps, mixed ? [...FIELDS, ...SETTING_FIELDS] : FIELDS),
     notes: notesAmong(
       ...story(steps),
-      steps.some((row) => row.pastFailure) && "First-fail forbids the notches after a red one, so none of them counts as green.",
+      steps.some((row) => row.pastFailure) &&
+        "First-fail forbids the notches after a red one, so none of them counts as green.",
       steps.some((row) => row.shortfall) && LESSER_GREEN,
       mixed && "These steps differ in generator, envelope or machine, and are different evidence.",
       ...settings.map(settingOf),

@@ -1,7 +1,7 @@
 import type { Solution } from "../../../evidence/results.js";
 import { type Cell, FORMATS } from "../../../reporting/table.js";
-import { groupBy, textOf, type View } from "../../../reporting/views/view.js";
-import { buildOf, envelopeOf, type Field, figure, LESSER_GREEN, SETTING, settingOf, tableOf } from "./step.js";
+import { type Field, field, gridOf, groupBy, notesAmong, textOf, type View } from "../../../reporting/views/view.js";
+import { buildOf, envelopeOf, LESSER_GREEN, SETTING, settingOf } from "./step.js";
 
 function greenCell(row: Solution): Cell {
   if (!row.gsi) return { text: "none", tone: "muted" };
@@ -24,8 +24,7 @@ const FIELDS: readonly Field[] = [
 /** A table for each envelope, generator and machine. */
 export const largestGreen: View = ({ results }, report) => {
   const settings = groupBy(results.bindings, ...SETTING);
-  return settings.map((rows) =>
-    ({
+  return settings.map((rows) => ({
     title: `${report.title}, within ${envelopeOf(rows[0])}`,
     ...gridOf(rows, FIELDS),
     notes: notesAmong(

@@ -1,16 +1,6 @@
 import type { Solution } from "../../../evidence/results.js";
-import {
-  type Cell,
-  type Column,
-  cellOf,
-  FORMATS,
-  type Format,
-  shortId,
-  type Table,
-  tickText,
-} from "../../../reporting/table.js";
-import { isSet } from "../../../reporting/views/load.js";
-import { groupBy, textOf } from "../../../reporting/views/view.js";
+import { type Cell, FORMATS, shortId, tickText } from "../../../reporting/table.js";
+import { groupBy, isSet, textOf } from "../../../reporting/views/view.js";
 
 const ENVELOPE = [
   ["maxRss", "bytes", "of memory"],
@@ -69,6 +59,3 @@ export function causeOf(row: Solution): string {
   const shown = cause.length > MAX_CAUSE ? `${cause.slice(0, MAX_CAUSE)}…` : cause;
   return `${row.phase ? ` in ${row.phase.value}` : ""}${shown && `: ${shown}`}.`;
 }
-
-
-
