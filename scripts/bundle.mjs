@@ -13,6 +13,8 @@ const LIBRARIES = [
   "graphology-layout-forceatlas2",
   "linkedom",
 ];
+/** Single modules. Every command that reads a record needs these, and unbundled they are some fifty files to load. */
+const MODULES = ["rdf-ext/DataFactory.js", "rdf-ext/DatasetFactory.js", "grapoi/Grapoi.js"];
 const YASGUI = "node_modules/@zazuko/yasgui";
 
 const jsonIn = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
@@ -50,5 +52,12 @@ for (const name of LIBRARIES) {
   // linkedom does without canvas.
   await build({ input: name, platform: "node", external: ["canvas"], output });
 }
+const reached = [];
+for (const name of MODULES) {
+  const output = { file: join(OUT, name.replace(/js$/, "mjs")), paths: { "readable-stream": "node:stream" } };
+  const built = await build({ input: name, platform: "node", external: ["readable-stream"], output });
+  reached.push(...built.output[0].moduleIds);
+}
 const folders = withDependencies([YASGUI, ...LIBRARIES.map((name) => join("node_modules", name))]);
+folders.push(...reached.flatMap((file) => /.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? []));
 writeFileSync(join(OUT, "LICENCES.txt"), `${[...new Set(folders.map(licenceOf))].sort().join("\n\n\n")}\n`);

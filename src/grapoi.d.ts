@@ -1,4 +1,5 @@
-declare module "grapoi" {
+declare module "#bundled/grapoi/Grapoi.js" {
   /** It has no types of its own. evidence/rdf.ts declares what we use of it. */
-  export const Grapoi: unknown;
+  const Grapoi: unknown;
+  export default Grapoi;
 }

@@ -33,7 +33,16 @@ it("imports only packages that a user's install has", () => {
 
 it("ships the licences of what is bundled, and of what that depends on", () => {
   const notices = read("dist/bundled/LICENCES.txt").split(/^===== /m);
-  for (const name of ["@observablehq/plot", "delaunator", "linkedom", "graphology", "@zazuko/yasgui", "codemirror"]) {
+  for (const name of [
+    "@observablehq/plot",
+    "delaunator",
+    "linkedom",
+    "graphology",
+    "@zazuko/yasgui",
+    "codemirror",
+    "rdf-ext",
+    "@rdfjs/dataset",
+  ]) {
     expect(notices.find((notice) => notice.startsWith(`${name} `))).toMatch(/copyright[\s\S]*permission/i);
   }
 });

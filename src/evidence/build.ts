@@ -1,5 +1,4 @@
 import type { Quad, Term } from "@rdfjs/types";
-import { v5 as nameBasedUuid } from "uuid";
 import { scrubRecorded } from "../secrets/scrub.js";
 import { fromRdfJs } from "../terms.js";
 import { ontology } from "./ontology.js";
@@ -80,13 +79,4 @@ export function contentRecord(kind: string, description: Description): LedgerRec
 
 export function activityRecord(description: Description): LedgerRecord {
   return recordOf(describe(newUuid(), description));
-}
-
-export function uuidOf(name: string): string {
-  return `urn:uuid:${nameBasedUuid(name, nameBasedUuid.URL)}`;
-}
-
-/** An activity that is named by what it says, so that a second import gives the same record. */
-export function derivedRecord(context: string, description: Description): LedgerRecord {
-  return recordOf(describe(uuidOf(`${context} ${contentNode("import", describe(SELF, description))}`), description));
 }

@@ -1,9 +1,8 @@
 import type { DatasetCore, NamedNode, Quad, Term } from "@rdfjs/types";
-// rdf-ext's index would also load an HTTP client and every parser, so its parts are taken one by one.
-import { Grapoi } from "grapoi";
 import { Parser } from "n3";
-import DataFactory from "rdf-ext/DataFactory.js";
-import DatasetFactory from "rdf-ext/DatasetFactory.js";
+import Grapoi from "#bundled/grapoi/Grapoi.js";
+import DataFactory from "#bundled/rdf-ext/DataFactory.js";
+import DatasetFactory from "#bundled/rdf-ext/DatasetFactory.js";
 import type { LedgerRecord } from "./record.js";
 import { expand, type Name } from "./vocabulary.js";
 

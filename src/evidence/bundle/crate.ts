@@ -1,5 +1,5 @@
 import { packageVersion } from "../../package.js";
-import { uuidOf } from "../build.js";
+import { uuidOf } from "../named-activities.js";
 import { blobsOf, sha256 } from "../record.js";
 import { CHECKSUMS_FILE, CRATE_FILE, REPORT_FILE, STEPS_FOLDER, ZENODO_FILE } from "../verify/files.js";
 import type { Publication } from "./publication.js";

@@ -1,7 +1,8 @@
 import { median } from "simple-statistics";
 import { InputError } from "../../errors.js";
-import { contentRecord, type Description, derivedRecord, type Part, uuidOf, type Value } from "../build.js";
+import { contentRecord, type Description, type Part, type Value } from "../build.js";
 import type { CutEvidence } from "../bundle/cut.js";
+import { derivedRecord, uuidOf } from "../named-activities.js";
 import { link, named } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
 import { measurementParts } from "../records/measurement.js";

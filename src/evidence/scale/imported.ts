@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.js";
-import { contentRecord, derivedRecord, uuidOf } from "../build.js";
+import { contentRecord } from "../build.js";
+import { derivedRecord, uuidOf } from "../named-activities.js";
 import type { Stated } from "../peers/peer-run.js";
 import { importedRun, type PeerEvidence } from "../peers/records.js";
 import { link, named } from "../rdf.js";

@@ -1,4 +1,4 @@
-import { uuidOf } from "../../evidence/build.js";
+import { uuidOf } from "../../evidence/named-activities.js";
 import { sha256 } from "../../evidence/record.js";
 import { grouped } from "../../grouped.js";
 import { fingerprintOf } from "../../secrets/secret.js";
