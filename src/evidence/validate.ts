@@ -10,9 +10,15 @@ import type { Finding } from "./rule-finding.js";
 import { type SparqlConstraint, sparqlConstraintsOf, sparqlViolations } from "./sparql-constraints.js";
 import { abbreviate, expand, type Name } from "./vocabulary.js";
 
+type Shape = SHACLValidator["shapesGraph"]["shapesWithTarget"][number];
+
+const TARGETS: readonly Name[] = ["sh:targetClass", "sh:targetSubjectsOf", "sh:targetObjectsOf"];
+
 interface Shapes {
   readonly all: Pointer;
   readonly validator: SHACLValidator;
+  /** Each shape with the classes and predicates that it targets. */
+  readonly targeting: readonly (readonly [Shape, string[]])[];
   /** The library knows SHACL Core alone, which cannot add. The SHACL-SPARQL constraints are run apart. */
   readonly constraints: readonly SparqlConstraint[];
 }
@@ -37,11 +43,12 @@ function prepare(version: string): Shapes | undefined {
   if (!prepared.has(version) && shapeFiles(version).length > 0) {
     const all = pointerIn(shapesOf(version));
     const constraints = sparqlConstraintsOf(all);
-    prepared.set(version, {
-      all,
-      constraints,
-      validator: new SHACLValidator(all.deleteOut(named("sh:sparql")).dataset),
-    });
+    const validator = new SHACLValidator(all.deleteOut(named("sh:sparql")).dataset);
+    const targeting = validator.shapesGraph.shapesWithTarget.map((shape): [Shape, string[]] => [
+      shape,
+      TARGETS.flatMap((name) => all.node(shape.shapeNode).texts(name)),
+    ]);
+    prepared.set(version, { all, validator, targeting, constraints });
   }
   return prepared.get(version);
 }
@@ -74,11 +81,18 @@ export async function validateRecord(record: LedgerRecord, opened?: Pointer): Pr
   const shapes = prepare(version);
   if (!shapes) return formFinding(record, `This release does not know shapes version "${version}". Upgrade it.`);
 
-  const { all, validator, constraints } = shapes;
+  const { all, validator, targeting, constraints } = shapes;
   // An engine keeps the results of all that it has validated, so each record gets one of its own.
   const engine = validator.validationEngine.clone();
   validator.$data = validator.factory.clownface({ dataset: opened.dataset });
-  engine.validateAll(validator.$data);
+  engine.initReport();
+  // Most shapes are for other kinds of record, and the library's search for their focus nodes would take most of the time.
+  const mentioned = new Set([...opened.dataset].flatMap(({ predicate, object }) => [predicate.value, object.value]));
+  for (const [shape, targets] of targeting) {
+    if (targets.length > 0 && !targets.some((target) => mentioned.has(target))) continue;
+    for (const focus of shape.getTargetNodes(validator.$data))
+      engine.validateNodeAgainstShape(focus, shape, validator.$data);
+  }
 
   const findings = engine.getReport().results.map(
     (result): Finding => ({
