@@ -21,7 +21,8 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: ["test/conformance/**", "test/systems/real/**"],
           setupFiles,
-          env: unproxied,
+          // Nor do they see the systems that this machine has installed.
+          env: { ...unproxied, ASSAY_SYSTEMS: "/dev/null/systems" },
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -1,11 +1,13 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { median } from "simple-statistics";
 import { packageFile } from "../src/package.js";
 import type { Csr } from "../src/reference/csr.js";
+import { IGRAPH } from "../src/systems/igraph/packaging.js";
+import { requireInstalled } from "../src/systems/install/installed.js";
+import { NETWORKIT } from "../src/systems/networkit/packaging.js";
 import { CASES, SETTINGS, type Timing } from "./kernel-cases.js";
 
 /** An undirected graph with whole weights, and what to run on it. */
@@ -19,7 +21,7 @@ export interface Contest {
 /** By case. */
 export type Timings = Record<string, Timing | undefined>;
 
-const PYTHON = packageFile(".systems/graph-libraries/bin/python");
+const LIBRARIES = { igraph: IGRAPH, networkit: NETWORKIT };
 
 async function onOneThread(program: string, parameters: readonly string[]): Promise<string> {
   const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
@@ -27,8 +29,7 @@ async function onOneThread(program: string, parameters: readonly string[]): Prom
 }
 
 export function requireLibraries(): void {
-  if (!existsSync(PYTHON))
-    throw new Error("igraph and NetworKit are missing: run scripts/install-systems graph-libraries");
+  for (const packaging of Object.values(LIBRARIES)) requireInstalled(packaging);
 }
 
 export async function timeLibrary(library: "igraph" | "networkit", contest: Contest): Promise<Timings> {
@@ -40,7 +41,8 @@ export async function timeLibrary(library: "igraph" | "networkit", contest: Cont
   }
   const file = join(scratch, "job.json");
   await writeFile(file, JSON.stringify(job));
-  return JSON.parse(await onOneThread(PYTHON, [packageFile("bench/kernel-libraries.py"), library, file]));
+  const python = join(requireInstalled(LIBRARIES[library]).folder, "bin", "python");
+  return JSON.parse(await onOneThread(python, [packageFile("bench/kernel-libraries.py"), library, file]));
 }
 
 /** By GAP's own clock. `folder` holds its programs. */

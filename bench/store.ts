@@ -14,7 +14,7 @@ const COUNT = "SELECT (COUNT(*) AS ?n) { ?run a assay:Run }";
 /** A ledger that the embedded store cannot hold, in Virtuoso. */
 export const store: Benchmark = async (scratch) => {
   const installation = locateVirtuoso(undefined);
-  if (!installation) throw new Error("this needs Virtuoso; scripts/install-systems installs it");
+  if (!installation) throw new Error("this needs Virtuoso; run assay systems install virtuoso");
   const directory = join(scratch, "ledger");
   const { addRun, triples } = await buildLedger(directory, RUNS);
   const refused = await assay("query", COUNT, "--ledger", directory).then(

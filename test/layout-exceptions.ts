@@ -65,7 +65,7 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "Libraries that we use ourselves: the ledger's index, a parser, and queries over several ledgers.",
   },
   {
-    names: ["comunica", "duckdb", "falkordb", "graphforge", "kuzu", "neo4j"],
+    names: ["neo4j"],
     places: ["src/systems/packages.ts", "src/systems/bolt/client.ts"],
     reason: "The names of npm packages.",
   },
@@ -75,7 +75,7 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "What vendors add to SPARQL and its protocol, which any endpoint or user's query may bring.",
   },
   {
-    names: ["cytoscape", "graphforge", "jena", "memgraph", "neo4j", "oxigraph", "spark", "virtuoso"],
+    names: ["cytoscape", "jena", "memgraph", "neo4j", "oxigraph", "spark", "virtuoso"],
     places: ["src/systems/config-schema.ts", "src/systems/cleanup.ts", "src/systems/bolt/"],
     reason: "The rest of the systems' registry: their settings, who removes their leftovers, and the Bolt servers.",
   },

@@ -5,11 +5,11 @@ import type { Quad, Stream, Term } from "@rdfjs/types";
 import { DataFactory, Store } from "n3";
 import { InputError, messageOf } from "../errors.js";
 import type { Binding, Select } from "../evidence/results.js";
-import { findPackage, missingPackages, requirePackage } from "../systems/packages.js";
+import { COMUNICA, ENGINE } from "../systems/comunica/packaging.js";
+import { locatePackage, requirePackage } from "../systems/packages.js";
 import { iri } from "../terms.js";
 import type { LedgerQuery } from "./query.js";
 
-const ENGINE = "@comunica/query-sparql-rdfjs";
 const JSON_RESULTS = "application/sparql-results+json";
 const REQUEST_SECONDS = 60;
 
@@ -118,7 +118,7 @@ export async function federate(
   sources: readonly string[],
 ): Promise<(mediaType: string) => Promise<string>> {
   if (query.usesService) throw new InputError("the query uses SERVICE", "name each service with --source instead");
-  const { folder } = findPackage(ENGINE, "") ?? missingPackages("--source", [ENGINE]);
+  const { folder } = locatePackage(ENGINE, COMUNICA);
   const remotes = sources.map(endpointOf).map(remoteSelect);
   await Promise.all(remotes.map((select) => select("SELECT ?s { ?s ?p ?o } LIMIT 1")));
   const engine = new (requirePackage<typeof Comunica>(folder).QueryEngine)();

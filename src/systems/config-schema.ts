@@ -168,7 +168,6 @@ export const builtinEntry = z.strictObject({
     .string({ error: "an address, such as spark://HOST:7077" })
     .optional()
     .describe("The master of a Spark cluster"),
-  launcher: list.optional().describe("A program and its arguments, to put before Node when GraphForge is started"),
   knownFailures,
 });
 

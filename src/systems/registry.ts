@@ -1,34 +1,35 @@
 import { resolve } from "node:path";
 import { InputError } from "../errors.js";
+import { COMUNICA } from "./comunica/packaging.js";
 import type { Config, SystemEntry } from "./config.js";
 import type { BuiltinEntry } from "./config-schema.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
 import { discloseEnvironment, withholdFor } from "./configured-secrets.js";
+import { DUCKDB } from "./duckdb/packaging.js";
+import { FALKORDB } from "./falkordb/packaging.js";
 import { FUSEKI } from "./fuseki/packaging.js";
+import { GRAPHFORGE } from "./graphforge/packaging.js";
+import { IGRAPH } from "./igraph/packaging.js";
 import type { Wanted } from "./install/install.js";
-import { allInstalled, type Installed } from "./install/installed.js";
+import { allInstalled, checkVersion, type Installed, VERSION } from "./install/installed.js";
 import type { Packaging } from "./install/packaging.js";
+import { JENA } from "./jena/packaging.js";
+import { KUZU, LADYBUG, type Product } from "./kuzu/packaging.js";
 import { nearest } from "./nearest.js";
+import { NETWORKIT } from "./networkit/packaging.js";
+import { OXIGRAPH } from "./oxigraph/packaging.js";
 import { OXIGRAPH_SERVER } from "./oxigraph-server/packaging.js";
 import { findProgram } from "./process/program.js";
 import { RDF4J } from "./rdf4j/packaging.js";
+import { SPARK } from "./spark/packaging.js";
 import type { Endpoint } from "./sparql/endpoint.js";
 import type { System } from "./system.js";
+import { TULIP } from "./tulip/packaging.js";
+import { VIRTUOSO } from "./virtuoso/packaging.js";
 
 const BOLT_OPTIONS = ["boltUrl", "database", "user", "passwordEnv", "configuration"] as const;
-const OPTIONS = [
-  ...BOLT_OPTIONS,
-  "restUrl",
-  "binary",
-  "ini",
-  "home",
-  "entailment",
-  "javaOptions",
-  "launcher",
-  "master",
-] as const;
-/** `folder` is that of assay.yaml. */
-type BuiltinOptions = Pick<BuiltinEntry, (typeof OPTIONS)[number] | "version"> & { readonly folder?: string };
+const OPTIONS = [...BOLT_OPTIONS, "restUrl", "binary", "ini", "home", "entailment", "javaOptions", "master"] as const;
+type BuiltinOptions = Pick<BuiltinEntry, (typeof OPTIONS)[number] | "version">;
 
 interface Builtin {
   readonly title: string;
@@ -45,6 +46,12 @@ function engine(product: "ligra" | "gemini" | "galois" | "graphchi", title: stri
   return [product, { title, takes: ["home"], create }];
 }
 
+function kuzu(product: Product): [string, Builtin] {
+  const create: Builtin["create"] = async (name, options) =>
+    (await import("./kuzu/system.js")).kuzu(product, name, options);
+  return [product.name, { title: product.title, packaging: product, create }];
+}
+
 function bolt(product: "neo4j" | "memgraph", title: string): [string, Builtin] {
   const create: Builtin["create"] = async (name, options) =>
     (await import("./bolt/system.js")).boltSystem(product, name, options);
@@ -56,6 +63,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "oxigraph",
     {
       title: "Oxigraph",
+      packaging: OXIGRAPH,
       takes: ["home"],
       create: async (name, options) => (await import("./oxigraph/system.js")).oxigraph(name, options),
     },
@@ -86,11 +94,19 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       create: async (name, options) => (await import("./rdf4j/system.js")).rdf4j(name, options),
     },
   ],
-  ["comunica", { title: "Comunica", create: async (name) => (await import("./comunica/system.js")).comunica(name) }],
+  [
+    "comunica",
+    {
+      title: "Comunica",
+      packaging: COMUNICA,
+      create: async (name, options) => (await import("./comunica/system.js")).comunica(name, options),
+    },
+  ],
   [
     "virtuoso",
     {
       title: "Virtuoso",
+      packaging: VIRTUOSO,
       takes: ["binary", "ini"],
       create: async (name, options) => (await import("./virtuoso/system.js")).virtuoso(name, options),
     },
@@ -99,6 +115,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "jena",
     {
       title: "Apache Jena",
+      packaging: JENA,
       takes: ["home", "entailment", "javaOptions"],
       create: async (name, options) => (await import("./jena/system.js")).jena(name, options),
     },
@@ -107,17 +124,26 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "jena-rdfs",
     {
       title: "Apache Jena with RDFS entailment",
+      packaging: JENA,
       takes: ["home", "entailment", "javaOptions"],
       create: async (name, options) =>
         (await import("./jena/system.js")).jena(name, { ...options, entailment: "rdfs" }),
     },
   ],
-  ["kuzu", { title: "Kuzu", create: async (name) => (await import("./kuzu/system.js")).kuzu(name) }],
-  ["duckdb", { title: "DuckDB", create: async (name) => (await import("./duckdb/system.js")).duckdb(name) }],
+  ...[KUZU, LADYBUG].map(kuzu),
+  [
+    "duckdb",
+    {
+      title: "DuckDB",
+      packaging: DUCKDB,
+      create: async (name, options) => (await import("./duckdb/system.js")).duckdb(name, options),
+    },
+  ],
   [
     "falkordb",
     {
       title: "FalkorDB",
+      packaging: FALKORDB,
       takes: ["binary"],
       create: async (name, options) => (await import("./falkordb/system.js")).falkordb(name, options),
     },
@@ -126,7 +152,8 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "graphforge",
     {
       title: "GraphForge",
-      takes: ["launcher"],
+      packaging: GRAPHFORGE,
+      takes: ["binary"],
       create: async (name, options) => (await import("./graphforge/system.js")).graphforge(name, options),
     },
   ],
@@ -134,6 +161,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "networkit",
     {
       title: "NetworKit",
+      packaging: NETWORKIT,
       takes: ["binary"],
       create: async (name, options) => (await import("./networkit/system.js")).networkit(name, options),
     },
@@ -142,6 +170,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "igraph",
     {
       title: "igraph",
+      packaging: IGRAPH,
       takes: ["binary"],
       create: async (name, options) => (await import("./igraph/system.js")).igraph(name, options),
     },
@@ -150,6 +179,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "spark",
     {
       title: "Apache Spark",
+      packaging: SPARK,
       takes: ["binary", "master"],
       create: async (name, options) => (await import("./spark/system.js")).spark(name, options),
     },
@@ -168,6 +198,7 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     "tulip",
     {
       title: "Tulip",
+      packaging: TULIP,
       takes: ["binary"],
       create: async (name, options) => (await import("./tulip/system.js")).tulip(name, options),
     },
@@ -196,7 +227,12 @@ export interface ListedSystem {
 
 /** The system for a `--system` value: a URL, a name from assay.yaml, or a built-in NAME[@VERSION]. */
 export async function resolveSystem(name: string, config: Config): Promise<System> {
-  const endpoint = endpointFromUrl(name);
+  const { product, version } = splitVersion(name);
+  const names = namesIn(config);
+  // Anything else before an @ may be a token, which no message must repeat.
+  const versioned =
+    version !== undefined && (names.includes(product) || (VERSION.test(version) && nearest(product, names)));
+  const endpoint = versioned ? undefined : endpointFromUrl(name);
   const entry = config.systems.get(name);
   withholdFor(endpoint?.name ?? name, entry);
   if (endpoint) return createEndpoint(endpoint);
@@ -204,7 +240,6 @@ export async function resolveSystem(name: string, config: Config): Promise<Syste
   if (entry?.kind === "server") return createServer(name, entry);
   if (entry?.kind === "adapter") return createAdapter(name, entry);
   if (entry) return createConfiguredBuiltin(name, entry);
-  const { product, version } = splitVersion(name);
   const builtin = BUILTINS.get(product);
   if (builtin && (version === undefined || builtin.packaging)) return builtin.create(name, { version });
   if (builtin || config.systems.has(product)) {
@@ -213,7 +248,6 @@ export async function resolveSystem(name: string, config: Config): Promise<Syste
       `use ${product} alone, or give an entry of assay.yaml a version`,
     );
   }
-  const names = namesIn(config);
   const suggestion = nearest(product, names);
   throw new InputError(
     `there is no system named ${product}`,
@@ -225,7 +259,10 @@ export async function resolveSystem(name: string, config: Config): Promise<Syste
 
 function splitVersion(word: string): { product: string; version?: string } {
   const at = word.indexOf("@");
-  return at < 1 ? { product: word } : { product: word.slice(0, at), version: word.slice(at + 1) };
+  if (at < 1) return { product: word };
+  const [product, version] = [word.slice(0, at), word.slice(at + 1)];
+  if (BUILTINS.has(product)) checkVersion(product, version);
+  return { product, version };
 }
 
 /** What `assay systems install` gets for a built-in NAME[@VERSION], or for a name from assay.yaml. */
@@ -305,7 +342,7 @@ async function createAdapter(name: string, entry: SystemEntry & { kind: "adapter
 }
 
 async function createConfiguredBuiltin(name: string, entry: SystemEntry & { kind: "builtin" }): Promise<System> {
-  const { builtin: product = name, binary, home, launcher, folder, knownFailures = [], placeOf } = entry;
+  const { builtin: product = name, binary, home, folder, knownFailures = [], placeOf } = entry;
   const builtin = BUILTINS.get(product);
   if (!builtin) {
     const suggestion = nearest(product, [...BUILTINS.keys()]);
@@ -326,12 +363,10 @@ async function createConfiguredBuiltin(name: string, entry: SystemEntry & { kind
     const rival = (["binary", "home"] as const).find((key) => entry[key] !== undefined);
     if (rival) throw new InputError(`${placeOf()} has both version and ${rival}`, "keep one of them");
   }
-  if (launcher?.length) assertProgram(launcher, { folder, placeOf }, "launcher");
   const system = await builtin.create(name, {
     ...entry,
     binary: binary?.includes("/") ? resolve(folder, binary) : binary,
     home: home && resolve(folder, home),
-    folder,
   });
   return { ...system, knownFailures };
 }

@@ -2,22 +2,30 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/package.js";
-import { missingPackages, TESTED_VERSIONS } from "../../src/systems/packages.js";
+import { TESTED_VERSIONS } from "../../src/systems/packages.js";
+import { listSystems, wantedFor } from "../../src/systems/registry.js";
 import { runAssay, scratch } from "../support/cli.js";
 
-test("the tested versions are the optional peers, and those that are installed for the tests", () => {
-  const { peerDependenciesMeta, devDependencies } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
-  const script = readFileSync(packageFile("scripts/install-systems"), "utf8");
-  for (const [name, version] of Object.entries(TESTED_VERSIONS)) {
-    expect(peerDependenciesMeta[name]).toEqual({ optional: true });
-    expect(devDependencies[name] === version || script.includes(`${name}@${version}`), name).toBe(true);
-  }
-});
+const NONE = { systems: new Map() };
+const listed = await listSystems(NONE);
 
-test("a missing package is refused with its install command", () => {
-  expect(() => missingPackages("system kuzu", ["kuzu"])).toThrow(
-    expect.objectContaining({ fix: "npm install kuzu@0.11.3" }),
-  );
+test("the tested versions are those of package.json, and CI installs every other system", () => {
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const own = Object.entries({ ...dependencies, ...devDependencies }).map((entry) => entry.join("@"));
+  expect(own).toEqual(expect.arrayContaining(Object.entries(TESTED_VERSIONS).map((entry) => entry.join("@"))));
+  const installed = readFileSync(packageFile(".ci/run"), "utf8")
+    .match(/(?<=^ *install )[^&\n]+/gm)
+    ?.join(" ")
+    .split(" ");
+  const lacking = listed
+    .filter((system) => system.installed)
+    .map(({ name }) => wantedFor(name, NONE).packaging)
+    .filter(
+      ({ name, version, needs }) =>
+        !installed?.includes(name) &&
+        !needs(version).every(({ packages }) => packages.every((each) => own.includes(each))),
+    );
+  expect(lacking.map(({ name }) => name)).toEqual([]);
 });
 
 test("assay systems lists the graph systems, and the user's own package comes first", async () => {

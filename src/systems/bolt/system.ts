@@ -30,7 +30,7 @@ function serverOf(name: string, entry: Entry): BoltServer & { readonly driverVer
     throw new InputError(`${placeOf()} has only one of user and passwordEnv`, "give both, or neither");
   }
   const password = passwordEnv && secretFromEnvironment(passwordEnv, placeOf("passwordEnv"));
-  const { folder, version } = findPackage(DRIVER, "bolt") ?? missingPackages(`system ${name}`, [DRIVER]);
+  const { folder, version } = findPackage(DRIVER) ?? missingPackages(`system ${name}`, [DRIVER]);
   const credentials = password ? { user: user ?? "", password } : undefined;
   return { name, boltUrl, database, credentials, driverFolder: folder, driverVersion: version };
 }

@@ -1,16 +1,16 @@
 import { engineSystem } from "../line/system.js";
-import { findPackage, missingPackages } from "../packages.js";
+import { locatePackage } from "../packages.js";
 import type { System } from "../system.js";
 import { comunicaDisclosure, heapLimitMebibytes } from "./disclosure.js";
-
-const PACKAGE = "@comunica/query-sparql-rdfjs";
+import { COMUNICA, ENGINE } from "./packaging.js";
 
 /** Comunica over an N3 store, in a child process. */
-export function comunica(name: string): System {
-  const { folder, version } = findPackage(PACKAGE, "comunica") ?? missingPackages(`system ${name}`, [PACKAGE]);
+export function comunica(name: string, options: { readonly version?: string } = {}): System {
+  const { folder, version, installed } = locatePackage(ENGINE, COMUNICA, options.version);
   const flags = [`--max-old-space-size=${heapLimitMebibytes()}`];
   return engineSystem(name, comunicaDisclosure(version), "dist/src/systems/comunica/adapter.js", {
     flags,
     args: [folder],
+    installed,
   });
 }

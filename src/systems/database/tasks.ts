@@ -26,13 +26,6 @@ export function unsupported(reason: string): never {
   throw new SystemFailure("unsupported", reason);
 }
 
-export function timed<Result>(execution: Execution, work: () => Result): Result {
-  const start = performance.now();
-  const result = work();
-  execution.seconds += (performance.now() - start) / 1000;
-  return result;
-}
-
 /** Whether a PageRank task asks for the limit of the iteration, rather than for the ranks after some round. */
 export function convergesSurely({ damping, rounds, tolerance }: TaskOf<"pr">): boolean {
   return tolerance !== undefined && rounds >= roundsToConverge(damping, tolerance);

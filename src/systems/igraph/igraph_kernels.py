@@ -4,16 +4,11 @@ import warnings
 
 import igraph
 import numpy as np
-from assay_protocol import Kernels, Unsupported, Vector, converges_surely
+from assay_protocol import TRIANGLES_IN_TRIAD, Kernels, Unsupported, Vector, converges_surely
 
 kernels = Kernels()
 # Fixed in igraph's call of the solver.
 PRPACK_TOLERANCE = 1e-10
-# How many triangles of each definition a triad holds, by its name in Davis and Leinhardt's census.
-TRIANGLES_IN_TRIAD = {
-    "trust": {"030T": 1, "120D": 2, "120U": 2, "120C": 1, "210": 3, "300": 6},
-    "cycle": {"030C": 1, "120C": 1, "210": 1, "300": 2},
-}
 
 warnings.filterwarnings("ignore", "Couldn't reach some vertices")
 

@@ -1,14 +1,12 @@
-import { installedFile } from "../packages.js";
 import { type PythonAdapter, type PythonOptions, pythonSystem } from "../python/system.js";
 import type { System } from "../system.js";
+import { IGRAPH } from "./packaging.js";
 
 const ADAPTER: PythonAdapter = {
-  product: "igraph",
+  packaging: IGRAPH,
   title: "igraph (from Python, in memory)",
   script: "src/systems/igraph/adapter.py",
   modules: ["igraph", "numpy"],
-  pythons: [installedFile("graph-libraries", "bin", "python"), "python3"],
-  install: "python3 -m pip install igraph numpy",
 };
 
 /** igraph, in a Python process. */

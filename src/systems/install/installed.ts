@@ -33,10 +33,15 @@ export function systemsFolder(): string {
   return join(isAbsolute(XDG_CACHE_HOME) ? XDG_CACHE_HOME : usual, "graph-assay", "systems");
 }
 
+export function checkVersion(name: string, version: string): void {
+  if (VERSION.test(version)) return;
+  throw new InputError(`${name} cannot have the version ${JSON.stringify(version)}`, `give ${VERSION_RULE}`);
+}
+
 /** The link to an installation, which is made once that is whole. */
 export function placeOf({ name }: Packaging, version: string): string {
-  if (VERSION.test(version)) return join(systemsFolder(), name, version);
-  throw new InputError(`${name} cannot have the version ${JSON.stringify(version)}`, `give ${VERSION_RULE}`);
+  checkVersion(name, version);
+  return join(systemsFolder(), name, version);
 }
 
 /** One that was moved, or that holds other packages than the system now needs, counts as not installed. */

@@ -3,6 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../errors.js";
 import type { Client } from "./client.js";
+import type { NpmNeed } from "./packaging.js";
 
 type Locked = Record<string, { readonly version?: string; readonly integrity?: string }>;
 
@@ -16,14 +17,14 @@ const OPTIONS = [
   "--no-fund",
 ];
 
-export const npm: Client = {
+export const npm: Client<NpmNeed> = {
   title: "npm",
   program: "npm",
   fix: "install npm, which comes with Node.js, and put it on the PATH",
   unreachable: /code (ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|ENETUNREACH|ENOTCACHED)/,
   absent: /code (ETARGET|E404|EBADPLATFORM)/,
 
-  async get(program, { packages }, { folder, run }) {
+  async get(program, { packages, script }, { folder, run }) {
     await mkdir(folder, { recursive: true });
     await writeFile(join(folder, "package.json"), '{ "private": true }\n');
     await run(program, "install", "--prefix", folder, ...OPTIONS, "--loglevel=http", "--", ...packages);
@@ -35,6 +36,7 @@ export const npm: Client = {
       if (`${name}@${got}` !== wanted)
         throw new InputError(`${wanted} is not an exact version`, `did you mean ${got}?`);
     }
+    if (script) await run(process.execPath, join(folder, "node_modules", script));
     // The lock also lists the binaries of other platforms.
     return Object.entries(locked)
       .filter(([path]) => path !== "" && existsSync(join(folder, path)))

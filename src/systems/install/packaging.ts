@@ -4,9 +4,17 @@ export type Need =
   | { readonly client: "pip"; readonly packages: readonly string[] }
   /** A prefix from conda-forge, with `FOLDER/bin`. Such as `name=1.2`. It comes first, and never with pip. */
   | { readonly client: "micromamba"; readonly packages: readonly string[] }
-  /** `FOLDER/node_modules`. Such as `name@1.2.0`. No install script is run. */
-  | { readonly client: "npm"; readonly packages: readonly string[] }
+  | NpmNeed
   | MavenNeed;
+
+/** `FOLDER/node_modules`. */
+export interface NpmNeed {
+  readonly client: "npm";
+  /** Such as `name@1.2.0`. */
+  readonly packages: readonly string[];
+  /** The only install script that is run, as a path within node_modules. */
+  readonly script?: string;
+}
 
 /** Files named `ARTIFACT-VERSION[-CLASSIFIER].TYPE`, in `FOLDER/lib`. */
 export interface MavenNeed {

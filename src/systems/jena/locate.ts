@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../../errors.js";
+import { findInstalled, type Installed, notInstalled } from "../install/installed.js";
 import { locateJava } from "../process/java.js";
+import { JENA } from "./packaging.js";
 
 export interface Installation {
   readonly java: string;
@@ -10,6 +12,7 @@ export interface Installation {
   readonly version: string;
   /** Debian's jena-core.jar, whose Xerces resources are not where its classes look for them. */
   readonly misplacedResources?: string;
+  readonly installed?: Installed;
 }
 
 const DEBIAN_FOLDER = "/usr/share/java";
@@ -18,21 +21,22 @@ const DEBIAN_JARS = `jena-arq jena-base jena-core jena-dboe-base jena-dboe-index
   jena-dboe-transaction jena-iri jena-tdb2 commons-codec commons-compress commons-csv commons-io commons-lang3
   dexx.collection gson guava httpclient-cache httpclient httpcore jackson-annotations jackson-core jackson-databind
   jakarta.json-api jcl-over-slf4j jsonld-java protobuf-util protobuf slf4j-api slf4j-nop thrift titanium-json-ld`;
-const INSTALL =
-  "apt-get install libapache-jena-java default-jdk-headless; or install a JDK, unpack apache-jena from " +
-  "https://jena.apache.org/download/ and name its folder in JENA_HOME";
 
-/** Finds Jena in `home`, else JENA_HOME, else Debian's package. If a folder is given, no other is taken in its place. */
-export function locateJena(name: string, home?: string): Installation {
-  const given = home || process.env.JENA_HOME;
-  const jena = given ? inFolder(resolve(given)) : fromDebian();
-  if (!jena) {
-    const cause = given
-      ? `${given} (from ${home ? "its home setting" : "JENA_HOME"}) has no lib/jena-tdb2-VERSION.jar`
-      : "Apache Jena is not installed";
-    throw new InputError(`system ${name}: ${cause}`, INSTALL);
-  }
-  return { java: locateJava(`system ${name}`), ...jena };
+/**
+ * Finds the installed `version`; else Jena in `home`, JENA_HOME, what is installed or Debian's package. If a folder is
+ * given, no other is taken in its place.
+ */
+export function locateJena(name: string, home?: string, version?: string): Installation {
+  const given = version ? undefined : home || process.env.JENA_HOME;
+  const installed = given ? undefined : findInstalled(JENA, version);
+  const folder = given || installed?.folder;
+  const jena = folder ? inFolder(resolve(folder)) : version ? undefined : fromDebian();
+  if (jena) return { java: locateJava(`system ${name}`), ...jena, installed };
+  if (!given) notInstalled(JENA, version);
+  throw new InputError(
+    `system ${name}: ${given} (from ${home ? "its home setting" : "JENA_HOME"}) has no lib/jena-tdb2-VERSION.jar`,
+    "name the folder of an unpacked apache-jena; or name none, and run assay systems install jena",
+  );
 }
 
 function inFolder(home: string): Omit<Installation, "java"> | undefined {

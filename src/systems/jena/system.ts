@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
 import { packageFile } from "../../package.js";
+import { disclosedInstall } from "../install/installed.js";
 import { lineSystem } from "../line/system.js";
 import { runToEnd } from "../process/child.js";
 import { JAVA_ENVIRONMENT, setsHeap } from "../process/java.js";
@@ -12,6 +13,7 @@ import { type Installation, locateJena } from "./locate.js";
 export interface JenaOptions {
   /** An unpacked Apache Jena, with its jars in lib/. */
   readonly home?: string;
+  readonly version?: string;
   readonly entailment?: "rdfs";
   readonly javaOptions?: readonly string[];
 }
@@ -22,8 +24,8 @@ const SHADED = "org/apache/jena/ext/";
 const QUIET = ["-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"];
 
 /** Apache Jena's TDB2, in a JVM that speaks the line protocol. */
-export function jena(name: string, { home, entailment, javaOptions = [] }: JenaOptions = {}): System {
-  const installation = locateJena(name, home);
+export function jena(name: string, { home, version, entailment, javaOptions = [] }: JenaOptions = {}): System {
+  const installation = locateJena(name, home, version);
   const system = lineSystem({
     name,
     command: [installation.java, ...QUIET, ...javaOptions],
@@ -43,6 +45,7 @@ export function jena(name: string, { home, entailment, javaOptions = [] }: JenaO
       version: installation.version,
     },
     configuration: {
+      ...disclosedInstall(installation.installed),
       load: `the phased bulk loader${entailment ? ", then reading the RDFS schema" : ""}, inside the clock`,
       updates: "one write transaction each, committed inside the clock",
       results: "SPARQL JSON or N-Triples, written by the engine inside the clock",
@@ -63,7 +66,7 @@ async function compile(name: string, installation: Installation, supervisor: Sup
   const command = [...compiler, "-proc:none", "-cp", jars.join(delimiter), "-d", classes, source];
   const child = await supervisor.spawn({ command, env: JAVA_ENVIRONMENT }, (spawned) => spawned);
   await runToEnd(child, `compiling the adapter of ${name}`, START_SECONDS).catch((error: unknown) => {
-    throw new InputError(messageOf(error), "use a JDK, 11 or later for Jena 4 and 17 or later for Jena 5");
+    throw new InputError(messageOf(error), "use a JDK: 11 or later for Jena 4, 17 for Jena 5 and 21 for Jena 6");
   });
   if (misplacedResources) await copyResources(misplacedResources, classes);
   return classes;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Request } from "../../operations/operation.js";
 import { ID, LABEL, RELATIONSHIP } from "../database/cypher.js";
 import { exploringDatabase } from "../database/inva/engine.js";
-import type { Rows } from "../database/inva/view.js";
+import { cypherOffer, type Rows, type View } from "../database/inva/view.js";
 import { LINKS_FILE, linkParquetFiles, NODES_FILE, type ParquetFiles } from "../database/parquet-files.js";
 import { poolMebibytes } from "../database/pool.js";
 import { cellOf, rowsReply, withSmallIntegers } from "../database/rows.js";
@@ -16,11 +16,14 @@ import { serve } from "../line/serve.js";
 import { requirePackage } from "../packages.js";
 import type { Kuzu, QueryResult } from "./binding.js";
 import { kuzuDisclosure } from "./disclosure.js";
-import { KUZU_OFFER, kuzuHandlers, networkLoading } from "./inva.js";
-import { KUZU_KERNELS } from "./kernels.js";
+import { kuzuHandlers, networkLoading } from "./inva.js";
+import { kuzuKernels } from "./kernels.js";
 import { kuzuLoading } from "./loading.js";
+import { KUZU, LADYBUG } from "./packaging.js";
 
 const kuzu = requirePackage<Kuzu>(process.argv[2] ?? "");
+const product = process.argv[3] === LADYBUG.name ? LADYBUG : KUZU;
+const handlersOf = (view: View): ReturnType<typeof kuzuHandlers> => kuzuHandlers(view, product);
 
 function replyOf(result: QueryResult): ReturnType<typeof rowsReply> {
   const [columns, types] = [result.getColumnNamesSync(), result.getColumnDataTypesSync()];
@@ -67,20 +70,22 @@ function open({
       return result.getAllSync().map((row) => columns.map((column) => Number(row[column])));
     });
   }
-  const tasks = new DatabaseTasks(KUZU_KERNELS, { rows }, dataFolder);
+  const tasks = new DatabaseTasks(kuzuKernels(product), { rows }, dataFolder);
 
   return {
     ...exploringDatabase(
       async (text, parameters) => run({ text, parameters }, cellsOf),
-      kuzuHandlers,
+      handlersOf,
       (files): undefined => {
         for (const text of networkLoading(files)) update({ text });
       },
     ),
     introduction: {
-      inva: KUZU_OFFER,
-      ...kuzuDisclosure(kuzu.VERSION),
-      configuration: { "buffer pool": pool ? `${pool} MiB` : "Kuzu's default, 80% of the machine's memory" },
+      inva: cypherOffer(handlersOf, ["kuzu/inva.ts"]),
+      ...kuzuDisclosure(product, kuzu.VERSION),
+      configuration: {
+        "buffer pool": pool ? `${pool} MiB` : `${product.title}'s default, 80% of the machine's memory`,
+      },
       threads,
       capabilities: ["cypher-kuzu", "tables"],
       graphFormat: "parquet",

@@ -1,11 +1,12 @@
 import { ROWS_CONFIGURATION } from "../database/rows.js";
 import { ENGINE_CONFIGURATION } from "../line/engine.js";
 import type { Disclosure } from "../system.js";
+import type { Product } from "./packaging.js";
 
-export function kuzuDisclosure(version: string): Disclosure {
+export function kuzuDisclosure({ name, title }: Product, version: string): Disclosure {
   return {
-    name: "kuzu",
-    title: "Kuzu (embedded, on disk)",
+    name,
+    title: `${title} (embedded, on disk)`,
     version,
     transport: "line-protocol",
     configuration: {

@@ -2,18 +2,10 @@ import type { NetworkFiles } from "../../operations/inva/network.js";
 import type { Handlers, InvaAnswer, Table } from "../../operations/inva/requests.js";
 import { cypherHandlers, distanceHandlers } from "../database/inva/patterns.js";
 import { endsOf } from "../database/inva/selecting.js";
-import {
-  BOTH_DIRECTIONS,
-  cypherOffer,
-  numberOf,
-  type Projection,
-  STAMP,
-  type View,
-  vectors,
-  where,
-} from "../database/inva/view.js";
+import { BOTH_DIRECTIONS, numberOf, type Projection, STAMP, type View, vectors, where } from "../database/inva/view.js";
 import { LINKS_FILE, linkFiles, NODES_FILE } from "../database/parquet-files.js";
 import { MOST_ROUNDS } from "./kernels.js";
+import type { Product } from "./packaging.js";
 
 const TYPES = { number: "DOUBLE", boolean: "BOOLEAN", string: "STRING" } as const;
 
@@ -45,7 +37,7 @@ const REVERSES: Projection = {
   drop: async (view) => void (await view.rows("DROP TABLE BACK")),
 };
 
-export function kuzuHandlers(view: View): Handlers {
+export function kuzuHandlers(view: View, { algorithms }: Product): Handlers {
   /** The paths `e` within the scope, between the patterns of two nodes. */
   function paths(from: string, to: string, kind = "SHORTEST"): string {
     const inside = view.holds("r");
@@ -65,7 +57,7 @@ export function kuzuHandlers(view: View): Handlers {
     }
   }
 
-  return {
+  const queries: Handlers = {
     ...cypherHandlers(view),
     ...distanceHandlers(
       view,
@@ -82,6 +74,10 @@ export function kuzuHandlers(view: View): Handlers {
       const text = `MATCH ${paths("(a:Node {id: $source})", "(b:Node)")} RETURN b.id, length(e)`;
       return vectors([[source, 0], ...(await view.rows(text, { source: BigInt(source) }))], "nodes", "values");
     },
+  };
+  if (!algorithms) return queries;
+  return {
+    ...queries,
     components: () => algorithm(`weakly_connected_components('G', maxIterations := ${MOST_ROUNDS})`, "group_id"),
     clustering: () => algorithm("louvain('G')", "louvain_id"),
     async pagerank(): Promise<InvaAnswer> {
@@ -94,5 +90,3 @@ export function kuzuHandlers(view: View): Handlers {
     },
   };
 }
-
-export const KUZU_OFFER = cypherOffer(kuzuHandlers, ["kuzu/inva.ts"]);

@@ -3,6 +3,7 @@ import { cypherLiteral } from "../database/cypher.js";
 import { type CypherDatabase, cypherKernels, withBothWays } from "../database/cypher-kernels.js";
 import { columnOf, labelsOf, searchResult, type TaskRows } from "../database/task-rows.js";
 import { type DatabaseKernels, type Execution, withoutSharing } from "../database/tasks.js";
+import type { Product } from "./packaging.js";
 
 /** Kuzu counts a search's rounds in 16 bits. Its defaults, 30 hops and 100 rounds, would cut an answer short. */
 export const MOST_ROUNDS = 2 ** 16 - 2;
@@ -50,10 +51,7 @@ async function pageRank(kuzu: CypherDatabase, task: TaskOf<"pr">, execution: Exe
   return { values: ranks.map((rank) => rank / sum) };
 }
 
-export const KUZU_KERNELS: DatabaseKernels<CypherDatabase> = {
-  ...cypherKernels("Kuzu"),
-  bfs: { algorithm: "frontier-based breadth-first search", implementation: "Kuzu's SHORTEST paths", run: search },
-  sssp: { algorithm: "frontier-based Bellman-Ford", implementation: "Kuzu's WSHORTEST paths", run: search },
+const ALGORITHMS: DatabaseKernels<CypherDatabase> = {
   pr: { algorithm: "power iteration, pulling along incoming arcs", implementation: "Kuzu's page_rank", run: pageRank },
   wcc: {
     algorithm: "propagation of the least label",
@@ -64,3 +62,12 @@ export const KUZU_KERNELS: DatabaseKernels<CypherDatabase> = {
     },
   },
 };
+
+export function kuzuKernels({ title, algorithms }: Product): DatabaseKernels<CypherDatabase> {
+  return {
+    ...cypherKernels(title),
+    bfs: { algorithm: "frontier-based breadth-first search", implementation: `${title}'s SHORTEST paths`, run: search },
+    sssp: { algorithm: "frontier-based Bellman-Ford", implementation: `${title}'s WSHORTEST paths`, run: search },
+    ...(algorithms && ALGORITHMS),
+  };
+}

@@ -1,10 +1,12 @@
 import { engineSystem } from "../line/system.js";
-import { findPackage, missingPackages } from "../packages.js";
+import { locatePackage } from "../packages.js";
 import type { System } from "../system.js";
 import { kuzuDisclosure } from "./disclosure.js";
+import type { Product } from "./packaging.js";
 
-/** Kuzu's Node binding, in a child process. */
-export function kuzu(name: string): System {
-  const { folder, version } = findPackage("kuzu", "kuzu") ?? missingPackages(`system ${name}`, ["kuzu"]);
-  return engineSystem(name, kuzuDisclosure(version), "dist/src/systems/kuzu/adapter.js", { args: [folder] });
+/** The Node binding of Kuzu or LadybugDB, in a child process. */
+export function kuzu(product: Product, name: string, options: { readonly version?: string } = {}): System {
+  const { folder, version, installed } = locatePackage(product.binding, product, options.version);
+  const args = [folder, product.name];
+  return engineSystem(name, kuzuDisclosure(product, version), "dist/src/systems/kuzu/adapter.js", { args, installed });
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.js";
 import { packageFile } from "../../package.js";
 import { scrub } from "../../secrets/scrub.js";
+import { disclosedInstall, type Installed } from "../install/installed.js";
 import type { Command } from "../process/child.js";
 import { Supervisor } from "../process/supervisor.js";
 import type { Connection, Disclosure, StartOptions, System } from "../system.js";
@@ -71,9 +72,8 @@ export function lineSystem(options: LineOptions): System {
 
 /** How Node is started for an adapter module. */
 export interface NodeOptions {
-  /** A program and its arguments, to put before Node's own path. */
-  readonly launcher?: readonly string[];
-  readonly cwd?: string;
+  /** Where the system comes from, if from `assay systems install`. */
+  readonly installed?: Installed;
   readonly flags?: readonly string[];
   /** For the module. */
   readonly args?: readonly string[];
@@ -81,9 +81,10 @@ export interface NodeOptions {
 
 /** The system for an adapter module of this package that calls `serve`. */
 export function engineSystem(name: string, known: Disclosure, module: string, options: NodeOptions = {}): System {
-  const { launcher = [], cwd, flags = [], args = [] } = options;
+  const { installed, flags = [], args = [] } = options;
   // NODE_OPTIONS could change what is measured without being disclosed.
   const env = { NODE_OPTIONS: "", NODE_ENV: "production" };
-  const command = [...launcher, process.execPath, "--expose-gc", ...flags, packageFile(module), ...args];
-  return lineSystem({ name, command, cwd, env, known, configuration: known.configuration });
+  const command = [process.execPath, "--expose-gc", ...flags, packageFile(module), ...args];
+  const configuration = { ...known.configuration, ...disclosedInstall(installed) };
+  return lineSystem({ name, command, env, known: { ...known, configuration }, configuration });
 }

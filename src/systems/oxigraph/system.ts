@@ -3,17 +3,28 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { InputError } from "../../errors.js";
 import { engineSystem } from "../line/system.js";
-import { type FoundPackage, findPackage, isAtLeast, packageIn } from "../packages.js";
+import { type FoundPackage, findPackage, isAtLeast, locatePackage, packageIn } from "../packages.js";
 import type { System } from "../system.js";
 import { oxigraphDisclosure } from "./disclosure.js";
+import { OXIGRAPH } from "./packaging.js";
 
 /** Earlier releases load only from one string. */
 const LEAST_VERSION = "0.5.8";
 
-/** The package in `home`, else the user's project's if it will do, else our own. */
-function locate(name: string, home?: string): FoundPackage {
+export interface OxigraphOptions {
+  /** The folder of npm's package. */
+  readonly home?: string;
+  readonly version?: string;
+}
+
+/** The package in `home` or of `version`, else the user's project's if it will do, else our own. */
+function locate(name: string, { home, version }: OxigraphOptions): FoundPackage {
+  if (version !== undefined) {
+    if (isAtLeast(version, LEAST_VERSION)) return locatePackage("oxigraph", OXIGRAPH, version);
+    throw new InputError(`system ${name}: oxigraph ${version} cannot load in pieces`, `use ${LEAST_VERSION} or later`);
+  }
   if (home === undefined) {
-    const found = findPackage("oxigraph", "oxigraph");
+    const found = findPackage("oxigraph");
     if (found && isAtLeast(found.version, LEAST_VERSION)) return found;
     return packageIn(dirname(createRequire(import.meta.url).resolve("oxigraph/package.json")));
   }
@@ -26,7 +37,10 @@ function locate(name: string, home?: string): FoundPackage {
 }
 
 /** Oxigraph's WebAssembly build, in a child process. */
-export function oxigraph(name: string, options: { readonly home?: string } = {}): System {
-  const { folder, version } = locate(name, options.home);
-  return engineSystem(name, oxigraphDisclosure(version), "dist/src/systems/oxigraph/adapter.js", { args: [folder] });
+export function oxigraph(name: string, options: OxigraphOptions = {}): System {
+  const { folder, version, installed } = locate(name, options);
+  return engineSystem(name, oxigraphDisclosure(version), "dist/src/systems/oxigraph/adapter.js", {
+    args: [folder],
+    installed,
+  });
 }

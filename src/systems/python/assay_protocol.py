@@ -17,6 +17,12 @@ import time
 import traceback
 
 PROTOCOL = 1
+ROWS = "application/vnd.graph-assay.rows+json"
+# How many triangles of each definition a triad holds, by its name in Davis and Leinhardt's census.
+TRIANGLES_IN_TRIAD = {
+    "trust": {"030T": 1, "120D": 2, "120U": 2, "120C": 1, "210": 3, "300": 6},
+    "cycle": {"030C": 1, "120C": 1, "210": 1, "300": 2},
+}
 _TYPE_CODES = {"int32": "i", "uint32": "I", "float64": "d"}
 
 # A library refuses with other exceptions, or from its own files.

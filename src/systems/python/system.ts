@@ -1,8 +1,10 @@
 import { execFile } from "node:child_process";
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError } from "../../errors.js";
 import { packageFile } from "../../package.js";
+import { disclosedInstall, findInstalled, type Installed, notInstalled } from "../install/installed.js";
+import type { Packaging } from "../install/packaging.js";
 import { lineSystem } from "../line/system.js";
 import { systemCores } from "../process/cores.js";
 import { findProgram } from "../process/program.js";
@@ -10,22 +12,21 @@ import type { System } from "../system.js";
 
 /** An adapter of this package that is written in Python, on assay_protocol.py. */
 export interface PythonAdapter {
-  readonly product: string;
+  readonly packaging: Packaging;
   readonly title: string;
   /** From the root of this package. */
   readonly script: string;
   /** What it imports from outside the standard library, the product first. */
   readonly modules: readonly string[];
-  /** Tried in turn, unless the user names one. */
-  readonly pythons: readonly string[];
-  /** How to get the modules. */
-  readonly install: string;
+  /** Tried in turn if the system is not installed. By default, python3 on the PATH. */
+  readonly pythons?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
 }
 
 export interface PythonOptions {
   /** The user's own Python. No other is then taken in its place. */
   readonly binary?: string;
+  readonly version?: string;
 }
 
 const FOLDER = "src/systems/python";
@@ -34,7 +35,7 @@ const PROBE_MILLISECONDS = 60_000;
 const START_SECONDS = 120;
 
 export async function pythonSystem(name: string, adapter: PythonAdapter, options: PythonOptions): Promise<System> {
-  const { python, version } = await locatePython(name, adapter, options);
+  const { python, version, installed } = await locatePython(name, adapter, options);
   const withThreads = (threads = systemCores()): System =>
     lineSystem({
       name,
@@ -48,7 +49,8 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
         MKL_NUM_THREADS: String(threads),
         ...adapter.env,
       },
-      known: { name: adapter.product, title: adapter.title, version },
+      known: { name: adapter.packaging.name, title: adapter.title, version },
+      configuration: disclosedInstall(installed),
       startSeconds: START_SECONDS,
     });
   return { ...withThreads(), start: (given) => withThreads(given.threads).start(given) };
@@ -56,9 +58,12 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
 
 export async function locatePython(
   name: string,
-  { modules, pythons, install }: PythonAdapter,
-  { binary }: PythonOptions,
-): Promise<{ python: string; version: string }> {
+  { modules, pythons = ["python3"], packaging }: PythonAdapter,
+  { binary, version }: PythonOptions,
+): Promise<{ python: string; version: string; installed?: Installed }> {
+  const installed = binary ? undefined : findInstalled(packaging, version);
+  if (installed) return { python: join(installed.folder, "bin", "python"), version: installed.version, installed };
+  if (version !== undefined) notInstalled(packaging, version);
   const found = (binary ? [binary] : pythons).flatMap((candidate) => findProgram(candidate, ".") ?? []);
   if (binary && found.length === 0) {
     throw new InputError(`system ${name}: there is no program ${binary}`, "give the path of a Python 3 as its binary");
@@ -68,8 +73,9 @@ export async function locatePython(
     const said = await promisify(execFile)(python, probe, { timeout: PROBE_MILLISECONDS }).catch(() => undefined);
     if (said) return { python, version: said.stdout.trim() };
   }
+  if (!binary) notInstalled(packaging);
   throw new InputError(
-    `system ${name} needs ${modules.join(" and ")}, which ${binary ? `${binary} lacks` : "no Python that was tried has"}`,
-    `${install}; or name a Python that has ${modules.length > 1 ? "them" : "it"} as the system's binary in assay.yaml`,
+    `system ${name} needs ${modules.join(" and ")}, which ${binary} lacks`,
+    `name another Python as its binary; or name none, and run assay systems install ${packaging.name}`,
   );
 }

@@ -9,7 +9,6 @@ from pyspark.sql import functions as f
 from spark_kernels import Graph, kernels
 from spark_session import executor_hosts, is_local, open_session
 
-ROWS = "application/vnd.graph-assay.rows+json"
 # Spark refuses a smaller heap.
 LEAST_HEAP_MEBIBYTES = 480
 DISCLOSED = ["spark.driver.memory", "spark.executor.memory", "spark.sql.shuffle.partitions", "spark.sql.adaptive.enabled"]
@@ -98,7 +97,7 @@ class Spark:
 
     def query(self, request):
         frame = self.spark.sql(with_colons(request["text"]), request.get("parameters"))
-        return {"mediaType": ROWS, "body": json.dumps({"columns": frame.columns, "rows": frame.collect()})}
+        return {"mediaType": assay_protocol.ROWS, "body": json.dumps({"columns": frame.columns, "rows": frame.collect()})}
 
     def task(self, request):
         try:

@@ -2,8 +2,10 @@
 
 from assay_inva import Operations
 from tulip import tlp
-from tulip_network import apply, measure
+from tulip_network import apply, fresh, measure
 
+# Tulip 6 keeps these constants in their enums.
+EDGES, PATHS = getattr(tlp, "EDGE_TYPE", tlp), getattr(tlp, "ShortestPathType", tlp)
 operations = Operations()
 
 
@@ -33,12 +35,12 @@ def scope_link_filter(state, request):
 def scope_k_hop(state, request):
     base, node = state.base(request), state.nodes[request["node"]]
     return state.select(
-        base.inducedSubGraph(list({node, *tlp.reachableNodes(base, node, request["hops"], tlp.UNDIRECTED)}))
+        base.inducedSubGraph(list({node, *tlp.reachableNodes(base, node, request["hops"], EDGES.UNDIRECTED)}))
     )
 
 
 def select_path(state, request):
-    selection, kind = tlp.BooleanProperty(state.scope), tlp.OneDirectedPath if state.directed else tlp.OnePath
+    selection, kind = fresh(state.scope, "Boolean"), PATHS.OneDirectedPath if state.directed else PATHS.OnePath
     return tlp.selectShortestPaths(state.scope, *state.ends(request), kind, None, selection), selection
 
 
@@ -69,8 +71,8 @@ def single_source_paths(state, request):
             "Tulip's maxDistance needs ids without gaps, so it copies the scope, inside the clock"
         )
     source = tlp.node(state.scope.nodePos(state.nodes[request["source"]]))
-    result = tlp.IntegerProperty(graph)
-    tlp.maxDistance(graph, source, result, tlp.DIRECTED if state.directed else tlp.UNDIRECTED)
+    result = fresh(graph, "Integer")
+    tlp.maxDistance(graph, source, result, EDGES.DIRECTED if state.directed else EDGES.UNDIRECTED)
     hops = [result[node] for node in graph.nodes()]
     reached = state.rows("nodes", [node for node, each in zip(state.scope.nodes(), hops) if each >= 0])
     return {**reached, "values": [each for each in hops if each >= 0], "conversions": conversions}
@@ -133,7 +135,7 @@ def average_path_length(state, _request):
 @operations.add
 def layout(state, _request):
     graph = state.scope
-    points = apply(graph, graph.applyLayoutAlgorithm, "FM^3 (OGDF)", tlp.LayoutProperty(graph))
+    points = apply(graph, graph.applyLayoutAlgorithm, "FM^3 (OGDF)", fresh(graph, "Layout"))
     answer = state.per_node(points)
     return {
         "nodes": answer["nodes"],

@@ -92,6 +92,18 @@ class Exploration:
         return {**self.rows("nodes", nodes), "values": [values[node] for node in nodes]}
 
 
+def fresh(graph, kind):
+    """An empty property, such as a "Double" one. On Tulip 6 it takes the place of the graph's last of that kind."""
+    try:
+        return getattr(tlp, f"{kind}Property")(graph)
+    except TypeError:
+        # Tulip 6 has no property without a name.
+        name = f"assay {kind}"
+        if graph.existLocalProperty(name):
+            graph.delLocalProperty(name)
+        return getattr(graph, f"getLocal{kind}Property")(name)
+
+
 def apply(graph, method, plugin, result, parameters=None):
     """Runs a plug-in, with its defaults for whatever is not given, and returns the property that it filled."""
     succeeded, message = method(plugin, result, {**tlp.getDefaultPluginParameters(plugin, graph), **(parameters or {})})
@@ -101,4 +113,4 @@ def apply(graph, method, plugin, result, parameters=None):
 
 
 def measure(graph, plugin, parameters=None):
-    return apply(graph, graph.applyDoubleAlgorithm, plugin, tlp.DoubleProperty(graph), parameters)
+    return apply(graph, graph.applyDoubleAlgorithm, plugin, fresh(graph, "Double"), parameters)

@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.js";
+import { disclosedInstall, requireInstalled } from "../install/installed.js";
 import { Supervisor } from "../process/supervisor.js";
 import { NamedGraphs } from "../sparql/named-graphs.js";
 import { HttpFailure } from "../sparql/response.js";
@@ -8,11 +9,13 @@ import { VirtuosoConnection } from "./connection.js";
 import { disclosedSettings, type Ini, settingsOf } from "./ini.js";
 import type { Launch } from "./launch.js";
 import { type Installation, locateVirtuoso } from "./locate.js";
+import { VIRTUOSO } from "./packaging.js";
 import { DATA_GRAPH, Server } from "./server.js";
 
 export interface VirtuosoOptions {
   /** The virtuoso-t to run. */
   readonly binary?: string;
+  readonly version?: string;
   /** Settings for virtuoso.ini, laid over ours. */
   readonly ini?: Ini;
 }
@@ -27,7 +30,7 @@ const INDEXES = `select sprintf ('%s %d %s', KEY_NAME, KP_NTH, "COLUMN") from DB
 /** Virtuoso Open Source, started on loopback in a scratch folder. */
 export function virtuoso(name: string, options: VirtuosoOptions = {}): System {
   const usual = settingsOf(name, options.ini);
-  const installation = locateVirtuoso(options.binary) ?? missing(name, options.binary);
+  const installation = locateVirtuoso(options.binary, options.version) ?? missing(name, options);
 
   async function start(given: StartOptions): Promise<Connection> {
     const { leftovers, timeoutSeconds, signal } = given;
@@ -72,6 +75,7 @@ function disclose(installation: Installation, settings: Ini): Disclosure {
     transport: "http",
     configuration: {
       ...disclosedSettings(settings),
+      ...disclosedInstall(installation.installed),
       load: "one bulk loader, then a checkpoint, both inside the clock",
       graph: `${DATA_GRAPH}, which queries name with default-graph-uri`,
     },
@@ -81,13 +85,19 @@ function disclose(installation: Installation, settings: Ini): Disclosure {
   };
 }
 
-function missing(name: string, binary: string | undefined): never {
-  const given = binary || process.env.ASSAY_VIRTUOSO;
-  const place = given ? `at ${given} (from ${binary ? "its binary setting" : "ASSAY_VIRTUOSO"})` : "on the PATH";
+function missing(name: string, { binary, version }: VirtuosoOptions): never {
+  const given = version ? undefined : binary || process.env.ASSAY_VIRTUOSO;
+  if (!given) {
+    const { folder } = requireInstalled(VIRTUOSO, version);
+    throw new InputError(
+      `system ${name}: the virtuoso-t in ${folder} does not run`,
+      "delete that folder, and install it again",
+    );
+  }
+  const place = `at ${given} (from ${binary ? "its binary setting" : "ASSAY_VIRTUOSO"})`;
   throw new InputError(
     `system ${name}: there is no virtuoso-t, with Virtuoso's isql beside it, ${place}`,
-    "install it (apt-get install virtuoso-opensource-7-bin, or conda-forge's virtuoso-opensource), " +
-      "and put virtuoso-t on the PATH or name it in ASSAY_VIRTUOSO",
+    "correct that; or remove it, and run assay systems install virtuoso",
   );
 }
 

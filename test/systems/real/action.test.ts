@@ -3,7 +3,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse, stringify } from "yaml";
-import { packageFile } from "../../../src/package.js";
 import { scratch } from "../../support/cli.js";
 import { blocks, read } from "../../support/manual.js";
 
@@ -15,11 +14,11 @@ function findings(workflow: string): string {
   }
   writeFileSync(join(cwd, "node_modules/graph-assay/action.yml"), read("action.yml"));
   writeFileSync(join(cwd, ".github/workflows/gate.yml"), workflow);
-  const { error, stdout, stderr } = spawnSync(packageFile(".systems/actionlint/bin/actionlint"), {
+  const { error, stdout, stderr } = spawnSync("actionlint", {
     cwd,
     encoding: "utf8",
   });
-  expect(error, "run scripts/install-systems actionlint").toBeUndefined();
+  expect(error, "put actionlint on the PATH").toBeUndefined();
   return stdout + stderr;
 }
 

@@ -2,15 +2,16 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../../src/package.js";
-import { installedFile } from "../../../src/systems/packages.js";
+import { IGRAPH } from "../../../src/systems/igraph/packaging.js";
 import { runAssay, scratch } from "../../support/cli.js";
 import { yamlBlocksOf } from "../commanded/entries.js";
+import { installedFile } from "./installed.js";
 
 const PAGE = "systems/adapters.md";
 const page = readFileSync(packageFile("docs", PAGE), "utf8");
 const blockOf = (language: string): string =>
   new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "ms").exec(page)?.[1] ?? "";
-const programs = installedFile("graph-libraries", "bin");
+const programs = installedFile(IGRAPH, "bin");
 
 test.skipIf(!process.env.CI && !existsSync(programs))("the manual's adapter is short, and passes", async () => {
   const cwd = scratch();

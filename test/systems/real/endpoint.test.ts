@@ -7,7 +7,6 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { annotateNode } from "../../../src/evidence/bundle/annotate.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { PROLOGUE } from "../../../src/evidence/vocabulary.js";
-import { packageFile } from "../../../src/package.js";
 import { indexOf } from "../../../src/reporting/local.js";
 import { readQuery } from "../../../src/reporting/query.js";
 import { StoreConnection } from "../../../src/reporting/store/connection.js";
@@ -18,15 +17,17 @@ import { Supervisor } from "../../../src/systems/process/supervisor.js";
 import { SparqlClient } from "../../../src/systems/sparql/client.js";
 import { settingsOf } from "../../../src/systems/virtuoso/ini.js";
 import { locateVirtuoso } from "../../../src/systems/virtuoso/locate.js";
+import { VIRTUOSO } from "../../../src/systems/virtuoso/packaging.js";
 import { Server } from "../../../src/systems/virtuoso/server.js";
 import { runAssay } from "../../support/cli.js";
 import { fixtureLedger, rowsOfEveryReport } from "../../support/fixture-ledger.js";
+import { installedFile } from "./installed.js";
 
 const BUILDS = [
   { source: "Debian", binary: "/usr/bin/virtuoso-t", fault: undefined },
   {
     source: "conda-forge",
-    binary: packageFile(".systems/virtuoso-conda/bin/virtuoso-t"),
+    binary: installedFile(VIRTUOSO, "bin/virtuoso-t"),
     // A fault of 7.2.16 itself, which it has under most of the plans that it draws: see docs/systems/rdf-stores.md.
     fault: { name: "instances-by-path", outcome: "wrong" },
   },

@@ -1,11 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Dialect } from "../../../src/operations/operation.js";
 import type { Reply } from "../../../src/operations/reply.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import type { Connection, StartOptions } from "../../../src/systems/system.js";
-import { configFrom } from "../commanded/entries.js";
 import { graphContract } from "../graph-contract.js";
 import { failureOf, Yard } from "../managed.js";
 
@@ -29,6 +26,7 @@ function ask(connection: Connection, text: string): Promise<Reply> {
 
 for (const [name, dialect, program] of [
   ["kuzu", "cypher-kuzu", /kuzu\/adapter/],
+  ["ladybug", "cypher-kuzu", /kuzu\/adapter/],
   ["duckdb", "sql", /duckdb\/adapter/],
   ["falkordb", "cypher", /^[^\0]*redis-server/],
   ["graphforge", "cypher", /graphforge\/adapter/],
@@ -59,11 +57,3 @@ test.skipIf(absent("duckdb"))(
     expect(await failureOf(ask(connection, greedy))).toMatchObject({ exhausted: "memory" });
   },
 );
-
-test.skipIf(absent("graphforge"))("graphforge starts through the launcher of assay.yaml", async () => {
-  const yard = newYard();
-  writeFileSync(join(yard.folder, "launch"), '#!/bin/sh\necho "$@" > launched\nexit 3\n', { mode: 0o755 });
-  const config = await configFrom(yard, "systems: { graphforge: { launcher: [./launch, first] } }");
-  expect((await failureOf(yard.start(await resolveSystem("graphforge", config)))).message).toContain("code 3");
-  expect(readFileSync(join(yard.folder, "launched"), "utf8")).toContain(`first ${process.execPath} `);
-});

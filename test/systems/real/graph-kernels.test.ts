@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { checkSystem } from "../../../src/runner/system-check/check.js";
 import { smallGraphs } from "../../../src/runner/system-check/graphs.js";
-import { installedFile } from "../../../src/systems/packages.js";
+import { IGRAPH } from "../../../src/systems/igraph/packaging.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import { configFrom } from "../commanded/entries.js";
 import { Yard } from "../managed.js";
+import { installedFile } from "./installed.js";
 
 const NONE = { systems: new Map() };
 const listed = await listSystems(NONE);
@@ -41,6 +42,7 @@ const SYSTEMS = [
     kernels: "bfs lcc pr sssp tc wcc",
     lacks: { directed: ["pr for 3 rounds"], undirected: ["pr for 3 rounds"], "undirected-ring": [], "raw-tuples": [] },
   },
+  { name: "ladybug", kernels: "bfs lcc sssp tc", lacks: { directed: [], undirected: [], "raw-tuples": [] } },
   {
     name: "falkordb",
     kernels: "bfs cdlp lcc pr tc wcc",
@@ -81,7 +83,7 @@ for (const { name, kernels, lacks } of SYSTEMS) {
 
 test.skipIf(absent("igraph"))("igraph runs in the user's Python, whatever that prints as it imports", async () => {
   const yard = newYard();
-  const python = installedFile("graph-libraries", "bin", "python");
+  const python = installedFile(IGRAPH, "bin", "python");
   writeFileSync(join(yard.folder, "texttable.py"), 'print("a banner")\n__version__ = "1"\nclass Texttable: pass\n');
   const script = `#!/bin/sh\nexport PYTHONPATH="$PYTHONPATH:$(dirname "$0")"\necho $OMP_NUM_THREADS > "$0.threads"\nexec "${python}" "$@"\n`;
   writeFileSync(join(yard.folder, "python"), script, { mode: 0o755 });

@@ -37,6 +37,8 @@ describe.skipIf(absent("kuzu"))("kuzu", () => {
   });
 });
 
+describe.skipIf(absent("ladybug"))("ladybug", () => invaContract(() => resolveSystem("ladybug", NONE)));
+
 describe.skipIf(absent("falkordb"))("falkordb", () => {
   describe("contract", () => invaContract(() => resolveSystem("falkordb", NONE)));
 });

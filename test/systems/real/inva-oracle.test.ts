@@ -5,10 +5,11 @@ import { checkAnswer } from "../../../src/operations/inva/check.js";
 import type { GraphRead, InvaAnswer, Scope } from "../../../src/operations/inva/requests.js";
 import { packageFile } from "../../../src/package.js";
 import { Exploration } from "../../../src/suites/inva/oracle/exploration.js";
-import { installedFile } from "../../../src/systems/packages.js";
+import { IGRAPH } from "../../../src/systems/igraph/packaging.js";
 import { sampleNetwork } from "../inva-contract.js";
+import { installedFile } from "./installed.js";
 
-const PYTHON = installedFile("graph-libraries", "bin", "python");
+const PYTHON = installedFile(IGRAPH, "bin", "python");
 
 test.skipIf(!existsSync(PYTHON) && !process.env.CI)("INVA's oracle gives igraph's answers", () => {
   const networks = [false, true].flatMap((directed) =>

@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { packageFile } from "../../../src/package.js";
 import { comunica } from "../../../src/systems/comunica/system.js";
+import { JENA } from "../../../src/systems/jena/packaging.js";
 import { jena } from "../../../src/systems/jena/system.js";
+import { VIRTUOSO } from "../../../src/systems/virtuoso/packaging.js";
 import { virtuoso } from "../../../src/systems/virtuoso/system.js";
 import { invaContract } from "../inva-contract.js";
 import { exploring } from "../inva-steps.js";
+import { installedFile } from "./installed.js";
 
 const DEBIAN = "/usr/bin/virtuoso-t";
-const CONDA = packageFile(".systems/virtuoso-conda/bin/virtuoso-t");
+const CONDA = installedFile(VIRTUOSO, "bin/virtuoso-t");
 const absent = (path: string): boolean => !process.env.CI && !existsSync(path);
 
 describe("comunica", () => invaContract(() => comunica("comunica")));
 
-describe.skipIf(!process.env.JENA_HOME && absent("/usr/share/java/jena-tdb2.jar"))("jena", () =>
-  invaContract(() => jena("jena")),
-);
+describe.skipIf(!process.env.JENA_HOME && absent(installedFile(JENA)))("jena", () => invaContract(() => jena("jena")));
 
 describe.skipIf(absent(CONDA))("Virtuoso from conda-forge", () =>
   // It follows every path, and runs out of memory in the dense part of the directed network.

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { findInstalled } from "../../../src/systems/install/installed.js";
+import { JENA } from "../../../src/systems/jena/packaging.js";
 import { jena } from "../../../src/systems/jena/system.js";
 import { runAssay } from "../../support/cli.js";
 import { column, send, Yard } from "../managed.js";
 import { COUNT, DATA, storeContract } from "../store-contract.js";
 
-const installed = process.env.JENA_HOME || existsSync("/usr/share/java/jena-tdb2.jar");
+const installed = process.env.JENA_HOME || findInstalled(JENA);
 
 describe.skipIf(!process.env.CI && !installed)("Jena", () => {
   describe("as a store", () => {
@@ -18,6 +20,8 @@ describe.skipIf(!process.env.CI && !installed)("Jena", () => {
           const { version, indexes, configuration } = connection.disclosure;
           expect(version).toMatch(/^\d+\.\d+\.\d+/);
           expect(version).toBe(jena("jena").disclosure.version);
+          if (!process.env.JENA_HOME)
+            expect(configuration["installed packages"]).toContain(findInstalled(JENA)?.checksum);
           expect(indexes).toMatch(/SPO, POS, OSP/);
           expect(configuration.javaOptions).toBe("-Xmx512m");
           expect(connection.capabilities).not.toContain("rdfs-entailment");
@@ -56,3 +60,17 @@ describe.skipIf(!process.env.CI && !installed)("Jena", () => {
     expect(code).toBe(0);
   });
 });
+
+test.skipIf(!process.env.CI && !existsSync("/usr/share/java/jena-tdb2.jar"))(
+  "Debian's Jena runs where none is installed",
+  async () => {
+    const yard = new Yard();
+    onTestFinished(() => yard.close());
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv("ASSAY_SYSTEMS", yard.folder).stubEnv("JENA_HOME", "");
+    const connection = await yard.start(jena("jena"));
+    expect(connection.disclosure.configuration).not.toHaveProperty("installed packages");
+    await connection.load(yard.file(DATA), 60);
+    expect(await column(connection, COUNT)).toEqual([String(DATA.length)]);
+  },
+);

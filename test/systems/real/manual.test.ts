@@ -11,6 +11,7 @@ import { writeManualFiles } from "./manual-files.js";
 
 /** Commands that are only parsed, by test/docs.test.ts, each with the test that runs its like. */
 const ELSEWHERE = {
+  ".ci/run and test/systems/install.test.ts": /^systems install/,
   "test/server": /^serve/,
   "test/conformance/snb-*.test.ts and finbench.test.ts": /^run (snb-|finbench)/,
   "test/systems/real/spb.test.ts": /^run spb/,

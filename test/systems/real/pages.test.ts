@@ -18,7 +18,7 @@ describe.skipIf(!process.env.CI && !executablePath)("the pages in Chromium", () 
   let browser: Browser;
 
   beforeAll(async () => {
-    if (!executablePath) throw new Error("there is no chromium on the PATH; run scripts/install-systems chromium");
+    if (!executablePath) throw new Error("there is no chromium on the PATH");
     made = await pagesLedger();
     service = await startService({ ledger: made.ledger, host: "127.0.0.1", port: 0 });
     browser = await chromium.launch({ executablePath });

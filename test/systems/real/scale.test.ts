@@ -12,6 +12,7 @@ const ledger = new Ledger(scratch());
 for (const [name, language] of [
   ["graphforge", "cypher"],
   ["kuzu", "cypher"],
+  ["ladybug", "cypher"],
   ["falkordb", "cypher"],
   ["duckdb", "sql"],
   ["virtuoso", "sparql"],

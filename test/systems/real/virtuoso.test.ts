@@ -1,15 +1,16 @@
 import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { packageFile } from "../../../src/package.js";
 import { locateVirtuoso } from "../../../src/systems/virtuoso/locate.js";
+import { VIRTUOSO } from "../../../src/systems/virtuoso/packaging.js";
 import { virtuoso } from "../../../src/systems/virtuoso/system.js";
 import { column, failureOf, isRunning, send, Yard } from "../managed.js";
 import { COUNT, DATA, storeContract } from "../store-contract.js";
+import { installedFile } from "./installed.js";
 
 const BUILDS = [
   { source: "Debian", binary: "/usr/bin/virtuoso-t" },
-  { source: "conda-forge", binary: packageFile(".systems/virtuoso-conda/bin/virtuoso-t") },
+  { source: "conda-forge", binary: installedFile(VIRTUOSO, "bin/virtuoso-t") },
 ];
 
 function pidIn(yard: Yard): number {
