@@ -1,7 +1,7 @@
 import { readAnswer } from "../operations/answer.js";
 import type { Check } from "../operations/operation.js";
-import type { Reply } from "../operations/reply.js";
-import type { RdfFile } from "../operations/session.js";
+import { type Reply, SystemFailure } from "../operations/reply.js";
+import type { GraphFiles, RdfFile } from "../operations/session.js";
 import { lexicalOf } from "../reference/sparql/literals.js";
 import type { Connection } from "../systems/system.js";
 import { integer } from "../terms.js";
@@ -40,6 +40,20 @@ export async function countData(
   const second = await count(connection, { request: { ...request, text: IN_NAMED_GRAPHS }, expected }, range, seconds);
   if (second.failure?.outcome === "unsupported") return { ...first, partial: true };
   return { ...second, counted: second.counted === undefined ? undefined : second.counted + (first.counted ?? 0) };
+}
+
+/** Throws unless a store that was loaded again counts what it did the first time. A loader can fail without a word. */
+export async function recount(
+  connection: Connection,
+  data: RdfFile | GraphFiles | undefined,
+  first: number | undefined,
+  seconds: number,
+): Promise<void> {
+  if (first === undefined || data?.format !== "ntriples") return;
+  const { counted, failure } = await countData(connection, tripleCount(data.triples), data, seconds);
+  if (counted === first) return;
+  const found = counted === undefined ? `could not count (${failure?.explanation.message})` : `counts ${counted}`;
+  throw new SystemFailure("error", `after a new load the store ${found}, and it had ${first} triples`, "unsettled");
 }
 
 async function count(

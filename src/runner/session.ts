@@ -9,6 +9,7 @@ import type { Kernel } from "../reference/task.js";
 import type { CpuMeter } from "../systems/process/cpu-meter.js";
 import type { Connection, System } from "../systems/system.js";
 import { type Attempt, type Execution, execute, type Failure, failed, failureOf } from "./attempt.js";
+import { recount } from "./count.js";
 import type { PhaseClock } from "./envelope/phases.js";
 import { carryOut } from "./exchange.js";
 import { Gauges } from "./gauges.js";
@@ -294,6 +295,7 @@ export class Session {
       if (this.contents && reloads) await this.fill(this.contents);
       this.restarted();
       await giveUpIfHung(this.connection, this.tally.samples, timeoutSeconds);
+      if (reloads) await recount(this.connection, this.contents?.file, this.figures.triplesCounted, this.bulkSeconds);
     });
   }
 

@@ -196,6 +196,19 @@ describe("a run", () => {
     expect(samples.filter(({ operation, phase }) => operation === "b" && phase === "warm-up")).toHaveLength(4);
   });
 
+  it("gives up a store that holds less after it is loaded again", async () => {
+    let emptied = false;
+    const recover = async () => {
+      emptied = true;
+      return "emptied" as const;
+    };
+    const late = failing("a 10", hang);
+    const answer = (text: string) => (emptied && text.includes("COUNT") ? counted(3) : late(text));
+    const { outcomes, checks } = await run([plan("a"), plan("b")], { recover }, answer);
+    expect(outcomes).toEqual({ a: "timeout", b: "error" });
+    expect(JSON.stringify(checks)).toContain("after a new load the store counts 3, and it had 5 triples");
+  });
+
   it("taints what follows a timeout that may still be running", async () => {
     const { samples, taints } = await run(
       [plan("a"), plan("b")],
