@@ -89,7 +89,7 @@ export function storeContract(
     expect(await failureOf(connection.load(broken, 60))).toMatchObject({
       outcome: "error",
       // The store's own words. Virtuoso names the line after the fault.
-      message: expect.stringMatching(/line 2|line 3: .*Missing object/),
+      message: expect.stringMatching(/line:? 2|line 3: .*Missing object/),
     });
   });
 

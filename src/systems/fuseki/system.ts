@@ -22,7 +22,7 @@ export async function fuseki(name: string, { version, javaOptions }: FusekiOptio
   const installed = requireInstalled(FUSEKI, version);
   const jar = join(installed.folder, "lib", `jena-fuseki-server-${installed.version}.jar`);
   const java = await javaFor(`fuseki ${installed.version}`, jar, SERVER);
-  return builtinStore(name, ({ memoryBytes }) => {
+  const store = builtinStore(name, ({ memoryBytes }) => {
     const { command, env, settings, moreMemory } = jvm(java, { wantedBytes: HEAP_BYTES, memoryBytes, javaOptions });
     const run = [...command, LOGGING, "-Djava.io.tmpdir={tempDir}", "-cp", jar];
     return {
@@ -60,4 +60,5 @@ export async function fuseki(name: string, { version, javaOptions }: FusekiOptio
       moreMemory,
     };
   });
+  return { ...store, jit: true };
 }
