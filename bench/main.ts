@@ -8,6 +8,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   driver: async () => (await import("./driver.js")).driver,
   generation: async () => (await import("./generation.js")).generation,
   interleaving: async () => (await import("./interleaving.js")).interleaving,
+  "http-stores": async () => (await import("./http-stores.js")).httpStores,
   inva: async () => (await import("./inva.js")).inva,
   kernels: async () => (await import("./kernels.js")).kernels,
   kronecker: async () => (await import("./kronecker.js")).kronecker,

@@ -19,7 +19,7 @@ function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
-function medianOf(sample: () => Promise<number>): Contender {
+export function medianOf(sample: () => Promise<number>): Contender {
   return async () => {
     const seconds: number[] = [];
     while (seconds.length < QUERIES) seconds.push(await sample());
@@ -28,14 +28,15 @@ function medianOf(sample: () => Promise<number>): Contender {
 }
 
 /** Its request is encoded beforehand, as ours is, and its clock too stops at the last byte. */
-function bareClient(port: number, agent: Agent): Contender {
-  const body = Buffer.from(new URLSearchParams({ query: QUERY }).toString());
+export function bareClient(url: string, query: string, agent: Agent): Contender {
+  const body = Buffer.from(new URLSearchParams({ query }).toString());
   const headers = {
     accept: "application/sparql-results+json",
     "content-type": "application/x-www-form-urlencoded",
     "content-length": body.length,
   };
-  const options = { host: "127.0.0.1", port, path: "/sparql", method: "POST", agent, headers };
+  const { hostname: host, port, pathname: path } = new URL(url);
+  const options = { host, port, path, method: "POST", agent, headers };
   return medianOf(
     () =>
       new Promise((resolve, reject) => {
@@ -72,7 +73,7 @@ function benchmarkRunner(endpoint: string): Contender {
 }
 
 /** Each contender's time in each round. They take turns, and the one that goes first changes. */
-async function interleave(contenders: readonly Contender[]): Promise<number[][]> {
+export async function interleave(contenders: readonly Contender[]): Promise<number[][]> {
   const rounds = contenders.map((run) => ({ run, seconds: [] as number[] }));
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
     const first = round % rounds.length;
@@ -81,7 +82,7 @@ async function interleave(contenders: readonly Contender[]): Promise<number[][]>
   return rounds.map(({ seconds }) => seconds.slice(WARM_UP_ROUNDS));
 }
 
-function figure(peer: string, ours: readonly number[], theirs: readonly number[], most: number): Figure {
+export function figure(peer: string, ours: readonly number[], theirs: readonly number[], most: number): Figure {
   const ratio = median(ours.map((seconds, round) => seconds / (theirs[round] ?? Number.NaN)));
   const micros = (seconds: readonly number[]): string => `${(median(seconds) * 1e6).toFixed(0)} µs`;
   return {
@@ -103,7 +104,7 @@ export const roundTrip: Benchmark = async (scratch) => {
     const connection = await system.start({ leftovers: scratch, preloaded: true, timeoutSeconds: 10, signal });
     const prepared = connection.prepare({ dialect: "sparql", form: "select", text: QUERY });
     const assay = medianOf(async () => (await prepared.send(10)).seconds);
-    const contenders = [assay, bareClient(port, agent), benchmarkRunner(url)];
+    const contenders = [assay, bareClient(url, QUERY, agent), benchmarkRunner(url)];
     const [ours = [], bare = [], runner = []] = await interleave(contenders).finally(() => connection.stop());
     return [figure("keep-alive node:http", ours, bare, 0.8), figure("sparql-benchmark-runner", ours, runner, 0.2)];
   } finally {
