@@ -17,8 +17,8 @@ import type { Values } from "./placeholders.js";
 import { SOME_PORTS, TEMPORARY } from "./recipe.js";
 import type { Server } from "./server.js";
 
-/** How often a loader's memory, CPU time and disk are looked at. */
-const WATCH_SECONDS = 0.025;
+/** The pause between two looks at a loader. It grows, so that a long load is not slowed and still loses little unseen. */
+const WATCH = { leastSeconds: 0.025, mostSeconds: 1, share: 0.01 };
 
 /** A built-in store that is started, loaded and stopped as its description says. */
 export class BuiltinConnection extends ServerConnection implements Connection {
@@ -204,10 +204,12 @@ export class BuiltinConnection extends ServerConnection implements Connection {
   async #watch(loader: Child, failsOn: RegExp | undefined): Promise<void> {
     let [cpuSeconds, full, failed] = [0, false, false];
     let ended = false;
+    const begun = performance.now();
     while (!ended && !full && !failed) {
       cpuSeconds = loader.tree.cpuSeconds() ?? cpuSeconds;
       this.#loaderPeakBytes = Math.max(this.#loaderPeakBytes, loader.tree.memory().peakResidentBytes ?? 0);
-      ended = await settlesWithin(WATCH_SECONDS, loader.ended);
+      const pause = (WATCH.share * (performance.now() - begun)) / 1000;
+      ended = await settlesWithin(Math.min(Math.max(pause, WATCH.leastSeconds), WATCH.mostSeconds), loader.ended);
       full = await isDiskFull(this.supervisor.folder);
       failed = failsOn?.test(loader.tail()) ?? false;
     }

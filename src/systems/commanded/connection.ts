@@ -14,7 +14,7 @@ import { type Ways, waysFor } from "../sparql/probes.js";
 import { HttpFailure } from "../sparql/response.js";
 import { scopeRequest } from "../sparql/scope.js";
 import type { Footprint, PreparedRequest } from "../system.js";
-import { diagnosed } from "./diagnosis.js";
+import { diagnosed, isDiskFull } from "./diagnosis.js";
 import type { CommandLine, Values } from "./placeholders.js";
 import { DATA, type Recipe, SOME_PORTS, TEMPORARY } from "./recipe.js";
 import { PortTaken, Server } from "./server.js";
@@ -209,7 +209,11 @@ export abstract class ServerConnection {
       return await work(server);
     } catch (error) {
       if (!(error instanceof SystemFailure)) throw error;
-      if (error.state === "ready") throw error.exhausted ? await this.diagnosed(error) : error;
+      if (error.state === "ready") {
+        const blamesItself = error instanceof HttpFailure && error.status >= 500;
+        if (!error.exhausted && !(blamesItself && (await isDiskFull(this.supervisor.folder)))) throw error;
+        throw await this.diagnosed(new SystemFailure("error", server.explain(error.message), "ready", error.exhausted));
+      }
       await sleep(DEATH_NOTICE_MILLISECONDS);
       if (this.recipe.builtin && error.outcome === "error" && !this.supervisor.closed) {
         await within(SLOW_DEATH_SECONDS, async () => server.hasExited);

@@ -91,16 +91,21 @@ export class Server {
   /** A message with the server's last output, if it is known to have ended. */
   obituary(): string | undefined {
     const { name, entry, builtin } = this.recipe;
-    if (builtin && this.#exitCode !== undefined) return this.#explain(`${name} ${endingOf(this.#exitCode)}`);
+    if (builtin && this.#exitCode !== undefined) return this.explain(`${name} ${endingOf(this.#exitCode)}`);
     if (this.#exitCode === 0 && !entry.stop) {
-      return this.#explain(
+      return this.explain(
         `the start command of ${name} has ended: keep the server in the foreground, or give the entry a stop ` +
           "command (a daemon that it left may still be running)",
       );
     }
-    if (this.#exitCode) return this.#explain(`the start command of ${name} exited with code ${this.#exitCode}`);
+    if (this.#exitCode) return this.explain(`the start command of ${name} exited with code ${this.#exitCode}`);
     const dead = this.#keeper?.running === false || this.measured?.isAlive() === false;
-    return dead ? this.#explain(`${name} has died`) : undefined;
+    return dead ? this.explain(`${name} has died`) : undefined;
+  }
+
+  /** A message followed by the server's last output. */
+  explain(message: string): string {
+    return this.#keeper?.explain(message) ?? message;
   }
 
   /** What a server that has ended ran out of, unless it was we who ended it. */
@@ -153,7 +158,7 @@ export class Server {
       if (cause === undefined) return;
       if (performance.now() > deadline) {
         const message = `${name} was not ready within ${startSeconds} s${builtin ? "" : " (startTimeout)"}: ${cause}`;
-        throw new SystemFailure("timeout", this.#explain(message), "unsettled");
+        throw new SystemFailure("timeout", this.explain(message), "unsettled");
       }
       await sleep(POLL_MILLISECONDS);
     }
@@ -168,7 +173,7 @@ export class Server {
     if (host && listensAt(queryUrl, this.#started?.pids() ?? [])) return undefined;
     // It may have been ours, which has died since.
     if (!host || !(await answering([queryUrl]))) return "it does not listen yet";
-    throw new PortTaken(this.#explain(`another program took ${host} while ${recipe.name} was starting`));
+    throw new PortTaken(this.explain(`another program took ${host} while ${recipe.name} was starting`));
   }
 
   async #halt(data: "wanted" | "discarded"): Promise<string | undefined> {
@@ -211,9 +216,5 @@ export class Server {
       : "end it, and give it a stop command";
     const message = `${recipe.name} could not be stopped and is still running; ${advice}`;
     throw new SystemFailure("error", failure ? `${message}: ${failure.message}` : message, "unsettled");
-  }
-
-  #explain(message: string): string {
-    return this.#keeper?.explain(message) ?? message;
   }
 }

@@ -142,6 +142,12 @@ describe("when something goes wrong", () => {
     expect(yard.left()).toEqual([]);
   });
 
+  test("a running server whose disk is full is quoted", async () => {
+    const { message, state } = await failureOf(send(await start({ updatePath: "/full" }), "update", "CLEAR ALL"));
+    expect(message).toMatch(/ran out of disk space; free some in .*answered 500.*cannot extend the index/s);
+    expect(state).toBe("ready");
+  });
+
   test("a server that dies is quoted, and comes back with its data", async () => {
     const connection = await start();
     await connection.load(yard.file(FEW), 60);

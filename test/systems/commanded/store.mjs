@@ -40,6 +40,10 @@ async function serve() {
   }
 
   createServer(async (request, response) => {
+    if (request.url === "/full") {
+      console.error("cannot extend the index");
+      return response.writeHead(500).end("No space left on device");
+    }
     try {
       const body = answer(request.url, await text(request));
       const type = body.startsWith("{") ? "application/sparql-results+json" : "application/n-triples";
