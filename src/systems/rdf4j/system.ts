@@ -41,6 +41,8 @@ export async function rdf4j(name: string, { version, javaOptions }: Rdf4jOptions
     "java.io.tmpdir": "{tempDir}",
     "org.apache.catalina.startup.EXIT_ON_INIT_FAILURE": "true",
     "org.eclipse.rdf4j.appdata.basedir": "{dataDir}",
+    // In seconds. By default a transaction is closed after a minute, even in the middle of an upload.
+    "rdf4j.server.txn.registry.timeout": "1000000",
   }).map(([key, value]) => `-D${key}=${value}`);
   const system = builtinStore(name, ({ memoryBytes }) => {
     const { command, env, settings, moreMemory } = jvm(java, { wantedBytes: HEAP_BYTES, memoryBytes, javaOptions });
