@@ -1,4 +1,4 @@
-import { copyFile, mkdir } from "node:fs/promises";
+import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { packageFile } from "../../package.js";
 import { builtinStore } from "../commanded/builtin.js";
@@ -20,11 +20,13 @@ const HEAP_BYTES = 2 * 2 ** 30;
 /** Tomcat's folder is the temporary one, and RDF4J's is that of the data. */
 async function furnish({ dataDir, tempDir }: Site): Promise<void> {
   const places = { "server.xml": join(tempDir, "conf"), "logback.xml": join(dataDir, "server", "conf") };
-  for (const folder of ["lib", "webapps"]) await mkdir(join(tempDir, folder), { recursive: true });
+  await mkdir(join(tempDir, "webapps"), { recursive: true });
   for (const [file, folder] of Object.entries(places)) {
     await mkdir(folder, { recursive: true });
     await copyFile(packageFile("src/systems/rdf4j", file), join(folder, file));
   }
+  // Tomcat's own list of jars is made from its folder's path, and cannot hold a quote. The class path has them all.
+  await writeFile(join(tempDir, "conf", "catalina.properties"), "common.loader=\n");
 }
 
 /** Eclipse RDF4J's native store, behind RDF4J Server in Tomcat. */
