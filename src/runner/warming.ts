@@ -159,7 +159,10 @@ export async function warmUntilSettled(
   const limit = sum(due.map(([session]) => warmingSeconds(session)));
   const warmers = due.map(([session, exercises]) => new Warmer(session, exercises, group));
   for (const [session] of due) session.options.observer?.status("warming up until its times settle");
-  for (let spent = 0; spent < limit && warmers.some((warmer) => warmer.able && !warmer.settled); ) {
+  // Slow reads do not use up the others' time, but they may only double it.
+  const latest = performance.now() + 2e3 * limit;
+  const wanted = (): boolean => performance.now() < latest && warmers.some((warmer) => warmer.able && !warmer.settled);
+  for (let spent = 0; spent < limit && wanted(); ) {
     for (const warmer of warmers) if (warmer.able) spent += await warmer.step(limit * SLOW_SHARE);
   }
   for (const warmer of warmers) warmer.close();

@@ -6,7 +6,8 @@ import { Ledger } from "../../src/evidence/ledger.js";
 import { verifyPath } from "../../src/evidence/verify/verify.js";
 import { SystemFailure } from "../../src/operations/reply.js";
 import { type QueryTrial, rdfTrial } from "../../src/runner/query-trial.js";
-import { allowanceOf } from "../../src/runner/warming.js";
+import { Session } from "../../src/runner/session.js";
+import { allowanceOf, exercisesOf, warmUntilSettled } from "../../src/runner/warming.js";
 import { remarkTrial } from "../../src/suites/remark/conduct.js";
 import { scratch } from "../support/cli.js";
 import { plan } from "../support/evidence.js";
@@ -106,6 +107,20 @@ it("ends at its limit, and says that times had not settled", async () => {
   expect(json.warming.settled).toBe(false);
   expect(json.warming.seconds).toBeGreaterThanOrEqual(1);
   expect(await rows("caveats", json)).toContain("had not settled");
+});
+
+it("does not go on with slow reads past twice its limit", async () => {
+  const slow = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30) && STEADY;
+  const options = {
+    timeoutSeconds: 5,
+    signal: new AbortController().signal,
+    jit: true,
+    allowance: { seconds: 0.05, unknown: false },
+  };
+  const session = new Session(await store("slow", true, slow).start(), undefined, options);
+  const plans = Array.from({ length: 20 }, (_, at) => plan(`read-${at}`));
+  await warmUntilSettled([[session, exercisesOf(session, plans, () => [0])]]);
+  expect(session.warming.requests).toBeLessThanOrEqual(4);
 });
 
 it("believes an unseen engine sooner, and leaves it alone in a rough run", async () => {
