@@ -9,6 +9,7 @@ import { withInputs } from "../../src/experiments/campaign/inputs.js";
 import { planCampaign } from "../../src/experiments/campaign/plan.js";
 import { loadConfig } from "../../src/systems/config.js";
 import { releasedWorkplace } from "../pins/released.js";
+import { callAssay } from "../support/call.js";
 import { runAssay, scratch, startAssay } from "../support/cli.js";
 import { startEndpoint } from "../support/endpoint.js";
 import { isSelect, when } from "../support/endpoint-faults.js";
@@ -26,7 +27,8 @@ async function plan(text: string, parts?: number) {
 }
 
 async function campaign(cwd: string, ...args: string[]) {
-  const ended = await runAssay(["run", "campaign", "nightly.yaml", "--json", ...args], { cwd });
+  const start = args.includes("--plan") ? callAssay : runAssay;
+  const ended = await start(["run", "campaign", "nightly.yaml", "--json", ...args], { cwd });
   expect(ended.stdout, ended.stderr).not.toBe("");
   const { cells, runs } = JSON.parse(ended.stdout);
   return { ...ended, runs, states: cells.map(({ state }) => state) };
@@ -151,7 +153,7 @@ it("goes on past a store that is down, and does its cell next time", async () =>
   const runs = await standing(cwd);
   expect(runs.map(({ systemName }) => systemName)).toEqual(["oxigraph", store.url]);
   expect(await experiments()).toMatchObject([{ verdict: "pass", recipe, runs }]);
-  expect((await runAssay(["verify"], { cwd })).code).toBe(0);
+  expect((await callAssay(["verify"], { cwd })).code).toBe(0);
 });
 
 it("is whole once the ledgers of its parts are merged", async () => {
@@ -161,7 +163,7 @@ it("is whole once the ledgers of its parts are merged", async () => {
   for (const part of [1, 2]) {
     const { states } = await campaign(cwd, "--part", `${part}/2`, "--ledger", `part${part}`);
     expect(states).toEqual(["passed"]);
-    expect((await runAssay(["import", `part${part}`], { cwd })).code).toBe(0);
+    expect((await callAssay(["import", `part${part}`], { cwd })).code).toBe(0);
   }
   expect(await campaign(cwd)).toMatchObject({ code: 0, runs: [], states: ["passed", "passed"] });
   expect((await campaign(cwd, "--plan", "--name", "weekly")).states).toEqual(["to-do", "to-do"]);

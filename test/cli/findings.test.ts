@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import type { OperationJson, RunJson } from "../../src/evidence/json.js";
 import { readJsonResults } from "../../src/operations/results-json.js";
+import { callAssay } from "../support/call.js";
 import { ASSAY, runAssay } from "../support/cli.js";
 import { acknowledge, editRows, isUpdate, when } from "../support/endpoint-faults.js";
 import { Site } from "../support/endpoint-run.js";
@@ -71,12 +72,12 @@ it("files a wrong answer whole, replays it, and gives the same folder from a bun
     message: expect.stringContaining("30 missing"),
   });
 
-  await runAssay(["export", "--out", "bundle", "--ledger", "my ledger"], { cwd });
-  expect(await runAssay(["import", "bundle"], { cwd })).toMatchObject({ code: 0 });
+  await callAssay(["export", "--out", "bundle", "--ledger", "my ledger"], { cwd });
+  expect(await callAssay(["import", "bundle"], { cwd })).toMatchObject({ code: 0 });
   write(cwd, { "other.nt": `${DATA}<urn:a> <urn:b> <urn:c> .\n` });
-  const refused = await runAssay(["findings", "--data", "other.nt"], { cwd });
+  const refused = await callAssay(["findings", "--data", "other.nt"], { cwd });
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("other.nt is not the data of run") });
-  const { findings } = JSON.parse((await runAssay(["findings", "--data", "data.nt", "--json"], { cwd })).stdout);
+  const { findings } = JSON.parse((await callAssay(["findings", "--data", "data.nt", "--json"], { cwd })).stdout);
   expect(findings).toMatchObject([{ triples: 30, query: read(folder, "queries/sub-it-s.rq") }]);
   const moved = join(cwd, "attached");
   renameSync(join(cwd, findings[0].folder), moved);
@@ -98,7 +99,7 @@ it("replays a ReMark update that was not applied, on data that is generated agai
   const { runs } = await site.run([endpoint.url], ["remove-triple"]);
   const [operation] = (runs[0] as unknown as RunJson).operations;
   expect(operation).toMatchObject({ outcome: "wrong", message: expect.stringContaining("reading back") });
-  const again = await runAssay(["findings", "--ledger", site.ledger, "--json"], { cwd: site.folder });
+  const again = await callAssay(["findings", "--ledger", site.ledger, "--json"], { cwd: site.folder });
   const finding = JSON.parse(again.stdout).findings.find(({ step }: { step: string }) => step === "operation");
   expect(read(site.folder, finding.folder, "data.nt")).toBe(
     read(site.folder, operation?.finding?.folder ?? "", "data.nt"),

@@ -4,13 +4,14 @@ import { expect, it } from "vitest";
 import type { DatasetJson } from "../../src/evidence/json.js";
 import { sha256 } from "../../src/evidence/record.js";
 import { deriveGraph, openGraph, writeGraph } from "../../src/index.js";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 import { EDGES, saved } from "../support/graph-files.js";
 
 const cwd = scratch();
 
 async function datasetOf(...args: string[]): Promise<DatasetJson> {
-  const { code, stdout, stderr } = await runAssay([...args, "--json"], { cwd });
+  const { code, stdout, stderr } = await callAssay([...args, "--json"], { cwd });
   expect(code, stderr).toBe(0);
   return JSON.parse(stdout).dataset;
 }
@@ -31,7 +32,7 @@ it("generates every format, in files that are as the JSON says", async () => {
 it("derives from a file and shows the result, as the library does", async () => {
   const path = saved("a.txt", EDGES);
   const derived = await datasetOf("dataset", "derive", path, "--directed", "--order", "degree", "--weights");
-  const { stdout } = await runAssay(["dataset", "show", derived.id.slice(0, 8)], { cwd });
+  const { stdout } = await callAssay(["dataset", "show", derived.id.slice(0, 8)], { cwd });
   expect(stdout).toMatch(/cycle triangles +1\n[\s\S]*derivation +\w{8} +degree/);
 
   const ledger = scratch();
@@ -42,7 +43,7 @@ it("derives from a file and shows the result, as the library does", async () => 
 });
 
 it("asks for the direction by name", async () => {
-  expect(await runAssay(["dataset", "import", saved("a.txt", EDGES)])).toMatchObject({
+  expect(await callAssay(["dataset", "import", saved("a.txt", EDGES)])).toMatchObject({
     code: 2,
     stdout: "",
     stderr: expect.stringContaining("--directed or --undirected"),

@@ -6,14 +6,15 @@ import { Ledger } from "../../src/evidence/ledger.js";
 import { reproduce } from "../../src/experiments/library.js";
 import { localName } from "../../src/experiments/reproduce/plan.js";
 import { copyOf, rewrite } from "../evidence/bundle/fixtures.js";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 
 const cwd = scratch();
 const ledger = join(cwd, "assay-ledger");
 let id: string;
 
 async function assay(...args: string[]) {
-  const { code, stdout, stderr } = await runAssay([...args, "--json"], { cwd });
+  const { code, stdout, stderr } = await callAssay([...args, "--json"], { cwd });
   expect(stdout, stderr).not.toBe("");
   return { code, ...JSON.parse(stdout) };
 }
@@ -37,7 +38,7 @@ it("takes a run from a DOI to a stranger's reproduction", { timeout: 240_000 }, 
 
   const blob = readdirSync(join(cwd, "bundle", "blobs"))[0] as string;
   appendFileSync(join(cwd, "bundle", "blobs", blob), "x");
-  const damaged = await runAssay(["verify"], { cwd: join(cwd, "bundle") });
+  const damaged = await callAssay(["verify"], { cwd: join(cwd, "bundle") });
   expect(damaged).toMatchObject({ code: 1, stdout: expect.stringContaining(blob) });
 });
 

@@ -6,6 +6,7 @@ import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { sha256 } from "../../src/evidence/record.js";
 import type { RunJson } from "../../src/index.js";
+import { callAssay } from "../support/call.js";
 import { runAssay, scratch, startAssay } from "../support/cli.js";
 
 const TINY = ["--scale", "0.01", "--samples", "2"];
@@ -21,7 +22,7 @@ const RESULTS_QUERY = `SELECT ?system ?operation ?seconds ?hash ?doi WHERE {
 
 describe("ReMark on the embedded stores", () => {
   const cwd = scratch();
-  const assay = (...args: string[]) => runAssay(args, { cwd });
+  const assay = (...args: string[]) => callAssay(args, { cwd });
   let runs: RunJson[] = [];
 
   beforeAll(async () => {
@@ -87,7 +88,7 @@ describe("bad usage", () => {
     [["report", "nothing"], /no report "nothing"/],
     [["runs", "abc"], /no run in/],
   ])("%j exits 2 with a cause and a fix", async (args, cause) => {
-    const { code, stdout, stderr } = await runAssay(args);
+    const { code, stdout, stderr } = await callAssay(args);
     expect(stderr).toMatch(cause);
     expect(stderr).toContain("fix:");
     expect(stderr).not.toMatch(/^\s+at /m);
@@ -127,11 +128,11 @@ describe("a ledger in use", () => {
 it("generates gzipped N-Triples and Parquet with one content hash, and exports a workload", async () => {
   const cwd = scratch();
   const generate = async (...args: string[]) =>
-    JSON.parse((await runAssay(["generate", "remark", "--scale", "0.01", "--json", ...args], { cwd })).stdout).dataset;
+    JSON.parse((await callAssay(["generate", "remark", "--scale", "0.01", "--json", ...args], { cwd })).stdout).dataset;
   const [zipped, tables] = [await generate("--gzip", "--out", "a"), await generate("--format", "parquet")];
   expect(tables).toMatchObject({ id: zipped.id, contentHash: zipped.contentHash });
   for (const file of [...zipped.files, ...tables.files]) expect(sha256(readFileSync(file.path))).toBe(file.sha256);
 
-  expect((await runAssay(["run", "remark", ...TINY, "--export-workload", "out"], { cwd })).code).toBe(0);
+  expect((await callAssay(["run", "remark", ...TINY, "--export-workload", "out"], { cwd })).code).toBe(0);
   expect(existsSync(join(cwd, "out", "workload.ttl"))).toBe(true);
 });

@@ -1,13 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 import { CONTRACT_EXAMPLE } from "../support/ladders.js";
 
 it("imports the contract's example, shows it as a ladder, and gives the same JSON back", async () => {
   const cwd = scratch();
   const assay = async (...args: string[]) => {
-    const { code, stdout, stderr } = await runAssay(args, { cwd });
+    const { code, stdout, stderr } = await callAssay(args, { cwd });
     expect(code, stderr).toBe(0);
     return stdout;
   };

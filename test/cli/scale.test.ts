@@ -3,23 +3,24 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { byteSize } from "../../src/options/values.js";
 import type { StepJson } from "../../src/suites/scale/record.js";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 
 it("takes a ladder further, prints its earlier steps too, and exports the same objects", async () => {
   const cwd = scratch();
   const ladder = ["run", "scale", "--system", "oxigraph", "--track", "official", "--max-rss", "1.5G"];
-  const first = await runAssay([...ladder, "--scales", "6"], { cwd });
+  const first = await callAssay([...ladder, "--scales", "6"], { cwd });
   expect(first.code, first.stderr).toBe(0);
   expect(first.stdout).toMatch(/6 +GU-01-XS-D19 +green\* \(no reopen\)/);
 
-  const second = await runAssay([...ladder, "--scales", "6,8,12", "--skip", "8=too large", "--json"], { cwd });
+  const second = await callAssay([...ladder, "--scales", "6,8,12", "--skip", "8=too large", "--json"], { cwd });
   expect(second.code, second.stderr).toBe(0);
   const runs: StepJson[] = JSON.parse(second.stdout).runs;
   expect(runs).toMatchObject([
     { resumed: true, suite: "scale", pass: true, evidence: { machine_envelope: { rss_bytes: 1.5 * 2 ** 30 } } },
     { pass: false, evidence: { scale: 8, error_class: "out_of_envelope_skip" } },
   ]);
-  await runAssay(["export", "--out", "bundle"], { cwd });
+  await callAssay(["export", "--out", "bundle"], { cwd });
   for (const { id, evidence } of runs) {
     expect(JSON.parse(readFileSync(join(cwd, "bundle/evidence", `${id}.json`), "utf8"))).toStrictEqual(evidence);
   }
@@ -27,8 +28,8 @@ it("takes a ladder further, prints its earlier steps too, and exports the same o
 
 it("exits with 1 at a red notch, and with 2 for a skip without a rationale", async () => {
   const ladder = ["run", "scale", "--system", "oxigraph", "--track", "official", "--scales", "3"];
-  expect(await runAssay([...ladder, "--timeout", "0.001"])).toMatchObject({ code: 1 });
-  expect(await runAssay([...ladder, "--skip", "3= "])).toMatchObject({
+  expect(await callAssay([...ladder, "--timeout", "0.001"])).toMatchObject({ code: 1 });
+  expect(await callAssay([...ladder, "--skip", "3= "])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("rationale"),
   });

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { folderWith, networkFiles } from "../suites/snb-bi/network.js";
+import { runAssay } from "../support/cli.js";
 import { standInDriver } from "../support/spb.js";
 import { GRAPH, QUERIES, SNB } from "./inputs.js";
 import { type Leeway, pin } from "./pin.js";
@@ -69,9 +70,11 @@ it("keeps the JSON of a wrong answer and of its finding", async () => {
 });
 
 it("keeps the JSON of a campaign and of its plan", async () => {
-  const { json } = workplace(FILES);
+  const { cwd, json } = workplace(FILES);
   pin("campaign-plan", await json("run campaign campaign.yaml --plan"));
-  pin("run-campaign", await json("run campaign campaign.yaml"));
+  const { code, stdout, stderr } = await runAssay(["run", "campaign", "campaign.yaml", "--json"], { cwd });
+  expect(code, stderr).toBe(0);
+  pin("run-campaign", JSON.parse(stdout));
 });
 
 it.each([

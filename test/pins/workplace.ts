@@ -2,12 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Parser, Store } from "n3";
 import { expect } from "vitest";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 
 export const ASSAY_NS = "https://w3id.org/graph-assay/ns#";
 export const TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type";
 
-/** A user's folder with these files, in which the built command keeps its ledger. */
+/** A user's folder with these files, in which the command keeps its ledger. */
 export function workplace(files: Readonly<Record<string, string>> = {}) {
   const cwd = scratch();
   for (const [name, content] of Object.entries(files)) {
@@ -17,7 +18,7 @@ export function workplace(files: Readonly<Record<string, string>> = {}) {
   /** Runs a command line, and gives what it printed. */
   const assay = async (line: string, codes = [0]): Promise<string> => {
     const words = [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
-    const { code, stdout, stderr } = await runAssay(words, { cwd });
+    const { code, stdout, stderr } = await callAssay(words, { cwd });
     expect(codes, `assay ${line}\n${stderr}`).toContain(code);
     return stdout;
   };

@@ -9,7 +9,8 @@ import { experimentReport } from "../../src/reporting/local.js";
 import { terminalTables } from "../../src/reporting/render/terminal.js";
 import { shortId } from "../../src/reporting/table.js";
 import { SUITE_VIEWS } from "../../src/suites/views.js";
-import { runAssay, scratch } from "../support/cli.js";
+import { callAssay } from "../support/call.js";
+import { scratch } from "../support/cli.js";
 import { addExperiment } from "../support/experiments.js";
 import { localReport } from "../support/reports.js";
 
@@ -84,7 +85,7 @@ it("is what assay report prints, and what a bundle of one of its runs says", asy
   const ledger = new Ledger(scratch());
   const { node, runs } = await addExperiment(ledger, [GOOD, BAD], "fail");
   const later = await addExperiment(ledger, [LATER], "pass");
-  const assay = (...words: string[]) => runAssay([...words, "--ledger", ledger.directory]);
+  const assay = (...words: string[]) => callAssay([...words, "--ledger", ledger.directory]);
   const out = join(scratch(), "bundle");
   const [latest, json, both] = await Promise.all([
     assay("report"),

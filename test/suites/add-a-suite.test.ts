@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { packageFile } from "../../src/package.js";
-import { scratch } from "../support/cli.js";
+import { SHORT_LIVED, scratch } from "../support/cli.js";
 import { startEndpoint } from "../support/endpoint.js";
 import { blocks } from "../support/manual.js";
 
@@ -19,7 +19,7 @@ async function node(...args: string[]): Promise<string> {
   expect(ended.code, `${ended.stdout}${ended.stderr}`).toBeUndefined();
   return ended.stdout;
 }
-const assay = (words: string) => node(join(copy, "dist/src/cli/main.js"), ...words.split(" "));
+const assay = (words: string) => node(SHORT_LIVED, join(copy, "dist/src/cli/main.js"), ...words.split(" "));
 const json = async (words: string) => JSON.parse(await assay(`${words} --json`));
 const outcomes = ({ operations }) => operations.map(({ name, outcome }) => `${name} ${outcome}`);
 const CORRECT = ["two-steps correct", "round-trip correct", "links correct"];

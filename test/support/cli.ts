@@ -8,6 +8,9 @@ import { packageFile } from "../../src/package.js";
 
 export const ASSAY = packageFile("dist/src/cli/main.js");
 
+/** A test's command ends before V8's optimiser has paid off, which would take a fifth of its CPU time. */
+export const SHORT_LIVED = "--no-opt";
+
 export interface Options {
   cwd?: string;
   env?: Record<string, string | undefined>;
@@ -36,7 +39,7 @@ export function scratch(): string {
 /** Starts the real binary. */
 export function startAssay(args: string[], options: Options = {}): { child: ChildProcess; ended: Promise<Ended> } {
   const env = { ...process.env, ASSAY_LEDGER: undefined, ...options.env };
-  const child = spawn(process.execPath, [ASSAY, ...args], { cwd: options.cwd ?? scratch(), env });
+  const child = spawn(process.execPath, [SHORT_LIVED, ASSAY, ...args], { cwd: options.cwd ?? scratch(), env });
   child.stdin.on("error", () => {}).end(options.input);
   const exit = new Promise<Pick<Ended, "code" | "signal">>((resolve) =>
     child.on("exit", (code, signal) => resolve({ code, signal })),

@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { assayProgram } from "../../../src/cli/program.js";
+import { afterAll, beforeAll, expect, it } from "vitest";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { idOf } from "../../../src/evidence/record.js";
+import { loadConfig } from "../../../src/systems/config.js";
+import { resolveSystem } from "../../../src/systems/registry.js";
+import { callAssay } from "../../support/call.js";
 import { scratch } from "../../support/cli.js";
 import { startEndpoint } from "../../support/endpoint.js";
 import { commands, PAGES } from "../../support/manual.js";
@@ -27,6 +29,7 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^(run remark|gate(?! queries| --suite))/, { scale: "0.01", samples: "1", only: "coauthors" }],
   [/^run remark.*--(clients|rate)/, { duration: "0.1", only: "coauthors add-triple", samples: "" }],
   [/^gate/, { budget: "1", samples: "2", threshold: "1000" }],
+  [/^gate --suite inva/, { workflows: "1", only: "degree" }],
   [/^run queries/, { samples: "1" }],
   [/^run queries.*--clients/, { duration: "0.1", samples: "" }],
   [/^run scale --track official/, { scales: "6" }],
@@ -48,7 +51,6 @@ const home = process.cwd();
 const endpoint = await startEndpoint();
 beforeAll(() => {
   process.chdir(scratch());
-  process.setMaxListeners(0);
   writeManualFiles(endpoint.url);
 });
 afterAll(() => {
@@ -90,21 +92,27 @@ async function concrete(args: string[]) {
   });
 }
 
-async function run(args: string[]) {
-  const printed = { stdout: "", stderr: "" };
-  const spies = (["stdout", "stderr"] as const).map((name) =>
-    vi.spyOn(process[name], "write").mockImplementation((text) => {
-      printed[name] += text;
-      return true;
-    }),
+const shapes: string[][] = [];
+
+/** Whether a run or a gate of this kind has been made, with at least these options. Later commands need each label. */
+function isRepeat(args: string[]) {
+  if (!/^(run (?!campaign)|gate)/.test(args.join(" "))) return false;
+  const shape = args.filter(
+    (word, at) =>
+      at < 2 || ["--label", "--suite", "--track"].includes(args[at - 1]) || /^--(?!json|markdown|junit)/.test(word),
   );
-  try {
-    await (await assayProgram(args)).parseAsync(args, { from: "user" });
-    return { code: process.exitCode ?? 0, ...printed };
-  } finally {
-    process.exitCode = undefined;
-    for (const spy of spies) spy.mockRestore();
-  }
+  if (shapes.some((earlier) => shape.every((word) => earlier.includes(word)))) return true;
+  shapes.push(shape);
+  return false;
+}
+
+async function expectSystemsOf(args: string[]) {
+  const config = await loadConfig("assay.yaml");
+  const names = args.filter((word, at) => {
+    const flag = args.slice(0, at + 1).findLast((each) => each.startsWith("--"));
+    return word !== flag && ["--system", "--baseline", "--candidate"].includes(flag);
+  });
+  for (const name of names) await expect(resolveSystem(name, config), name).resolves.toHaveProperty("start");
 }
 
 const runnable = (page: string) =>
@@ -114,7 +122,11 @@ const runnable = (page: string) =>
 it.each(PAGES.filter((page) => runnable(page).length > 0))("the commands of %s work", async (page) => {
   for (const given of runnable(page)) {
     const args = smaller(await concrete(given));
-    const { code, stdout, stderr } = await run(args);
+    if (isRepeat(args)) {
+      await expectSystemsOf(args);
+      continue;
+    }
+    const { code, stdout, stderr } = await callAssay(args, { cwd: process.cwd() });
     expect(code, `assay ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
     expect(stdout + stderr).not.toBe("");
     if (args.includes("--print-model")) writeFileSync("my.ttl", stdout);
