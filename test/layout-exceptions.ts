@@ -51,7 +51,7 @@ export const EXCEPTIONS: readonly Exception[] = [
   },
   {
     names: ["inva"],
-    places: ["src/operations/inva/", "src/systems/", "src/runner/system-check/", "src/datasets/network/presets.ts"],
+    places: ["src/operations/inva/", "src/systems/", "src/runner/system-check/", "src/datasets/network/"],
     reason: "INVA's vocabulary of interactions, the systems that answer it, and the paper's networks.",
   },
   {
