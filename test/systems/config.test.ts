@@ -114,7 +114,7 @@ describe("resolveSystem", () => {
   it("suggests a name", async () => {
     expect(await complaintOf(resolveSystem("oxygraph", NONE))).toMatch(/did you mean oxigraph\?/);
     expect(await complaintOf(resolveSystem("mien", await configOf(MINE)))).toMatch(/did you mean mine\?/);
-    expect(await complaintOf(resolveSystem("constructor", NONE))).toMatch(/use oxigraph, comunica, virtuoso/);
+    expect(await complaintOf(resolveSystem("constructor", NONE))).toMatch(/use oxigraph, .*comunica, virtuoso/);
   });
 
   it("discloses an endpoint as it is described", async () => {

@@ -4,8 +4,10 @@ from assay_inva import Operations
 from tulip import tlp
 from tulip_network import apply, fresh, measure
 
-# Tulip 6 keeps these constants in their enums.
+# Tulip 6 keeps these constants in their enums, and has the plug-in's name in the plural.
 EDGES, PATHS = getattr(tlp, "EDGE_TYPE", tlp), getattr(tlp, "ShortestPathType", tlp)
+COMPONENTS = next(name for name in tlp.getDoubleAlgorithmPluginsList() if name.startswith("Connected Component"))
+MAJOR = int(tlp.getTulipRelease().split(".")[0])
 operations = Operations()
 
 
@@ -85,7 +87,7 @@ def clustering(state, _request):
 
 @operations.add
 def components(state, _request):
-    return state.per_node(measure(state.scope, "Connected Component"))
+    return state.per_node(measure(state.scope, COMPONENTS))
 
 
 @operations.add
@@ -113,9 +115,13 @@ def pagerank(state, _request):
     return state.per_node(measure(state.scope, "Page Rank", {"d": 0.85, "directed": state.directed}))
 
 
-@operations.add_undirected
 def local_clustering(state, _request):
     return state.per_node(measure(state.scope, "Cluster"))
+
+
+# Tulip 6 counts a node among its own neighbours, and crashes on some graphs.
+if MAJOR < 6:
+    operations.add_undirected(local_clustering)
 
 
 @operations.add
@@ -206,9 +212,13 @@ def toggle_labels(state, request):
         state.network[request["attribute"]],
     )
     if not request["visible"]:
-        labels.setValueToGraphNodes("", graph)
+        if MAJOR < 6:
+            labels.setValueToGraphNodes("", graph)
+        else:
+            # There, that call misses some nodes of a subgraph, or crashes.
+            apply(graph, graph.applyStringAlgorithm, "To labels", labels, {"property": fresh(graph, "String"), "edges": False})
         return {"value": labels.numberOfNonDefaultValuatedNodes(graph)}
-    apply(graph, graph.applyStringAlgorithm, "To labels", labels, {"input": values, "edges": False})
+    apply(graph, graph.applyStringAlgorithm, "To labels", labels, {"property" if MAJOR >= 6 else "input": values, "edges": False})
     empty = len(list(values.getNodesEqualTo("", graph))) if isinstance(values, tlp.StringProperty) else 0
     reason = "to Tulip an empty label is none, so the nodes whose attribute is empty are counted too"
     return {"value": labels.numberOfNonDefaultValuatedNodes(graph) + empty, "conversions": {"empty-labels": reason}}

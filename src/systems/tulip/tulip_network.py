@@ -106,7 +106,11 @@ def fresh(graph, kind):
 
 def apply(graph, method, plugin, result, parameters=None):
     """Runs a plug-in, with its defaults for whatever is not given, and returns the property that it filled."""
-    succeeded, message = method(plugin, result, {**tlp.getDefaultPluginParameters(plugin, graph), **(parameters or {})})
+    defaults, given = tlp.getDefaultPluginParameters(plugin, graph), parameters or {}
+    # Tulip ignores a parameter that it does not know, and releases rename them.
+    if unknown := given.keys() - defaults.keys():
+        raise KeyError(f"{plugin} has no parameter {sorted(unknown)}, only {sorted(defaults)}")
+    succeeded, message = method(plugin, result, {**defaults, **given})
     if not succeeded:
         raise RuntimeError(f"{plugin}: {message}")
     return result

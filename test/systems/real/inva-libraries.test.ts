@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { findInstalled } from "../../../src/systems/install/installed.js";
 import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import type { System } from "../../../src/systems/system.js";
+import { TULIP } from "../../../src/systems/tulip/packaging.js";
+import { tulip } from "../../../src/systems/tulip/system.js";
 import { invaContract } from "../inva-contract.js";
 import { exploring } from "../inva-steps.js";
 
@@ -21,13 +25,18 @@ describe.skipIf(absent("igraph"))("igraph", () => {
   });
 });
 
-describe.skipIf(absent("tulip"))("tulip", () => {
-  describe("contract", () => invaContract(() => system("tulip"), { knownFaults: ["pagerank"] }));
+describe.skipIf(!process.env.CI && !existsSync("/usr/lib/python3/dist-packages/tulip"))("tulip from Debian", () => {
+  const debian = () => tulip("tulip", { binary: "/usr/bin/python3" });
+  describe("contract", () => invaContract(debian, { knownFaults: ["pagerank"] }));
 
   test("gives an infinite directed PageRank to a node that links to a dangling one", async () => {
-    const ask = await exploring(system("tulip"), { directed: true, nodes: 2, links: [[0, 1]] });
+    const ask = await exploring(debian(), { directed: true, nodes: 2, links: [[0, 1]] });
     expect((await ask({ operation: "pagerank" })).values).toEqual([Number.NaN, expect.closeTo(0.075)]);
   });
+});
+
+describe.skipIf(!process.env.CI && !findInstalled(TULIP))("tulip", () => {
+  describe("contract", () => invaContract(() => system("tulip")));
 
   test("gives a new subgraph the minimum of a deleted one", async () => {
     const columns = [{ name: "n_score", of: "nodes", type: "number", values: Float64Array.of(1, 2) } as const];
