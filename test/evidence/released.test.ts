@@ -30,7 +30,8 @@ it.each(Object.entries(RELEASED))("opens %s whole", async (name, names) => {
   expect((await indexOf(catalogue).select(stored)).results.bindings[0]?.n?.value).toBe(String(triples));
   const rows = await rowsOfEveryReport(catalogue, (scope) => indexOf(catalogue, scope).select);
   expect(rows.runs).toHaveLength(catalogue.entries.filter(({ kind }) => kind === "Run").length);
-  // Runs of this format have no record of their comparison, which the report `relative` makes for them.
-  expect(Object.keys(rows).filter((report) => rows[report].length === 0)).toEqual(["comparison"]);
+  // Runs of this format have no record of their comparison, which the report `relative` makes for them,
+  // and were not warmed until their times settled.
+  expect(Object.keys(rows).filter((report) => rows[report].length === 0)).toEqual(["comparison", "warming"]);
   expect(catalogue.damaged).toEqual([]);
 });
