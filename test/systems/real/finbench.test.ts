@@ -204,17 +204,21 @@ async function applyUpdates(graph: Graph, data: string): Promise<string[]> {
 }
 
 describe.skipIf(absent)("FinBench on Kuzu", { timeout: 240_000 }, () => {
-  test("truncates, commits, rolls back and blocks as the worked cases say", async () => {
-    const cases = [...TRUNCATION, ...LONG_PATHS, ...READ_WRITES, ...BLOCKS];
-    const run = await ranLdbc(FINBENCH, "kuzu", {
-      data: writeFinbench(WORKED),
-      expected: [writeCases("worked.jsonl", cases)],
-    });
-    const correct = run.operations.filter(({ outcome }) => outcome === "correct").map(({ name }) => name);
-    expect(new Set(correct), incorrect(run).join("\n")).toEqual(new Set(cases.map(({ op }) => op)));
-    expect(run.operations.flatMap(({ checking = [] }) => checking).join()).not.toContain("the reference differs");
-    expect(run.evidence?.ldbc?.complete).toBe(false);
-  });
+  test.for(["kuzu", "ladybug"])(
+    "%s truncates, commits, rolls back and blocks as the worked cases say",
+    async (name, { skip }) => {
+      skip(!process.env.CI && !listed.find((each) => each.name === name)?.available);
+      const cases = [...TRUNCATION, ...LONG_PATHS, ...READ_WRITES, ...BLOCKS];
+      const run = await ranLdbc(FINBENCH, name, {
+        data: writeFinbench(WORKED),
+        expected: [writeCases("worked.jsonl", cases)],
+      });
+      const correct = run.operations.filter(({ outcome }) => outcome === "correct").map(({ name }) => name);
+      expect(new Set(correct), incorrect(run).join("\n")).toEqual(new Set(cases.map(({ op }) => op)));
+      expect(run.operations.flatMap(({ checking = [] }) => checking).join()).not.toContain("the reference differs");
+      expect(run.evidence?.ldbc?.complete).toBe(false);
+    },
+  );
 
   test("is found to count the loop of a removed account, and the transfers are not blamed", async () => {
     const data = writeFinbench({
