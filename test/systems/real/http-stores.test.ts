@@ -6,6 +6,7 @@ import { FUSEKI } from "../../../src/systems/fuseki/packaging.js";
 import { findInstalled } from "../../../src/systems/install/installed.js";
 import type { Packaging } from "../../../src/systems/install/packaging.js";
 import { OXIGRAPH_SERVER } from "../../../src/systems/oxigraph-server/packaging.js";
+import { RDF4J } from "../../../src/systems/rdf4j/packaging.js";
 import { resolveSystem } from "../../../src/systems/registry.js";
 import type { Recovery } from "../../../src/systems/system.js";
 import { ASSAY, runAssay } from "../../support/cli.js";
@@ -18,6 +19,8 @@ interface Row {
   /** After a read that timed out. */
   readonly recovery: Recovery;
   readonly java: boolean;
+  /** How the message about a failed load begins. */
+  readonly failedLoad?: string;
   /** ReMark's operations that are not `correct`. */
   readonly others: Readonly<Record<string, string>>;
 }
@@ -26,6 +29,7 @@ const NO_ENTAILMENT = { "instances-by-entailment": "unsupported" };
 const STORES: Row[] = [
   { packaging: OXIGRAPH_SERVER, recovery: "intact", java: false, others: NO_ENTAILMENT },
   { packaging: FUSEKI, recovery: "intact", java: true, others: NO_ENTAILMENT },
+  { packaging: RDF4J, recovery: "intact", java: true, failedLoad: "RDF4J answered 500", others: NO_ENTAILMENT },
 ];
 
 const NO_CONFIG = { systems: new Map() };
@@ -49,7 +53,7 @@ function listenersOn(port: string): string[] {
   });
 }
 
-describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others }) => {
+describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others, failedLoad = "the loader" }) => {
   const { name, version } = packaging;
   const missing = !process.env.CI && !findInstalled(packaging);
 
@@ -105,7 +109,7 @@ describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others })
       encoding: "utf8",
       timeout: 240_000,
     });
-    expect(stdout + stderr).toMatch(/ran out of disk space; free some in .* TMPDIR: the loader/);
+    expect(stdout + stderr).toMatch(new RegExp(`ran out of disk space; free some in .* TMPDIR: ${failedLoad}`));
     expect(stdout).toContain("left: .");
   });
 
