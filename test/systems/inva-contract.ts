@@ -48,12 +48,14 @@ export function sampleNetwork(directed: boolean, size = 40, seed = "1"): Network
 export interface InvaContractOptions {
   /** Operations that the system is known to get wrong. Each must still fail at least once. */
   readonly knownFaults?: readonly InvaOperation[];
+  /** Reads in each kind of scope and after all edits, but not after each drill-down: for a store that is slow at them. */
+  readonly brief?: boolean;
 }
 
 /** Drives a system through every operation that it declares, in every kind of scope, as tests that share one start. */
 export function invaContract(
   system: () => System | Promise<System>,
-  { knownFaults = [] }: InvaContractOptions = {},
+  { knownFaults = [], brief = false }: InvaContractOptions = {},
 ): void {
   const faulted = new Set<InvaOperation>();
   let yard: Yard;
@@ -115,9 +117,9 @@ export function invaContract(
       await interact(reads);
       await interact(dice.shuffled(edits));
       await select("scope-none", "scope");
-      await interact(reads);
+      if (!brief) await interact(reads);
       await select(kinds[(at + 1) % kinds.length] ?? kind, "scope");
-      await interact([...reads, ...edits]);
+      await interact(brief ? edits : [...reads, ...edits]);
     }
     await select("scope-none", "network");
     await interact(reads);

@@ -13,13 +13,18 @@ const DEBIAN = "/usr/bin/virtuoso-t";
 const CONDA = installedFile(VIRTUOSO, "bin/virtuoso-t");
 const absent = (path: string): boolean => !process.env.CI && !existsSync(path);
 
-describe("comunica", () => invaContract(() => comunica("comunica")));
+// All stores get the same queries, which test/systems/oxigraph/inva.test.ts takes through the whole contract.
+const brief = true;
 
-describe.skipIf(!process.env.JENA_HOME && absent(installedFile(JENA)))("jena", () => invaContract(() => jena("jena")));
+describe("comunica", () => invaContract(() => comunica("comunica"), { brief }));
+
+describe.skipIf(!process.env.JENA_HOME && absent(installedFile(JENA)))("jena", () =>
+  invaContract(() => jena("jena"), { brief }),
+);
 
 describe.skipIf(absent(CONDA))("Virtuoso from conda-forge", () =>
   // It follows every path, and runs out of memory in the dense part of the directed network.
-  invaContract(() => virtuoso("virtuoso", { binary: CONDA }), { knownFaults: ["components"] }),
+  invaContract(() => virtuoso("virtuoso", { binary: CONDA }), { brief, knownFaults: ["components"] }),
 );
 
 describe.skipIf(absent(DEBIAN))("Virtuoso from Debian", () => {
