@@ -15,6 +15,8 @@ export interface Product {
   readonly name: "neo4j" | "memgraph";
   readonly title: string;
   readonly storage: string;
+  /** What holds for every server of this kind, to disclose. */
+  readonly configuration?: Readonly<Record<string, string>>;
   /** Its library of algorithms, and a query with a row that names the version, if the library is there. */
   readonly library: { readonly name: string; readonly query: string };
   /** The first cell is the version. */

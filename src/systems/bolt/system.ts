@@ -44,6 +44,7 @@ export function boltSystem(kind: Product["name"], name: string, entry: Entry): S
     version: "unknown",
     transport: "bolt",
     configuration: {
+      ...product.configuration,
       ...entry.configuration,
       client: `${DRIVER} ${server.driverVersion}, whose encoding and decoding are inside the clock`,
       load: `the index, then UNWIND in transactions of ${BATCH_ROWS} rows`,

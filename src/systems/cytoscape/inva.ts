@@ -57,13 +57,25 @@ export function cytoscapeHandlers(rest: Rest, own: string, loaded: () => Collect
 
   const baseOf = ({ within }: Scope): number => (within === "network" ? loaded().whole : loaded().scope);
 
-  async function enterSelection(base: number, of: Table): Promise<InvaAnswer> {
+  /**
+   * Given nodes alone, `network create` looks for links between every pair of them. The links among the selected nodes
+   * are those that touch no other node, and selecting them so takes linear time.
+   */
+  async function enterAmongNodes(base: number): Promise<InvaAnswer> {
+    const network = `SUID:${base}`;
+    await rest.command("network/select", IGNORED, { network, invert: "nodes" });
+    await rest.command("network/select", IGNORED, { network, adjacentEdges: "true", invert: "both" });
+    return enterSelection(base);
+  }
+
+  /** The selected nodes, and the selected links with their ends. */
+  async function enterSelection(base: number): Promise<InvaAnswer> {
     const { network } = await rest.command("network/create", z.object({ network: z.int() }), {
       source: `SUID:${base}`,
       networkName: `${own} ${randomUUID()}`,
       nodeList: "selected",
       edgeList: "selected",
-      excludeEdges: String(of === "links"),
+      excludeEdges: "true",
     });
     return enter(network);
   }
@@ -79,10 +91,11 @@ export function cytoscapeHandlers(rest: Rest, own: string, loaded: () => Collect
     return { nodes: [...values.keys()].map((suid) => loaded().idOf(suid)), values: [...values.values()] };
   }
 
-  async function share(list: "nodeList" | "edgeList", [suid]: readonly number[]): Promise<InvaAnswer> {
+  /** `network add` fails unless it is given both lists. A SUID names one object, so it is in one and empties the other. */
+  async function share([suid]: readonly number[]): Promise<InvaAnswer> {
     const { scope, whole } = loaded();
-    if (scope !== whole)
-      await rest.command("network/add", IGNORED, { network: `SUID:${scope}`, [list]: `SUID:${suid}` });
+    const lists = { nodeList: `SUID:${suid}`, edgeList: `SUID:${suid}` };
+    if (scope !== whole) await rest.command("network/add", IGNORED, { network: `SUID:${scope}`, ...lists });
     return {};
   }
 
@@ -97,11 +110,11 @@ export function cytoscapeHandlers(rest: Rest, own: string, loaded: () => Collect
     "scope-none": (scope) => enter(baseOf(scope)),
     async "scope-node-filter"(scope) {
       await filter(baseOf(scope), "nodes", scope.filter);
-      return enterSelection(baseOf(scope), "nodes");
+      return enterAmongNodes(baseOf(scope));
     },
     async "scope-link-filter"(scope) {
       await filter(baseOf(scope), "links", scope.filter);
-      return enterSelection(baseOf(scope), "links");
+      return enterSelection(baseOf(scope));
     },
     async "scope-k-hop"(scope) {
       const base = baseOf(scope);
@@ -109,7 +122,7 @@ export function cytoscapeHandlers(rest: Rest, own: string, loaded: () => Collect
       for (let hop = 0; hop < scope.hops; hop++) {
         await rest.command("network/select", IGNORED, { network: `SUID:${base}`, firstNeighbors: "any" });
       }
-      return enterSelection(base, "nodes");
+      return enterAmongNodes(base);
     },
     degree: () => analysed("Degree"),
     closeness: () => analysed("ClosenessCentrality"),
@@ -129,12 +142,12 @@ export function cytoscapeHandlers(rest: Rest, own: string, loaded: () => Collect
     async "add-node"({ node, row }) {
       const added = await loaded().addNodes(rest, [node]);
       await loaded().write(rest, "nodes", added, [row]);
-      return share("nodeList", added);
+      return share(added);
     },
     async "add-link"({ source, target, row }) {
       const added = await loaded().addLinks(rest, [[source, target]]);
       await loaded().write(rest, "links", added, [row]);
-      return share("edgeList", added);
+      return share(added);
     },
     "delete-node": ({ node }) => remove("nodes", loaded().node(node)),
     "delete-link": ({ source, target }) => remove("links", loaded().link(source, target)),

@@ -26,7 +26,7 @@ export function cytoscape(name: string, { restUrl, configuration = {}, placeOf }
     configuration: {
       ...configuration,
       load: `nodes, links and their rows in requests of ${BATCH_ROWS}, into a network with a view`,
-      scope: "a subnetwork with a view",
+      scope: "a subnetwork with a view, made from selected nodes and selected links",
       analyzer: "one call computes all of its measures, so each takes the time of all",
     },
     storage: "in memory, in the desktop application",

@@ -39,7 +39,12 @@ export function memgraphHandlers(view: View): Handlers {
       const text = `MATCH (a:Node {id: $source})${search()}(b:Node) WHERE b <> a RETURN b.id, size(e)`;
       return vectors([[source, 0], ...(await view.rows(text, { source: BigInt(source) }))], "nodes", "values");
     },
-    clustering: () => algorithm("community_detection", "community_id"),
+    async clustering(): Promise<InvaAnswer> {
+      const found = await algorithm("community_detection", "community_id");
+      if (found.nodes?.length || (await view.number(`${view.match("links")} RETURN count(x)`)) > 0) return found;
+      view.converted("singletons", "MAGE gives no rows for a scope without links, so each node is its own community");
+      return vectors(await view.rows(`${view.match("nodes")} RETURN x.id, x.id AS community`), "nodes", "values");
+    },
     components: () => algorithm("weakly_connected_components", "component_id"),
     betweenness: () => algorithm("betweenness_centrality", "betweenness_centrality", view.directed, false),
     async pagerank(): Promise<InvaAnswer> {

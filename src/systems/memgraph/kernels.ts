@@ -28,7 +28,7 @@ async function search(
 
 async function pageRank(memgraph: CypherDatabase, task: TaskOf<"pr">, execution: Execution): Promise<TaskResult> {
   const { damping, rounds, tolerance = 0 } = withoutSharing(task, "MAGE", execution);
-  // Its manual does not say whether the tolerance is for each vertex or for their sum. This is tight enough for both.
+  // Its tolerance is for each vertex, and the task's for their sum.
   const settings = [BigInt(rounds), damping, tolerance / execution.graph.vertices].map(cypherLiteral);
   const text = calling(`pagerank.get(${settings.join(", ")})`, "rank");
   return scaledToOne(

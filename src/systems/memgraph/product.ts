@@ -1,4 +1,4 @@
-// From the manual of Memgraph 3, which includes MAGE's.
+// From the manual and the source of Memgraph 3, which include MAGE's.
 import type { Product } from "../bolt/product.js";
 import { memgraphHandlers } from "./inva.js";
 import { MEMGRAPH_KERNELS } from "./kernels.js";
@@ -7,6 +7,13 @@ export const MEMGRAPH: Product = {
   name: "memgraph",
   title: "Memgraph with MAGE",
   storage: "as the server's storage mode has it; in memory by default",
+  configuration: {
+    threads: `MAGE's defaults: ${[
+      "one for pagerank and weakly_connected_components",
+      "half of OpenMP's for community_detection",
+      "all of the server's hardware threads for betweenness_centrality",
+    ].join(", ")}`,
+  },
   library: {
     name: "MAGE",
     query: "CALL mg.procedures() YIELD name WITH name WHERE name = 'pagerank.get' RETURN 'as shipped with the server'",

@@ -134,3 +134,19 @@ describe.each(PRODUCTS)("%s", (product) => {
     expect(replay.holdsNothing).toBe(true);
   });
 });
+
+test("memgraph has a community for each node of a scope without links, for which MAGE gives no rows", async () => {
+  const { yard, replay, system } = await served("memgraph");
+  replay.replies.push([/community_detection/, []], [/AS community$/, perNode(0n, 1n, 2n, 3n)]);
+  const connection = await yard.start(system);
+  expect(connection.disclosure.configuration.threads).toContain("one for pagerank");
+  const read = { operation: "clustering" } as const;
+  const outcomeOn = async (network: typeof NETWORK): Promise<string> => {
+    await connection.clear(60);
+    await connection.explorer?.load(await writeNetwork(network, "parquet", mkdtempSync(join(yard.folder, "n"))), 60);
+    const { answer = {} } = (await connection.explorer?.send(read, 60)) ?? {};
+    return checkAnswer(read, new Exploration(network).take(read), answer, false).outcome;
+  };
+  expect(await outcomeOn({ ...NETWORK, sources: Uint32Array.of(), targets: Uint32Array.of() })).toBe("unchecked");
+  expect(await outcomeOn(NETWORK)).toBe("wrong");
+});

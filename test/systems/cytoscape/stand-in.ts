@@ -1,4 +1,4 @@
-/* Answers the routes of CyREST that the adapter uses, in their documented shapes. It is no evidence about Cytoscape. */
+/* Answers the routes of CyREST that the adapter uses, as its source and Cytoscape's have them. It is no evidence about Cytoscape. */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -19,6 +19,8 @@ export class StandIn {
   /** May answer in its place with a status and a body, or keep it waiting. */
   intercept?: (asked: string) => Promise<[number, unknown] | undefined>;
   url = "";
+  /** The pairs of nodes between which NewNetworkCommandTask has looked for edges. */
+  pairsSearched = 0;
   readonly #rows = new Map<number, Record<string, unknown>>();
   readonly #ends = new Map<number, number[]>();
   #suid = 100;
@@ -124,19 +126,34 @@ export class StandIn {
         };
         if (tests[predicate as keyof typeof tests]) net.selected.add(suid);
       }
-    } else if (name === "network/select") {
-      for (const node of this.#selected(net, "nodes").flatMap((each) => this.#neighbours(net, each)))
-        net.selected.add(node);
-    } else if (name === "network/add") {
-      net[given.nodeList ? "nodes" : "edges"].add(Number((given.nodeList ?? given.edgeList)?.slice(5)));
+    } else if (name === "network/select") this.#select(net, given);
+    else if (name === "network/add") {
+      // AddTask takes the size of both lists, and one that was not given is null.
+      if (!given.nodeList || !given.edgeList) throw new Error("NullPointerException");
+      const [node, edge] = [given.nodeList, given.edgeList].map((list) => Number(list.slice(5))) as [number, number];
+      if (!this.#ends.has(node)) net.nodes.add(node);
+      if (this.#ends.get(edge)?.every((end) => net.nodes.has(end))) net.edges.add(edge);
     } else if (name === "network/create") {
       const [nodes, edges] = [this.#selected(net, "nodes"), this.#selected(net, "edges")];
+      if (nodes.length + edges.length === 0) throw new Error("No nodes are selected.");
+      if (given.excludeEdges !== "true") this.pairsSearched += nodes.length ** 2;
       const among = [...net.edges].filter((edge) => this.#endsOf(edge).every((end) => nodes.includes(end)));
       const all = given.excludeEdges === "true" ? edges : [...edges, ...among];
       return { network: this.open(given.networkName ?? "", [...nodes, ...edges.flatMap(this.#endsOf)], all), view: 7 };
     } else if (name === "analyzer/analyze") this.#analyse(net);
     else throw new Error(`no command ${name}`);
     return {};
+  }
+
+  /** As SelectTask: it starts from the selection, grows it, and inverts last. */
+  #select(net: Net, { firstNeighbors, adjacentEdges, invert }: Fields): void {
+    const near = firstNeighbors ? this.#selected(net, "nodes").flatMap((each) => this.#neighbours(net, each)) : [];
+    for (const node of near) net.selected.add(node);
+    for (const edge of adjacentEdges === "true" ? net.edges : [])
+      if (this.#endsOf(edge).some((end) => net.selected.has(end))) net.selected.add(edge);
+    for (const kind of ["nodes", "edges"] as const)
+      for (const suid of invert === kind || invert === "both" ? net[kind] : [])
+        if (!net.selected.delete(suid)) net.selected.add(suid);
   }
 
   #analyse(net: Net): void {

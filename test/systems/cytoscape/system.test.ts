@@ -81,10 +81,10 @@ describe("a session", () => {
     expect((await failureOf(explorer.send({ operation: "degree" }, 60))).outcome).toBe("unsupported");
   });
 
-  test("loses what was loaded, and keeps a network that was opened meanwhile", async () => {
+  test("makes scopes without a search of all pairs, loses what was loaded, and keeps a network that was opened meanwhile", async () => {
     const { connection, explorer } = await loaded();
     for (const row of [0, 1]) await explorer.send(around(row), 60);
-    expect(names()).toHaveLength(2);
+    expect([names().length, server.pairsSearched]).toEqual([2, 0]);
     server.open("mine");
     await connection.stop();
     expect([names(), yard.left()]).toEqual([["mine"], []]);
