@@ -60,7 +60,7 @@ export interface Aftermath {
 export type Operation = Read | Write;
 
 /** What a system must declare before an operation makes sense on it. A dialect other than SPARQL includes its updates. */
-export const CAPABILITIES = [...DIALECTS, "sparql-update", "rdfs-entailment"] as const;
+export const CAPABILITIES = [...DIALECTS, "sparql-update", "rdfs-entailment", "tables"] as const;
 export type Capability = (typeof CAPABILITIES)[number];
 
 /** The outcomes of an operation. It ends in the first of these that any of its samples had. */

@@ -16,6 +16,7 @@ import type { Packaging } from "./install/packaging.js";
 import { JENA } from "./jena/packaging.js";
 import { KUZU, LADYBUG, type Product } from "./kuzu/packaging.js";
 import { nearest } from "./nearest.js";
+import { NEO4J_PACKAGING } from "./neo4j/packaging.js";
 import { NETWORKIT } from "./networkit/packaging.js";
 import { OXIGRAPH } from "./oxigraph/packaging.js";
 import { OXIGRAPH_SERVER } from "./oxigraph-server/packaging.js";
@@ -50,12 +51,6 @@ function kuzu(product: Product): [string, Builtin] {
   const create: Builtin["create"] = async (name, options) =>
     (await import("./kuzu/system.js")).kuzu(product, name, options);
   return [product.name, { title: product.title, packaging: product, create }];
-}
-
-function bolt(product: "neo4j" | "memgraph", title: string): [string, Builtin] {
-  const create: Builtin["create"] = async (name, options) =>
-    (await import("./bolt/system.js")).boltSystem(product, name, options);
-  return [product, { title: `${title} (not run against the real system)`, takes: BOLT_OPTIONS, create }];
 }
 
 const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
@@ -184,8 +179,23 @@ const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       create: async (name, options) => (await import("./spark/system.js")).spark(name, options),
     },
   ],
-  bolt("neo4j", "Neo4j with GDS"),
-  bolt("memgraph", "Memgraph with MAGE"),
+  [
+    "neo4j",
+    {
+      title: "Neo4j",
+      takes: [...BOLT_OPTIONS, "javaOptions"],
+      packaging: NEO4J_PACKAGING,
+      create: async (name, options) => (await import("./neo4j/system.js")).neo4j(name, options),
+    },
+  ],
+  [
+    "memgraph",
+    {
+      title: "Memgraph with MAGE (not run against the real system)",
+      takes: BOLT_OPTIONS,
+      create: async (name, options) => (await import("./bolt/system.js")).boltSystem("memgraph", name, options),
+    },
+  ],
   [
     "cytoscape",
     {

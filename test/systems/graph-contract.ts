@@ -88,7 +88,7 @@ export function graphContract(system: () => Promise<System>, dialect: Dialect, p
   };
 
   test("loads a graph with its isolated vertices and weights, and knew its version beforehand", async () => {
-    expect(connection.capabilities).toEqual([dialect]);
+    expect(connection.capabilities.filter((each) => each !== "tables")).toEqual([dialect]);
     expect(connection.disclosure.version).toBe((await system()).disclosure.version);
     const { graph } = await clean(RAW, { scratch: yard.folder });
     expect(await connection.load(await filesFor(yard, connection, graph), 60)).toBeGreaterThan(0);

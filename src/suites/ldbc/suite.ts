@@ -47,9 +47,10 @@ function proceduresOf(session: Session, pack: QueryPack, options: SuiteOptions):
   const noWrites = readOnly
     ? "the system takes no updates"
     : lacking && `the writes depend on each other, and ${lacking.name} is unsupported`;
+  const noTables = pack.dialect === "sparql" || session.supports("tables") ? undefined : "the system loads no tables";
   const procedures = new Map<LdbcOperation, Procedure>();
   for (const operation of workload.operations) {
-    const own = unfit(session.dialect, options) ?? pack.procedure(operation);
+    const own = unfit(session.dialect, options) ?? noTables ?? pack.procedure(operation);
     const procedure = typeof own !== "string" && operation.kind === "write" ? (noWrites ?? own) : own;
     if (typeof procedure !== "string") procedures.set(operation, procedure);
     else if (agenda.chosen.includes(operation)) session.unsupported(labels.get(operation) as OperationLabel, procedure);

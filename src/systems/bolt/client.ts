@@ -40,6 +40,17 @@ const CLOSE_SECONDS = 5;
 const LATE = /TransactionTimedOut|transaction timeout/;
 const OUT_OF_MEMORY = /OutOfMemory|Memory limit exceeded/;
 
+/** Statements that together have this long. `spent` is the sum of their round trips. */
+export function within(send: BoltClient["send"], timeoutSeconds: number): { readonly ask: Ask; spent(): number } {
+  let spent = 0;
+  const ask: Ask = async (text, parameters) => {
+    const { rows, seconds } = await send({ text, parameters }, timeoutSeconds - spent);
+    spent += seconds;
+    return rows;
+  };
+  return { ask, spent: () => spent };
+}
+
 /** Auto-commit transactions through the official driver. Integers are bigints both ways, as in `Value`. */
 export class BoltClient {
   readonly #driver: Neo4j.Driver;
@@ -78,15 +89,8 @@ export class BoltClient {
     }
   }
 
-  /** Statements that together have this long. `spent` is the sum of their round trips. */
-  within(timeoutSeconds: number): { readonly ask: Ask; spent(): number } {
-    let spent = 0;
-    const ask: Ask = async (text, parameters) => {
-      const { rows, seconds } = await this.send({ text, parameters }, timeoutSeconds - spent);
-      spent += seconds;
-      return rows;
-    };
-    return { ask, spent: () => spent };
+  within(timeoutSeconds: number): ReturnType<typeof within> {
+    return within((statement, seconds) => this.send(statement, seconds), timeoutSeconds);
   }
 
   /** Cancels what is under way, and says whether the server has confirmed that all of it has ended. */

@@ -8,6 +8,8 @@ import type { Ask } from "./client.js";
 export interface BoltDatabase extends CypherDatabase {
   /** The label on every node of this run, and the name of whatever else the run makes. */
   readonly own: string;
+  /** Of an algorithm; the server's default otherwise. */
+  readonly threads?: number;
 }
 
 /** What differs between the servers that speak Bolt. */
@@ -19,6 +21,9 @@ export interface Product {
   readonly configuration?: Readonly<Record<string, string>>;
   /** Its library of algorithms, and a query with a row that names the version, if the library is there. */
   readonly library: { readonly name: string; readonly query: string };
+  /** What a server is without that library, if it is of any use. */
+  readonly bare?: Product;
+  readonly jit?: boolean;
   /** The first cell is the version. */
   readonly versionQuery: string;
   /** Its rows hold the labels that have an index. */
@@ -28,6 +33,8 @@ export interface Product {
   /** Removes all that the run has made besides nodes and links, once those are gone. It may find nothing. */
   tidy(ask: Ask, own: string): Promise<void>;
   readonly kernels: DatabaseKernels<BoltDatabase>;
+  /** Whether a kernel may add to the data while it runs. */
+  readonly kernelsWrite?: boolean;
   handlers(view: View, own: string): Handlers;
   /** The files of its handlers, from src/systems. */
   readonly sources: readonly string[];

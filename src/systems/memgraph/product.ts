@@ -1,11 +1,11 @@
 // From the manual and the source of Memgraph 3, which include MAGE's.
-import type { Product } from "../bolt/product.js";
+import { type Product, UNTRIED } from "../bolt/product.js";
 import { memgraphHandlers } from "./inva.js";
 import { MEMGRAPH_KERNELS } from "./kernels.js";
 
 export const MEMGRAPH: Product = {
   name: "memgraph",
-  title: "Memgraph with MAGE",
+  title: `Memgraph with MAGE (${UNTRIED})`,
   storage: "as the server's storage mode has it; in memory by default",
   configuration: {
     threads: `MAGE's defaults: ${[
@@ -27,5 +27,6 @@ export const MEMGRAPH: Product = {
     if ((await ask("MATCH (n:Node) RETURN 1 LIMIT 1")).length === 0) await ask("DROP INDEX ON :Node(id)");
   },
   kernels: MEMGRAPH_KERNELS,
+  kernelsWrite: true,
   handlers: memgraphHandlers,
 };

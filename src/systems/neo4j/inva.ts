@@ -1,11 +1,46 @@
 import type { Handlers, InvaAnswer } from "../../operations/inva/requests.js";
-import { cypherHandlers } from "../database/inva/patterns.js";
+import { cypherHandlers, distanceHandlers } from "../database/inva/patterns.js";
 import { endsOf } from "../database/inva/selecting.js";
 import { type Projection, type View, vectors, where } from "../database/inva/view.js";
 import { dropping, projecting, streaming } from "./projection.js";
 
+/** All that is Cypher with GDS too. */
+function pathHandlers(view: View): Handlers {
+  function between(): string {
+    const inside = view.holds("r");
+    return `MATCH (a:Node {id: $source}), (b:Node {id: $target})
+      MATCH path = shortestPath((a)-[:LINK*]${view.arrow}(b))
+      ${where(inside && `all(r IN relationships(path) WHERE ${inside})`)}`;
+  }
+  return {
+    ...cypherHandlers(view),
+    "path-exists": async (ends) => ({ value: (await view.number(`${between()} RETURN count(*)`, endsOf(ends))) > 0 }),
+    "shortest-path": async (ends) =>
+      vectors(await view.rows(`${between()} UNWIND nodes(path) AS n RETURN n.id`, endsOf(ends)), "nodes"),
+  };
+}
+
+export function plainHandlers(view: View): Handlers {
+  /** A shortest `path` within the scope from `x` to each other node `b`. */
+  const paths = (): string =>
+    `path = ANY SHORTEST (x)-[r:LINK${where(view.holds("r"))}]${view.arrow}+(b:Node WHERE b <> x)`;
+  return {
+    ...pathHandlers(view),
+    ...distanceHandlers(
+      view,
+      () => `${view.match("nodes")} OPTIONAL MATCH ${paths()}
+        WITH x.id AS id, b, coalesce(length(path), 0) AS apart
+        WITH id, count(b) AS others, sum(apart) AS total, max(apart) AS longest`,
+    ),
+    async "single-source-paths"({ source }): Promise<InvaAnswer> {
+      const text = `MATCH (x:Node {id: $source}) MATCH ${paths()} RETURN b.id, length(path)`;
+      return vectors([[source, 0], ...(await view.rows(text, { source: BigInt(source) }))], "nodes", "values");
+    },
+  };
+}
+
 /** @param graph the name of the run's copy in the catalogue of GDS */
-export function neo4jHandlers(view: View, graph: string): Handlers {
+export function gdsHandlers(view: View, graph: string): Handlers {
   const copy = (reversed: boolean): Projection => ({
     async make(): Promise<void> {
       const [nodes, links] = [view.holds("a"), view.holds("r")];
@@ -27,18 +62,9 @@ export function neo4jHandlers(view: View, graph: string): Handlers {
         WITH distance WHERE distance > 0 AND gds.util.isFinite(distance) RETURN coalesce(${aggregate}(distance), 0)`),
     };
   }
-  function between(): string {
-    const inside = view.holds("r");
-    return `MATCH (a:Node {id: $source}), (b:Node {id: $target})
-      MATCH path = shortestPath((a)-[:LINK*]${view.arrow}(b))
-      ${where(inside && `all(r IN relationships(path) WHERE ${inside})`)}`;
-  }
 
   return {
-    ...cypherHandlers(view),
-    "path-exists": async (ends) => ({ value: (await view.number(`${between()} RETURN count(*)`, endsOf(ends))) > 0 }),
-    "shortest-path": async (ends) =>
-      vectors(await view.rows(`${between()} UNWIND nodes(path) AS n RETURN n.id`, endsOf(ends)), "nodes"),
+    ...pathHandlers(view),
     async "single-source-paths"({ source }): Promise<InvaAnswer> {
       await view.project(natural);
       const text = `MATCH (a:Node {id: $source})
@@ -52,13 +78,13 @@ export function neo4jHandlers(view: View, graph: string): Handlers {
     closeness(): Promise<InvaAnswer> {
       if (view.directed)
         view.converted("reversed-copy", "GDS measures the distances to a node, so its copy is reversed");
-      const text = streaming("closeness", graph, "score", "{useWassermanFaust: false}");
+      const text = streaming("closeness", graph, "score", { useWassermanFaust: false });
       return perNode(text, view.directed ? reversed : natural);
     },
     pagerank(): Promise<InvaAnswer> {
       view.converted("unshared-rank", "GDS drops the rank of dangling nodes, which changes only the scale");
       return perNode(
-        streaming("pageRank", graph, "score", "{dampingFactor: 0.85, maxIterations: 1000, tolerance: 1e-10}"),
+        streaming("pageRank", graph, "score", { dampingFactor: 0.85, maxIterations: 1000n, tolerance: 1e-10 }),
       );
     },
     // GDS has it for undirected graphs only.

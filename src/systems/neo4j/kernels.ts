@@ -3,17 +3,24 @@ import { scaledToOne, wholeBetweenness } from "../bolt/centralities.js";
 import type { BoltDatabase } from "../bolt/product.js";
 import { cypherLiteral } from "../database/cypher.js";
 import { cypherKernels } from "../database/cypher-kernels.js";
+import type { Parameters } from "../database/inva/view.js";
 import { columnOf, labelsOf, searchResult, type TaskRows } from "../database/task-rows.js";
 import { type DatabaseKernels, type Execution, withoutSharing } from "../database/tasks.js";
 import { dropping, projecting, streaming } from "./projection.js";
 
 const PATTERNS = cypherKernels("Neo4j");
 
+const concurrency = ({ threads }: BoltDatabase): Parameters => (threads ? { concurrency: BigInt(threads) } : {});
+
+function streamed(neo4j: BoltDatabase, procedure: string, column: string, settings: Parameters = {}): string {
+  return streaming(procedure, neo4j.own, column, { ...settings, ...concurrency(neo4j) });
+}
+
 /** The copy stays until the next task, or until the run's data is removed. */
 async function onCopy(neo4j: BoltDatabase, text: string, execution: Execution, weighted = false): Promise<TaskRows> {
   execution.conversions.push({ name: "projected", reason: "GDS works on a copy, which is made inside the round trip" });
   await neo4j.rows(dropping(neo4j.own));
-  await neo4j.rows(projecting(neo4j.own, { undirected: !execution.graph.directed, weighted }));
+  await neo4j.rows(projecting(neo4j.own, { undirected: !execution.graph.directed, weighted, threads: neo4j.threads }));
   return neo4j.rows(text, execution);
 }
 
@@ -32,13 +39,28 @@ async function pageRank(neo4j: BoltDatabase, task: TaskOf<"pr">, execution: Exec
   const { damping, rounds, tolerance = 0 } = withoutSharing(task, "GDS", execution);
   // Its ranks sum to about n, and its tolerance is for each vertex, which may hold back that much in every round.
   const settings = { dampingFactor: damping, maxIterations: BigInt(rounds + 1), tolerance: tolerance / rounds };
-  const text = streaming("pageRank", neo4j.own, "score", cypherLiteral(settings));
+  const text = streamed(neo4j, "pageRank", "score", settings);
   return scaledToOne(await onCopy(neo4j, text, execution), execution);
 }
 
 const dijkstra = { implementation: "GDS's allShortestPaths.dijkstra", run: search };
 
-export const NEO4J_KERNELS: DatabaseKernels<BoltDatabase> = {
+export const PLAIN_KERNELS: DatabaseKernels<BoltDatabase> = {
+  ...PATTERNS,
+  bfs: {
+    algorithm: "breadth-first search",
+    implementation: "Neo4j's SHORTEST paths",
+    async run(neo4j, task, execution): Promise<TaskResult> {
+      const { directed, vertices } = execution.graph;
+      const text = `MATCH (a:Node {id: ${task.source}})
+        MATCH path = ANY SHORTEST (a)-[:LINK]-${directed ? ">" : ""}+(b:Node WHERE b <> a)
+        RETURN b.id, length(path)${task.tree ? ", nodes(path)[-2].id" : ""}`;
+      return searchResult(task, await neo4j.rows(text, execution), vertices);
+    },
+  },
+};
+
+export const GDS_KERNELS: DatabaseKernels<BoltDatabase> = {
   bfs: { ...dijkstra, algorithm: "Dijkstra's algorithm with unit weights" },
   sssp: { ...dijkstra, algorithm: "Dijkstra's algorithm" },
   pr: { algorithm: "iteration by messages between vertices", implementation: "GDS's pageRank", run: pageRank },
@@ -46,7 +68,7 @@ export const NEO4J_KERNELS: DatabaseKernels<BoltDatabase> = {
     algorithm: "union-find",
     implementation: "GDS's wcc",
     async run(neo4j, _task, execution): Promise<TaskResult> {
-      const rows = await onCopy(neo4j, streaming("wcc", neo4j.own, "componentId"), execution);
+      const rows = await onCopy(neo4j, streamed(neo4j, "wcc", "componentId"), execution);
       return { values: labelsOf(rows, execution.graph.vertices) };
     },
   },
@@ -54,14 +76,14 @@ export const NEO4J_KERNELS: DatabaseKernels<BoltDatabase> = {
     algorithm: "Brandes's algorithm",
     implementation: "GDS's betweenness",
     run: (neo4j, task, execution) =>
-      wholeBetweenness(task, execution, () => onCopy(neo4j, streaming("betweenness", neo4j.own, "score"), execution)),
+      wholeBetweenness(task, execution, () => onCopy(neo4j, streamed(neo4j, "betweenness", "score"), execution)),
   },
   lcc: {
     algorithm: "triangle listing",
     implementation: "GDS's localClusteringCoefficient; if directed, graph-assay's query",
     async run(neo4j, task, execution): Promise<TaskResult> {
       if (execution.graph.directed) return PATTERNS.lcc.run(neo4j, task, execution);
-      const text = streaming("localClusteringCoefficient", neo4j.own, "localClusteringCoefficient");
+      const text = streamed(neo4j, "localClusteringCoefficient", "localClusteringCoefficient");
       return { values: columnOf(await onCopy(neo4j, text, execution), execution.graph.vertices) };
     },
   },
@@ -70,7 +92,8 @@ export const NEO4J_KERNELS: DatabaseKernels<BoltDatabase> = {
     implementation: "GDS's triangleCount; if directed, graph-assay's query",
     async run(neo4j, task, execution): Promise<TaskResult> {
       if (execution.graph.directed || task.definition !== "undirected") return PATTERNS.tc.run(neo4j, task, execution);
-      const text = `CALL gds.triangleCount.stats('${neo4j.own}') YIELD globalTriangleCount RETURN globalTriangleCount`;
+      const text = `CALL gds.triangleCount.stats('${neo4j.own}', ${cypherLiteral(concurrency(neo4j))})
+        YIELD globalTriangleCount RETURN globalTriangleCount`;
       return { values: Float64Array.from((await onCopy(neo4j, text, execution))[0] ?? []) };
     },
   },

@@ -9,7 +9,7 @@ import { Exploration } from "../../../src/suites/inva/oracle/exploration.js";
 import type { Rows } from "../../../src/systems/database/inva/view.js";
 import { failureOf } from "../managed.js";
 import type { Reply } from "./replies.js";
-import { loadPath, PRODUCTS, served } from "./servers.js";
+import { loadPath, served } from "./servers.js";
 
 /** A row for each node of the path 0, 1, 2 and for the isolated 3. */
 const perNode = (...values: (number | bigint)[]): Rows => values.map((value, id) => [BigInt(id), value]);
@@ -20,35 +20,20 @@ const SUM = 3.15;
 const FROM_0: Rows = [1n, 2n].map((id) => [id, Number(id), id - 1n]);
 const PATH: Rows = [[0n], [1n], [2n]];
 
-/** What each manual says that its procedures give for that graph, undirected. */
-const REPLIES: Readonly<Record<string, Reply[]>> = {
-  neo4j: [
-    [/dijkstra.stream.* WHERE targetNode <> sourceNode/, FROM_0],
-    [/dijkstra.stream/, perNode(0, 1, 2)],
-    [/shortestPath.* RETURN count/, [[1n]]],
-    [/shortestPath.* RETURN n.id/, PATH],
-    [/gds.(wcc|louvain).stream/, perNode(7n, 7n, 7n, 3n)],
-    [/gds.pageRank.stream/, perNode(...RANKS)],
-    [/gds.betweenness.stream/, perNode(0, 1, 0, 0)],
-    [/gds.closeness.stream/, perNode(2 / 3, 1, 2 / 3, 0)],
-    [/gds.localClusteringCoefficient.stream/, perNode(0, 0, 0, 0)],
-    [/gds.allShortestPaths.stream.*max/, [[2]]],
-    [/gds.allShortestPaths.stream.*avg/, [[4 / 3]]],
-  ],
-  memgraph: [
-    [/\[(r)?:BACK/, []],
-    [/BFS.* RETURN count/, [[1n]]],
-    [/BFS.* RETURN step.id/, PATH],
-    [/BFS.* RETURN b.id, size\(e\)/, FROM_0],
-    [/BFS.* RETURN id, CASE/, perNode(2 / 3, 1, 2 / 3, 0)],
-    [/BFS.* RETURN max/, [[2n]]],
-    [/BFS.* hops \/ pairs/, [[4 / 3]]],
-    [/weakly_connected_components.get\((subgraph)?\)/, perNode(0n, 0n, 0n, 1n)],
-    [/community_detection.get\(\)/, perNode(0n, 0n, 0n, -1n)],
-    [/CALL pagerank.get/, perNode(...RANKS.map((rank) => rank / SUM))],
-    [/betweenness_centrality.get\(false, false\)/, perNode(0, 1, 0, 0)],
-  ],
-};
+/** What the manual and the source say that the procedures give for that graph, undirected. */
+const REPLIES: Reply[] = [
+  [/\[(r)?:BACK/, []],
+  [/BFS.* RETURN count/, [[1n]]],
+  [/BFS.* RETURN step.id/, PATH],
+  [/BFS.* RETURN b.id, size\(e\)/, FROM_0],
+  [/BFS.* RETURN id, CASE/, perNode(2 / 3, 1, 2 / 3, 0)],
+  [/BFS.* RETURN max/, [[2n]]],
+  [/BFS.* hops \/ pairs/, [[4 / 3]]],
+  [/weakly_connected_components.get\((subgraph)?\)/, perNode(0n, 0n, 0n, 1n)],
+  [/community_detection.get\(\)/, perNode(0n, 0n, 0n, -1n)],
+  [/CALL pagerank.get/, perNode(...RANKS.map((rank) => rank / SUM))],
+  [/betweenness_centrality.get\(false, false\)/, perNode(0, 1, 0, 0)],
+];
 
 const NETWORK = {
   directed: false,
@@ -73,10 +58,10 @@ const READS: GraphRead[] = [
   ...WHOLE.map((operation) => ({ operation })),
 ];
 
-describe.each(PRODUCTS)("%s", (product) => {
+describe("memgraph", () => {
   test("turns its procedures' replies into the kernels' results", async () => {
-    const { yard, replay, system } = await served(product);
-    replay.replies.push(...(REPLIES[product] ?? []));
+    const { yard, replay, system } = await served();
+    replay.replies.push(...REPLIES);
     const connection = await yard.start(system);
     await loadPath(yard, connection);
     const run = async (task: Task): Promise<number[]> => {
@@ -96,7 +81,7 @@ describe.each(PRODUCTS)("%s", (product) => {
     ] as const) {
       expect(await failureOf(run(task))).toMatchObject({ outcome: "unsupported" });
     }
-    replay.replies.unshift([/wcc|weakly/, perNode(0n)]);
+    replay.replies.unshift([/weakly/, perNode(0n)]);
     expect(await failureOf(run({ kernel: "wcc" }))).toMatchObject({
       outcome: "error",
       message: "it labelled 1 of 4 vertices",
@@ -106,8 +91,8 @@ describe.each(PRODUCTS)("%s", (product) => {
   });
 
   test("turns them into INVA's answers, within the scope, and leaves an undefined value wrong", async () => {
-    const { yard, replay, system } = await served(product);
-    replay.replies.push(...(REPLIES[product] ?? []));
+    const { yard, replay, system } = await served();
+    replay.replies.push(...REPLIES);
     const connection = await yard.start(system);
     const { explorer } = connection;
     if (!explorer) throw new Error("it has no explorer");
@@ -118,9 +103,6 @@ describe.each(PRODUCTS)("%s", (product) => {
     for (const read of READS) {
       expect(await outcomeOf(read), read.operation).toBe(read.operation === "clustering" ? "unchecked" : "correct");
     }
-    expect(replay.runs.filter(({ text }) => text.includes("gds.graph.project"))).toHaveLength(
-      Number(product === "neo4j"),
-    );
 
     replay.replies.unshift(
       [/betweenness/, [...perNode(0, 1, 0), [3n, null]]],
@@ -136,7 +118,7 @@ describe.each(PRODUCTS)("%s", (product) => {
 });
 
 test("memgraph has a community for each node of a scope without links, for which MAGE gives no rows", async () => {
-  const { yard, replay, system } = await served("memgraph");
+  const { yard, replay, system } = await served();
   replay.replies.push([/community_detection/, []], [/AS community$/, perNode(0n, 1n, 2n, 3n)]);
   const connection = await yard.start(system);
   expect(connection.disclosure.configuration.threads).toContain("one for pagerank");

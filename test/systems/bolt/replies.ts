@@ -1,44 +1,33 @@
 import type { Rows } from "../../../src/systems/database/inva/view.js";
-import { type Backend, type Run, refusal } from "./stand-in.js";
+import type { Backend, Run } from "./stand-in.js";
 
 export type Reply = readonly [statement: RegExp, rows: Rows | Backend];
 
-const INTRODUCTIONS: Readonly<Record<string, readonly Reply[]>> = {
-  neo4j: [
-    [/^CALL dbms.components\(\)/, [["2025.08.0 community"]]],
-    [/^RETURN gds.version\(\)$/, [["2.21.0"]]],
-    [/^CALL db.awaitIndexes\(\)$/, []],
-  ],
-  memgraph: [
-    [/^SHOW VERSION$/, [["3.7.2"]]],
-    [/^CALL mg.procedures\(\)/, [["as shipped with the server"]]],
-  ],
-};
+const INTRODUCTION: readonly Reply[] = [
+  [/^SHOW VERSION$/, [["3.7.2"]]],
+  [/^CALL mg.procedures\(\)/, [["as shipped with the server"]]],
+];
 
-/** A server that keeps what is loaded, and replays for all else the replies that its manual describes. */
+/** A Memgraph that keeps what is loaded, and replays for all else the replies that its manual describes. */
 export class Replay {
   readonly runs: Run[] = [];
   /** Each node's labels. */
   nodes: string[] = [];
   links: Rows = [];
   indexed = false;
-  /** The copies in the catalogue of GDS. */
-  readonly copies = new Set<string>();
   /** These come first. */
   replies: Reply[] = [];
 
-  constructor(private readonly product: string) {}
-
   readonly backend: Backend = (run) => {
     this.runs.push(run);
-    const all = [...this.replies, ...(INTRODUCTIONS[this.product] ?? []), ...this.#housekeeping(run)];
+    const all = [...this.replies, ...INTRODUCTION, ...this.#housekeeping(run)];
     const rows = all.find(([statement]) => statement.test(run.text))?.[1];
     if (!rows) throw new Error(`the stand-in has no reply to ${run.text}`);
     return typeof rows === "function" ? rows(run) : rows;
   };
 
   get holdsNothing(): boolean {
-    return this.nodes.length + this.links.length + this.copies.size === 0 && !this.indexed;
+    return this.nodes.length + this.links.length === 0 && !this.indexed;
   }
 
   #housekeeping({ text, parameters }: Run): Reply[] {
@@ -50,16 +39,12 @@ export class Replay {
       effect();
       return [];
     };
-    const index = this.product === "neo4j" ? [["Node"]] : ["label+property", "Node", ["id"], 0n];
-    const project = (): void => {
-      if (this.copies.has(own)) throw refusal("Neo.ClientError.Procedure.ProcedureCallFailed", "it already exists");
-      this.copies.add(own);
-    };
+    const index = ["label+property", "Node", ["id"], 0n];
     return [
       [/^RETURN 1$/, [[1n]]],
       [/^MATCH \(n\) RETURN 1/, this.nodes.slice(0, 1).map(() => [1n])],
       [/^MATCH \(n:Node\) RETURN 1/, this.nodes.some((labels) => labels.includes("Node")) ? [[1n]] : []],
-      [this.product === "neo4j" ? /^SHOW INDEXES/ : /^SHOW INDEX INFO/, this.indexed ? [index] : []],
+      [/^SHOW INDEX INFO/, this.indexed ? [index] : []],
       [/^(CREATE|DROP) INDEX/, change(() => Object.assign(this, { indexed: text.startsWith("CREATE") }))],
       [/^UNWIND .* CREATE \(:Node:/, change(() => this.nodes.push(...given.map(() => `Node:${own}`)))],
       [/^UNWIND .* CREATE \(a\)/, change(() => Object.assign(this, { links: [...links, ...given] }))],
@@ -68,8 +53,6 @@ export class Replay {
       [/^MATCH \([\w:]*\)-\[[\w:]+\]->\([\w:]*\) RETURN count/, count(links)],
       [/^MATCH \(:Assay.* DELETE x$/, change(() => Object.assign(this, { links: [] }))],
       [/DETACH DELETE x$/, change(() => Object.assign(this, { nodes: this.nodes.filter((labels) => !ours(labels)) }))],
-      [/gds.graph.project\(/, change(project)],
-      [/^CALL gds.graph.drop\(/, change(() => this.copies.delete(own))],
     ];
   }
 }

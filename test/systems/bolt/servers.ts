@@ -11,7 +11,6 @@ import { Yard } from "../managed.js";
 import { Replay } from "./replies.js";
 import { boltStandIn } from "./stand-in.js";
 
-export const PRODUCTS = ["neo4j", "memgraph"] as const;
 export const PASSWORD = "s3cret $& word";
 
 export interface Served {
@@ -22,9 +21,9 @@ export interface Served {
   close(): void;
 }
 
-/** A stand-in for the length of a test, and the system that an assay.yaml makes of it. */
-export async function served(product: string, more: object = {}): Promise<Served> {
-  const [yard, replay] = [new Yard(), new Replay(product)];
+/** A stand-in for Memgraph, for the length of a test, and the system that an assay.yaml makes of it. */
+export async function served(more: object = {}): Promise<Served> {
+  const [yard, replay] = [new Yard(), new Replay()];
   const { url, close } = await boltStandIn(replay.backend, PASSWORD);
   onTestFinished(async () => {
     // A test may have made the stop fail.
@@ -34,8 +33,8 @@ export async function served(product: string, more: object = {}): Promise<Served
   });
   vi.stubEnv("BOLT_PASSWORD", PASSWORD);
   const entry = { boltUrl: url, user: "me", passwordEnv: "BOLT_PASSWORD", ...more };
-  const config = await configFrom(yard, stringify({ systems: { [product]: entry } }));
-  return { yard, replay, config, system: await resolveSystem(product, config), close };
+  const config = await configFrom(yard, stringify({ systems: { memgraph: entry } }));
+  return { yard, replay, config, system: await resolveSystem("memgraph", config), close };
 }
 
 /** Loads the path 0, 1, 2 and the isolated vertex 3. */

@@ -8,7 +8,7 @@ import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
 import { startAssay } from "../../support/cli.js";
 import { configFrom, yamlBlocksOf } from "../commanded/entries.js";
 import { failureOf } from "../managed.js";
-import { loadPath, PASSWORD, PRODUCTS, served } from "./servers.js";
+import { loadPath, PASSWORD, served } from "./servers.js";
 import { type Backend, refusal } from "./stand-in.js";
 
 const NONE = { systems: new Map() };
@@ -24,9 +24,11 @@ const untilReset: Backend = async ({ interrupted }) => {
   throw refusal("Neo.ClientError.Transaction.Terminated", "terminated");
 };
 
-describe.each(PRODUCTS)("%s", (product) => {
+describe("memgraph", () => {
+  const product = "memgraph";
+
   test("says that it was never tried, and has no default address", async () => {
-    const { config } = await served(product);
+    const { config } = await served();
     const title = expect.stringContaining("not run against the real system");
     const install = expect.stringContaining("boltUrl");
     expect(await listSystems(NONE)).toContainEqual({ name: product, title, available: false, install });
@@ -34,13 +36,13 @@ describe.each(PRODUCTS)("%s", (product) => {
   });
 
   test("loads, answers reads with their types, and removes its own nodes only", async () => {
-    const { yard, replay, system } = await served(product, { database: "bench", configuration: { password: "x" } });
+    const { yard, replay, system } = await served({ database: "bench", configuration: { password: "x" } });
     const connection = await yard.start(system);
     expect(publicDisclosure(connection.disclosure)).toMatchObject({
       transport: "bolt",
       configuration: { password: "***" },
     });
-    expect(connection.disclosure.version).toBe(product === "neo4j" ? "2025.08.0 community" : "3.7.2");
+    expect(connection.disclosure.version).toBe("3.7.2");
     expect(await loadPath(yard, connection)).toBeGreaterThan(0);
     expect([replay.nodes.length, replay.links.flat(), replay.indexed]).toEqual([4, [0n, 1n, 1n, 2n], true]);
 
@@ -61,7 +63,7 @@ describe.each(PRODUCTS)("%s", (product) => {
   test.each([{ nodes: ["Node"] }, { indexed: true }])(
     "refuses a database with %o, and writes nothing",
     async (held) => {
-      const { yard, replay, system } = await served(product);
+      const { yard, replay, system } = await served();
       const connection = await yard.start(system);
       Object.assign(replay, held);
       const refused = {
@@ -76,13 +78,13 @@ describe.each(PRODUCTS)("%s", (product) => {
   );
 
   test("names the library that a server lacks", async () => {
-    const { yard, replay, system } = await served(product);
-    replay.replies.push([/mg.procedures/, []], [/gds.version/, () => Promise.reject(new Error("Unknown function"))]);
-    await expect(yard.start(system)).rejects.toMatchObject({ fix: expect.stringMatching(/install (GDS|MAGE)/) });
+    const { yard, replay, system } = await served();
+    replay.replies.push([/mg.procedures/, []]);
+    await expect(yard.start(system)).rejects.toMatchObject({ fix: "install MAGE on it" });
   });
 
   test("leaves kept data to cleanup, which goes only where assay.yaml says", async () => {
-    const { yard, replay, system, config } = await served(product);
+    const { yard, replay, system, config } = await served();
     const connection = await yard.start(system);
     await loadPath(yard, connection);
     expect(await connection.keep()).toContain("assay cleanup");
@@ -96,16 +98,16 @@ describe.each(PRODUCTS)("%s", (product) => {
 });
 
 test("a wrong password is named as the cause, and a server's message never shows the right one", async () => {
-  const { yard, replay, system, config } = await served("neo4j");
+  const { yard, replay, system, config } = await served();
   replay.replies.push([/^leak/, () => Promise.reject(new Error(`near ${PASSWORD}`))]);
   const leak = (await yard.start(system)).prepare(query("leak")).send(60);
-  expect(await failureOf(leak)).toMatchObject({ outcome: "error", state: "ready", message: "neo4j: near ***" });
+  expect(await failureOf(leak)).toMatchObject({ outcome: "error", state: "ready", message: "memgraph: near ***" });
   vi.stubEnv("BOLT_PASSWORD", "another");
-  expect((await failureOf(yard.start(await resolveSystem("neo4j", config)))).message).toContain("passwordEnv");
+  expect((await failureOf(yard.start(await resolveSystem("memgraph", config)))).message).toContain("passwordEnv");
 });
 
 test("a late request is cancelled and its data reloaded, unless the server goes on with it", async () => {
-  const { yard, replay, system, close } = await served("memgraph");
+  const { yard, replay, system, close } = await served();
   const connection = await yard.start(system);
   await loadPath(yard, connection);
   const late = refusal(
@@ -133,7 +135,7 @@ test("a late request is cancelled and its data reloaded, unless the server goes 
 });
 
 test("a server that has gone is reported with what is left on it, and the note stays", async () => {
-  const { yard, system, close } = await served("neo4j");
+  const { yard, system, close } = await served();
   const connection = await yard.start(system);
   await loadPath(yard, connection);
   close();
@@ -143,9 +145,9 @@ test("a server that has gone is reported with what is left on it, and the note s
 });
 
 test("Ctrl-C in the middle of a load leaves the database empty", async () => {
-  const { yard, replay } = await served("neo4j");
+  const { yard, replay } = await served();
   writeFileSync(join(yard.folder, "graph.el"), "0 1\n1 2\n");
-  const args = "run analytics --system neo4j --data graph.el --undirected --kernels wcc".split(" ");
+  const args = "run analytics --system memgraph --data graph.el --undirected --kernels wcc".split(" ");
   const { child, ended } = startAssay(args, { cwd: yard.folder });
   let held = 0;
   const interrupt: Backend = (run) => {
@@ -164,17 +166,24 @@ test("Ctrl-C in the middle of a load leaves the database empty", async () => {
 });
 
 test("assay.yaml takes the manual's entries, and no address with credentials or routing", async () => {
-  const { yard } = await served("neo4j");
+  const { yard } = await served();
   vi.stubEnv("NEO4J_PASSWORD", "x");
   const config = await configFrom(
     yard,
     yamlBlocksOf("systems/servers.md").find((text) => text.includes("boltUrl")) ?? "",
   );
-  for (const name of PRODUCTS) expect((await resolveSystem(name, config)).managed).toBe(false);
+  for (const name of ["neo4j", "memgraph"]) expect((await resolveSystem(name, config)).managed).toBe(false);
   for (const url of ["bolt://me:hidden@127.0.0.1:1", "neo4j://127.0.0.1:1"]) {
     const error = await configFrom(yard, `systems: { neo4j: { boltUrl: "${url}" } }`).catch((thrown) => thrown);
     expect(`${error.message} ${error.fix}`).toMatch(/^(?!.*hidden).*without credentials/);
   }
   const lone = await configFrom(yard, 'systems: { neo4j: { boltUrl: "bolt://127.0.0.1:1", user: me } }');
   await expect(resolveSystem("neo4j", lone)).rejects.toThrow("only one of user and passwordEnv");
+  for (const [entry, cause] of [
+    ["user: me", "has user but no boltUrl"],
+    ['boltUrl: "bolt://127.0.0.1:1", javaOptions: [-Xmx1g]', "has javaOptions and a boltUrl"],
+  ])
+    await expect(resolveSystem("neo4j", await configFrom(yard, `systems: { neo4j: { ${entry} } }`))).rejects.toThrow(
+      cause,
+    );
 });

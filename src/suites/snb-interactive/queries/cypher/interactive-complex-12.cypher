@@ -1,0 +1,7 @@
+MATCH (:TagClass {name: $tagClassName})<-[:isSubclassOf*0..]-(:TagClass)<-[:hasType]-(tag:Tag)
+WITH collect(DISTINCT tag) AS tags
+MATCH (:Person {id: $personId})-[:knows]-(friend:Person)<-[:hasCreator]-(reply:Message)-[:replyOf]->(post:Message),
+  (post)-[:messageHasTag]->(tag:Tag)
+WHERE post.type = 'Post' AND tag IN tags
+RETURN friend.id, friend.firstName, friend.lastName, collect(DISTINCT tag.name), count(DISTINCT reply) AS replyCount
+ORDER BY replyCount DESC, friend.id LIMIT 20

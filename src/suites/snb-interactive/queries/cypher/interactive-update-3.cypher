@@ -1,0 +1,2 @@
+MATCH (person:Person {id: $personId}), (reply:Message {id: $commentId})
+CREATE (person)-[:likes {creationDate: $creationDate}]->(reply)
