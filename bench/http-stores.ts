@@ -15,9 +15,9 @@ import type { RdfFile } from "../src/systems/system.js";
 import { type Benchmark, type Figure, timed } from "./benchmark.js";
 import { bareClient, figure, interleave, medianOf } from "./round-trip.js";
 
-/** A million triples. With ASSAY_BENCH_SCALE, the ReMark runs are made small too. */
+/** A million triples. With ASSAY_BENCH_SCALE, all else is made small too, for a trial of this file. */
 const SCALE = Number(process.env.ASSAY_BENCH_SCALE ?? 5);
-const SMALL = process.env.ASSAY_BENCH_SCALE ? { scale: SCALE, samples: 2 } : {};
+const SMALL = process.env.ASSAY_BENCH_SCALE ? { scale: SCALE, samples: 2, only: "title-of-document" } : undefined;
 const QUERY = "SELECT ?title WHERE { <urn:document> <urn:title> ?title }";
 const SECONDS = 600;
 const MOST_RATIO = 1.1;
@@ -54,7 +54,7 @@ async function oneRow(name: string, scratch: string): Promise<Figure> {
     if (!(await prepared.send(SECONDS)).body.includes("A title")) throw new Error(`${name} gave no row`);
     const agent = new Agent({ keepAlive: true, maxSockets: 1 });
     const assay = medianOf(async () => (await prepared.send(SECONDS)).seconds);
-    const [ours = [], bare = []] = await interleave([assay, bareClient(store.queryUrl, QUERY, agent)]);
+    const [ours = [], bare = []] = await interleave([assay, bareClient(store.queryUrl, QUERY, agent)], SMALL && 1);
     agent.destroy();
     return figure(`keep-alive node:http, on ${name}`, ours, bare, MOST_RATIO);
   });

@@ -7,7 +7,6 @@ import { resolveSystem } from "../src/systems/registry.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 
 const QUERY = "SELECT ?title WHERE { <urn:document> <urn:title> ?title }";
-const WARM_UP_ROUNDS = 10;
 const ROUNDS = 30;
 const QUERIES = 300;
 const RUNNER_QUERIES = 50;
@@ -73,13 +72,14 @@ function benchmarkRunner(endpoint: string): Contender {
 }
 
 /** Each contender's time in each round. They take turns, and the one that goes first changes. */
-export async function interleave(contenders: readonly Contender[]): Promise<number[][]> {
+export async function interleave(contenders: readonly Contender[], timedRounds = ROUNDS): Promise<number[][]> {
+  const warmUp = Math.floor(timedRounds / 3);
   const rounds = contenders.map((run) => ({ run, seconds: [] as number[] }));
-  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+  for (let round = 0; round < warmUp + timedRounds; round++) {
     const first = round % rounds.length;
     for (const { run, seconds } of [...rounds.slice(first), ...rounds.slice(0, first)]) seconds.push(await run());
   }
-  return rounds.map(({ seconds }) => seconds.slice(WARM_UP_ROUNDS));
+  return rounds.map(({ seconds }) => seconds.slice(warmUp));
 }
 
 export function figure(peer: string, ours: readonly number[], theirs: readonly number[], most: number): Figure {

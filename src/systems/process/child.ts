@@ -26,6 +26,8 @@ const TAIL_LINES = 12;
 const TAIL_LINE_LENGTH = 300;
 /** Of V8 when it runs out of memory, or of a JVM. Dozens of them follow the line that gives the cause. */
 const STACK_FRAME = /^\s*\d+: 0x[0-9a-f]+ |^\t(at \S+\(|\.\.\. \d+ more)/;
+/** A JVM says this even of a variable that we have emptied. */
+const NO_OPTIONS = /Picked up \w+_OPTIONS: $/;
 /** A killed process can take this long to give back many gigabytes. */
 const KILL_SECONDS = 30;
 
@@ -145,7 +147,7 @@ export class Child {
   explain(message: string): string {
     const lines = scrub(stripVTControlCharacters(this.tail()), "echo")
       .split(/[\r\n]+/)
-      .filter((line) => line.trim() !== "" && !STACK_FRAME.test(line))
+      .filter((line) => line.trim() !== "" && !STACK_FRAME.test(line) && !NO_OPTIONS.test(line))
       .slice(-TAIL_LINES)
       .map((line) => `\n  ${line.slice(0, TAIL_LINE_LENGTH)}`);
     return message + (lines.length === 0 ? "" : `; its last messages were:${lines.join("")}`);

@@ -92,7 +92,7 @@ describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others, f
     );
   });
 
-  test.skipIf(missing)("answers ReMark, cold too, with its load, memory and disk", async () => {
+  test.skipIf(missing)("answers ReMark", async () => {
     const { code, stdout } = await runAssay([...REMARK, name]);
     const [run] = JSON.parse(stdout).runs;
     const failed = run.operations.filter(({ outcome }) => outcome !== "correct");
@@ -118,6 +118,7 @@ describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others, f
     const config = await configFrom(yard, `systems: { ${name}: { javaOptions: [-Xmx4m] } }`);
     const { message, exhausted } = await failureOf(yard.start(await resolveSystem(name, config)));
     expect(message).toMatch(/ran out of memory; it had -Xmx4m, so give it a larger -Xmx.*OutOfMemoryError/s);
+    expect(message).not.toContain("Picked up");
     expect([exhausted, yard.left()]).toEqual(["memory", []]);
   });
 });
