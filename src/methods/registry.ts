@@ -19,7 +19,7 @@ export const METHODS = {
     report: "load",
     refusals: {
       tasks: "its operations are kernels, each of which has the whole system to itself",
-      sequence: "its steps depend on each other, so they cannot be dealt out to clients",
+      sequence: "its steps depend on each other, so its answers can be checked only if one client takes them in order",
       driver: "its driver has clients of its own",
     },
     check: levelsOf,

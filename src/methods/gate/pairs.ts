@@ -50,12 +50,16 @@ async function sendPair(
   step: Omit<Step, "plan">,
 ): Promise<Map<Player, number>> {
   // Drawn beforehand, so that this work does not lie between the two.
-  const plans = new Set(players.flatMap((player) => player.plans.get(name) ?? []));
-  const drawn = new Map([...plans].map((plan) => [plan, plan.draw(step.choice)]));
+  const drawn = new Map<Player, ReturnType<OperationPlan["draw"]> | undefined>();
+  for (const player of players) {
+    const [plan, { dialect }] = [player.plans.get(name), player.session];
+    const alike = [...drawn].find(([other]) => other.plans.get(name) === plan && other.session.dialect === dialect);
+    drawn.set(player, alike?.[1] ?? plan?.draw(step.choice, dialect));
+  }
   const seconds = new Map<Player, number>();
   for (const player of players) {
     const plan = player.plans.get(name);
-    const timing = plan && (await player.session.execute({ ...step, plan }, drawn.get(plan) as Operation));
+    const timing = plan && (await player.session.execute({ ...step, plan }, drawn.get(player) as Operation));
     if (timing) seconds.set(player, timing.roundTripSeconds);
   }
   return seconds;

@@ -43,6 +43,12 @@ it("refuses load with updates, and names the way out", async () => {
   ).rejects.toThrow("there is no update to send");
 });
 
+it("gates two systems, each in its own dialect", async () => {
+  const options = { ...reads, only: "BI1", samples: 2, budget: 1 };
+  const { runs } = await experiment("snb-bi", options, [(await serve())[0], "duckdb"], { ledger, method: "gate" });
+  expect(runs.map(({ json }) => json.operations)).toMatchObject([[{ outcome: "correct" }], [{ outcome: "correct" }]]);
+});
+
 it.each([
   ["its reads alone", reads, ["BI1", "BI19a"]],
   ["its updates", { ...reads, readsOnly: false, only: ["BI1", "inserts", "deletes"] }, ["BI1", "inserts", "deletes"]],

@@ -156,8 +156,8 @@ describe.skipIf(!installed && !process.env.CI)("Neo4j", { timeout: 600_000 }, ()
       expect(endings(ladder), ladder.steps.at(-1)?.json.failure?.message).toEqual(["6 green"]);
     });
 
-    describe("in INVA with GDS", () => invaContract(theirs));
-    describe("in INVA without GDS", () => invaContract(plain));
+    describe("in INVA with GDS", () => invaContract(theirs, { brief: true }));
+    describe("in INVA without GDS", () => invaContract(plain, { brief: true }));
 
     test("is left with no node, index or copy", async () => {
       const texts = ["MATCH (n) RETURN n.id", "SHOW RANGE INDEXES", "CALL gds.graph.list() YIELD graphName"];
