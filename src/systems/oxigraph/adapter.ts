@@ -49,8 +49,7 @@ await serveSparql(oxigraphDisclosure(version), {
     if (!(error instanceof Error) || !["RuntimeError", "RangeError"].includes(error.name)) return undefined;
     const cause = `WebAssembly stopped (${error.message}) with a heap of ${Math.round(heap.bytes / MEBIBYTE)} MiB`;
     if (heap.bytes < NEARLY_FULL_BYTES) return { message: cause };
-    const limit =
-      "it cannot grow past 4 GiB, or about 14 million triples, so use less data or oxigraph-server";
+    const limit = "it cannot grow past 4 GiB, or about 14 million triples, so use less data or oxigraph-server";
     return { message: `${cause}; ${limit}`, exhausted: "memory" };
   },
 });
