@@ -14,14 +14,12 @@ const disk = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY }));
 // A disk that fills up half-way through a file.
 vi.mock("node:fs/promises", async (original) => {
   const fs = await original<typeof import("node:fs/promises")>();
-  const open = async (path: string, flags: string) => {
-    const file = await fs.open(path, flags);
-    if (flags !== "wx" || disk.writesLeft-- > 0) return file;
-    await file.write("half a rec");
-    const writeFile = () => Promise.reject(Object.assign(new Error("no space left on device"), { code: "ENOSPC" }));
-    return Object.assign(file, { writeFile });
+  const writeFile = async (path: string, content: string, options?: { flag?: string }) => {
+    if (options?.flag !== "wx" || disk.writesLeft-- > 0) return fs.writeFile(path, content, options);
+    await fs.writeFile(path, "half a rec", options);
+    throw Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
   };
-  return { ...fs, open };
+  return { ...fs, writeFile };
 });
 afterEach(() => {
   disk.writesLeft = Number.POSITIVE_INFINITY;

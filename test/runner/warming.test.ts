@@ -92,7 +92,8 @@ it("warms after the cold times, on parameters that are never timed, until times 
   expect(warmed.warming).toEqual({ seconds: expect.any(Number), requests: expect.any(Number), settled: true });
   expect(warmed.warming.requests).toBe(fresh.log.length - native.log.length);
   expect(fresh.log.slice(0, 3)).toEqual(native.log.slice(0, 3));
-  const reads = fresh.log.filter((text) => text.startsWith("ASK"));
+  // A turn's lead-in repeats the request before it.
+  const reads = fresh.log.filter((text, at) => text.startsWith("ASK") && text !== fresh.log[at - 1]);
   const timed = new Set(reads.slice(-60));
   expect(timed.size).toBe(60);
   expect(reads.slice(0, -60).filter((text) => timed.has(text))).toEqual([]);
@@ -156,7 +157,7 @@ it("warms under load, and fails a run whose only wrong answer came then", async 
   expect(json.warming.requests).toBeGreaterThan(8000);
   const [flaky] = await run([store("flaky", true, jvm, forAWhile)], options);
   expect(flaky.pass).toBe(false);
-  expect(flaky.checks).toContainEqual(expect.objectContaining({ name: "a", outcome: "wrong" }));
+  expect(flaky.operations[0]).toMatchObject({ name: "a", outcome: "wrong", medianSeconds: null });
 });
 
 it("gives both sides of a gate as many requests, so that one that warms later is not slower", async () => {

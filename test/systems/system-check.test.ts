@@ -88,6 +88,8 @@ test("a Python that is missing, or lacks the library, is refused with the fix", 
   const yard = newYard();
   writeFileSync(join(yard.folder, "bare"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
   const config = await configFrom(yard, "systems: { igraph: { binary: ./bare }, networkit: { binary: ./none } }");
-  await expect(resolveSystem("igraph", config)).rejects.toMatchObject({ fix: expect.stringContaining("pip install") });
+  await expect(resolveSystem("igraph", config)).rejects.toMatchObject({
+    fix: expect.stringContaining("assay systems install igraph"),
+  });
   await expect(resolveSystem("networkit", config)).rejects.toThrow("there is no program");
 });

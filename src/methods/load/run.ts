@@ -34,8 +34,8 @@ interface Ended extends Partial<Driven>, Pick<RunResult, "started" | "loadAverag
   readonly taints: readonly string[];
   /** The operations that were never asked for. */
   readonly skipped: readonly OperationResult[];
-  /** Those that failed while the store was warmed. */
-  readonly spoilt?: readonly OperationResult[];
+  /** What failed while the store was warmed. That counts as it would in the level's own warm-up. */
+  readonly spoilt?: Pick<RunResult, "operations" | "samples">;
 }
 
 function skipped({ name }: OperationPlan, outcome: OperationResult["outcome"], message: string): OperationResult {
@@ -43,11 +43,12 @@ function skipped({ name }: OperationPlan, outcome: OperationResult["outcome"], m
 }
 
 function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[]): RunResult {
-  const { level, log, strain, started, windowSeconds = level.durationSeconds } = ended;
+  const { level, log, spoilt, strain, started, windowSeconds = level.durationSeconds } = ended;
   const results = log?.results();
   const cause = store.checks.find(({ outcome }) => isFailure(outcome));
   const operations = plans.map(
     (plan) =>
+      spoilt?.operations.find(({ name }) => name === plan.name) ??
       results?.get(plan.name) ??
       ended.skipped.find(({ name }) => name === plan.name) ??
       skipped(
@@ -56,16 +57,14 @@ function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[
         `not run, because ${cause?.name ?? "an earlier request"} failed`,
       ),
   );
-  const samples = log?.samples ?? [];
+  const samples = [...(spoilt?.samples ?? []).map((sample) => ({ ...sample })), ...(log?.samples ?? [])];
   const taints = [...ended.taints];
   if (samples.some(({ outcome }) => !isTimed(outcome))) {
     taints.push("some requests failed, so the others did not meet the full load");
   }
   if (taints.length > 0) for (const sample of samples) sample.tainted = true;
   const load = { level, windowSeconds, strain };
-  const unseen = (ended.spoilt ?? []).filter(({ name }) => !isFailure(results?.get(name)?.outcome ?? "correct"));
-  const checks = [...store.checks, ...unseen.map(({ name, outcome, explanation }) => ({ name, outcome, explanation }))];
-  return { ...store, started, loadAverage: ended.loadAverage, checks, operations, samples, taints, load };
+  return { ...store, started, loadAverage: ended.loadAverage, operations, samples, taints, load };
 }
 
 /** The operations that cannot be run. A mix with a part missing is another mix, so a system offers all of it or none. */
@@ -119,7 +118,10 @@ async function* levelsOn(session: Session, options: LoadRunOptions): AsyncGenera
     await warm();
     const results = plans.filter((plan) => session.tally.hasEnded(plan)).map((plan) => session.tally.result(plan));
     const begun = {
-      spoilt: results.filter(({ outcome }) => isFailure(outcome)),
+      spoilt: {
+        operations: results.filter(({ outcome }) => isFailure(outcome)),
+        samples: session.tally.samples.filter(({ outcome }) => isFailure(outcome)),
+      },
       level,
       started: new Date(),
       loadAverage: idleLoad,

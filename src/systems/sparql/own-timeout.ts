@@ -14,7 +14,7 @@ const OXIGRAPH = /The SPARQL operation has been cancelled\s*$/;
 const REFUSALS: Readonly<Record<number, readonly RegExp[]>> = {
   // QLever's JSON also repeats the query, and has the same status for one that was cancelled by hand.
   429: [/"exception":\s*"[^"]*timed out/],
-  500: [/^Virtuoso S1T00 Error/, BLAZEGRAPH, OXIGRAPH],
+  500: [/^Virtuoso S1T(00|AT) Error/, BLAZEGRAPH, OXIGRAPH],
   // Fuseki, then RDF4J and GraphDB.
   503: [/query timed out/i, /Query evaluation took too long/],
 };

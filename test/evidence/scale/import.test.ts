@@ -51,7 +51,7 @@ describe("importing scale evidence", async () => {
   it("marks it imported, on unverified data, as one ladder", async () => {
     const catalogue = await Catalogue.open(ledger);
     const steps = storedSteps(catalogue);
-    expect(steps).toMatchObject(Array(2).fill({ imported: true, systemName: "graphforge", batch: steps[0]?.batch }));
+    expect(steps).toMatchObject(Array(2).fill({ imported: "true", systemName: "graphforge", batch: steps[0]?.batch }));
     expect((await auditLedger(catalogue, [])).map(({ rule }) => rule)).toEqual(["data-unverified", "data-unverified"]);
   });
 

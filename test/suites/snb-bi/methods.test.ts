@@ -23,12 +23,13 @@ it("checks every answer under load, in each system's own dialect", async () => {
 
 it("finds a wrong answer to a call that was answered rightly before", async () => {
   let seen = 0;
-  const [system] = await serve(
+  const [endpoint] = await serve(
     when(
       ({ text }) => text.includes("lengthCategory") && ++seen === 5,
       editRows(() => []),
     ),
   );
+  const system = { ...endpoint, jit: false };
   const { runs } = await experiment("snb-bi", { ...reads, only: "BI1", rate: 20, duration: 0.5 }, [system], { ledger });
   expect(runs[0]?.json).toMatchObject({ operations: [{ outcome: "wrong" }], load: { failed: 1 } });
 });

@@ -31,7 +31,7 @@ export function writeManualFiles(endpoint: string) {
         { builtin: "oxigraph" },
       ]),
     ),
-    ...Object.fromEntries(["ligra", "spark"].map((name) => [name, { builtin: "reference" }])),
+    ...Object.fromEntries(["ligra", "spark", "neo4j"].map((name) => [name, { builtin: "reference" }])),
     archive: { queryUrl: endpoint },
   };
   const edgeList = lines((source, target) => `${source} ${target}`);

@@ -137,6 +137,7 @@ describe("failures", () => {
     ["QLever", 429, '{\n  "exception": "Operation timed out. Last operation: Sort",\n  "query": "ASK {}"\n}'],
     ["QLever, midway", 200, ROWS + QLEVER],
     ["Virtuoso", 500, "Virtuoso S1T00 Error SR171: Transaction timed out\n\nSPARQL query:"],
+    ["Virtuoso 7.2.16", 500, "Virtuoso S1TAT Error Query did not complete due to ANYTIME timeout."],
     ["Virtuoso, midway", 206, `${ROWS}]}}`, { "x-sql-state": "S1TAT" }],
     ["Oxigraph", 500, "The SPARQL operation has been cancelled"],
     ["Oxigraph, midway", 200, `${ROWS}The SPARQL operation has been cancelled`],
