@@ -6,7 +6,7 @@ import type { ComparisonJson } from "../src/experiments/comparisons.js";
 import { run } from "../src/experiments/library.js";
 import type { Benchmark } from "./benchmark.js";
 
-const EXPERIMENTS = { unlike: 4, twins: 10 };
+const EXPERIMENTS = { unlike: 3, twins: 5 };
 /** Short requests suffer most from cold caches. */
 const ONLY = ["title-of-document", "documents-by-series", "citation-chain", "coauthors", "remove-triple"];
 
@@ -20,7 +20,7 @@ function spanOf(values: readonly number[]): string {
 export const interleaving: Benchmark = async (scratch) => {
   const config = join(scratch, "assay.yaml");
   await writeFile(config, "systems:\n  twin:\n    builtin: oxigraph\n");
-  const options = { scale: [0.1], quick: true, only: ONLY, config, ledger: join(scratch, "ledger") };
+  const options = { scale: [0.1], only: ONLY, config, ledger: join(scratch, "ledger") };
   const compared = async (other: string, seed: number, inTurn = false): Promise<ComparisonJson> => {
     const [first] = (await run("remark", { ...options, system: ["oxigraph", other], seed, inTurn })).comparisons ?? [];
     if (!first) throw new Error("the experiment gave no comparison");
