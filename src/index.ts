@@ -1,9 +1,13 @@
-import { recordRemarkData } from "./curation/remark-data.js";
+import type { z } from "zod";
+import { type Output, recordGenerated } from "./curation/generated-data.js";
+import { findGenerator, type GeneratorName, type RDF_GENERATORS } from "./curation/rdf-generators.js";
+import { remarkGenerator } from "./datasets/remark/generate.js";
 import { loadModel } from "./datasets/remark/model.js";
 import { remarkData } from "./datasets/remark/remark-data.js";
 import type { DatasetJson, RunJson } from "./evidence/json.js";
 import { run } from "./experiments/library.js";
 import { type InLedger, watched } from "./experiments/watched.js";
+import { readOptions } from "./options/schema.js";
 
 export type { StoredDataset } from "./curation/stored-datasets.js";
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
@@ -31,11 +35,13 @@ export interface DataOptions extends InLedger {
   readonly model?: string;
 }
 
-export interface GenerateOptions extends DataOptions {
-  readonly out?: string;
-  readonly formats?: readonly ("ntriples" | "parquet")[];
-  readonly gzip?: boolean;
-}
+export interface GenerateOptions extends DataOptions, Output {}
+
+export type GenerateRdfOptions<Name extends GeneratorName> = InLedger &
+  Output &
+  (Awaited<ReturnType<(typeof RDF_GENERATORS)[Name]>> extends { generator: { options: infer Schema } }
+    ? z.input<Schema>
+    : never);
 
 export interface RunOptions extends DataOptions {
   /** A built-in name, an endpoint's URL, or a name from the configuration file. */
@@ -51,12 +57,24 @@ export interface RunOptions extends DataOptions {
 
 /** As `assay generate remark`. */
 export function generateRemark(options: GenerateOptions): Promise<DatasetJson> {
-  const { scale = 1, seed = "1", formats = ["ntriples"], gzip = false, out } = options;
-  return watched("generating", options, async (ledger, { signal, onProgress: tell }) => {
+  const { scale = 1, seed = "1", formats, gzip, out } = options;
+  return watched("generating", options, async (ledger, watch) => {
     const model = await loadModel(options.model);
-    const onProgress = (done: number, total: number): void => tell("writing", done, total);
-    const output = { out, formats, gzip, signal, onProgress };
-    return (await recordRemarkData(ledger, model, remarkData(model, { scale, seed }), output)).json;
+    const generator = remarkGenerator(remarkData(model, { scale, seed }), model);
+    return (await recordGenerated(ledger, generator, { out, formats, gzip, ...watch })).json;
+  });
+}
+
+/** As `assay generate` for the data of one of the SPARQL benchmarks. */
+export function generateRdf<Name extends GeneratorName>(
+  name: Name,
+  options: GenerateRdfOptions<Name>,
+): Promise<DatasetJson> {
+  const { formats, gzip, out } = options;
+  return watched("generating", options, async (ledger, watch) => {
+    const manifest = await findGenerator(name);
+    const generator = await manifest.make(readOptions(manifest.options, Object.fromEntries(Object.entries(options))));
+    return (await recordGenerated(ledger, generator, { out, formats, gzip, ...watch })).json;
   });
 }
 

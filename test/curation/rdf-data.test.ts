@@ -2,11 +2,12 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
+import { recordGenerated } from "../../src/curation/generated-data.js";
 import { recordRdfData } from "../../src/curation/rdf-data.js";
-import { recordRemarkData } from "../../src/curation/remark-data.js";
 import { storedDataset } from "../../src/curation/stored-datasets.js";
 import { writeCopy } from "../../src/datasets/rdf/copy.js";
 import { hashSources } from "../../src/datasets/rdf/files.js";
+import { remarkGenerator } from "../../src/datasets/remark/generate.js";
 import { loadModel } from "../../src/datasets/remark/model.js";
 import { remarkData } from "../../src/datasets/remark/remark-data.js";
 import { activityRecord } from "../../src/evidence/build.js";
@@ -90,7 +91,11 @@ it("warns when a title or DOI stands for other content too", async () => {
 it("knows an exported ReMark file for the dataset that was generated", async () => {
   const [ledger, model] = [new Ledger(scratch()), await loadModel(undefined)];
   const data = remarkData(model, { scale: 0.01, seed: "1" });
-  const made = await recordRemarkData(ledger, model, data, { out: scratch(), formats: ["ntriples"], gzip: true });
+  const made = await recordGenerated(ledger, remarkGenerator(data, model), {
+    out: scratch(),
+    formats: ["ntriples"],
+    gzip: true,
+  });
   const { json } = await recordRdfData(ledger, made.written.files[0]?.path ?? "");
   expect(json).toMatchObject({ id: made.json.id, title: made.json.title, duplicates: 0 });
 });

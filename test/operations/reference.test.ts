@@ -274,3 +274,86 @@ describe("what the reference cannot know", () => {
     });
   });
 });
+
+describe("where the data spells values in two ways", () => {
+  const data = `:a :n 7, 007 ; :d 1.5, 1.50 ; :big 123456789012345678901 . :b :n 8 ; :d 2.5 . :c :n 08 ; :m 9 .`;
+  cases(data, {
+    // A store that merges integers and keeps decimals apart gives the second answer, which no extreme gives.
+    "SELECT ?v { :a ?p ?v }": {
+      "?v | 7 | 007 | 1.5 | 1.50 | 123456789012345678901": "correct",
+      "?v | 7 | 1.5 | 1.50 | 123456789012345678901": "unchecked",
+      "?v | 7 | 1.5 | 123456789012345678901": "correct",
+      "?v | 7 | 1.5 | 9223372036854775807": "wrong",
+      "?v | 7 | 1.5 | 1.50": "wrong",
+      "?v | 1.5 | 123456789012345678901": "wrong",
+      "?v | 7 | 1.5 | 123456789012345678901 | 123456789012345678901": "wrong",
+      "?v | 7 | 1.5 | 123456789012345678901 | 3": "wrong",
+    },
+    "SELECT (COUNT(*) AS ?v) { :a ?p ?o }": { "?v | 4": "unchecked", "?v | 2": "wrong", "?v | 6": "wrong" },
+    "SELECT ?s (COUNT(*) AS ?v) { ?s ?p ?o } GROUP BY ?s": {
+      "?s ?v | :a , 4 | :b , 2 | :c , 2": "unchecked",
+      "?s ?v | :a , 4 | :b , 1 | :c , 2": "wrong",
+      "?s ?v | :a , 4 | :b , 2": "wrong",
+      "?s ?v | :b , 2 | :c , 2": "wrong",
+    },
+    "SELECT (SUM(?o) AS ?v) { :a :n|:d ?o }": { "?v | 10.0": "unchecked", "?v": "wrong" },
+    "SELECT ?s ?t { ?s :n ?n . ?t :n ?n }": {
+      "?s ?t | :a , :a | :a , :a | :b , :b | :c , :c | :b , :c | :c , :b": "unchecked",
+      "?s ?t | :a , :a | :c , :c | :b , :c | :c , :b": "wrong",
+      "?s ?t | :a , :a | :b , :b | :c , :c | :a , :b": "wrong",
+    },
+    "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) > 3 && COUNT(*) < 6)": {
+      "?s | :a": "correct",
+      "?s": "correct",
+    },
+    "SELECT ?v { :a ?p ?v } ORDER BY ?v LIMIT 2 OFFSET 2": {
+      "?v | 7 | 7": "correct",
+      "?v | 7 | 123456789012345678901": "unchecked",
+      "?v | 123456789012345678901 | 7": "wrong",
+    },
+    "SELECT ?v { :a ?p ?v } ORDER BY DESC(?v) LIMIT 4": {
+      "?v | 123456789012345678901 | 7 | 1.5 | 1.50": "unchecked",
+      "?v | 9223372036854775807 | 7 | 1.5 | 1.50": "wrong",
+    },
+  });
+});
+
+describe("what the standard leaves open convicts no store, and a dropped row does", () => {
+  const data = `:a :price "10.10"^^:USD ; :f "0.1"^^xsd:float ; :n 1 . :b :price "20.25"^^:USD ; :f "0.7"^^xsd:float ; :n 1 .
+    :c :n 0 .`;
+  cases(data, {
+    "SELECT ?s (xsd:string(?p) AS ?v) { ?s :price ?p }": {
+      '?s ?v | :a , "10.10" | :b , "20.25"': "correct",
+      "?s ?v | :a , - | :b , -": "unchecked",
+      '?s ?v | :a , "10.10"': "wrong",
+    },
+    "SELECT ?s (?f * 3 / 7 AS ?v) { ?s :f ?f }": {
+      '?s ?v | :a , "0.042857144"^^xsd:float | :b , "0.3"^^xsd:float': "correct",
+      '?s ?v | :a , "0.0428571"^^xsd:float | :b , "0.29999998"^^xsd:float': "correct",
+      '?s ?v | :b , "0.3"^^xsd:float': "wrong",
+    },
+    "SELECT ?s { ?s :n ?n } ORDER BY ?n LIMIT 2": {
+      "?s | :c | :a": "correct",
+      "?s | :c | :b": "correct",
+      "?s | :a | :b": "wrong",
+      "?s | :c": "wrong",
+    },
+  });
+});
+
+it("states may branch, and are asked about in any order", () => {
+  const evaluator = new Evaluator(datasetOf(`${PROLOGUE} :a :n 1 .`));
+  const updates = {
+    one: "INSERT DATA { :a :n 2 }",
+    two: "DELETE WHERE { :a :n ?n }",
+    three: "INSERT DATA { :a :n 3 }",
+  };
+  for (const [id, update] of Object.entries(updates)) {
+    evaluator.learn({ id, update: PROLOGUE + update, before: id === "one" ? undefined : "one" });
+  }
+  const sizeAt = (state?: string) => {
+    const ruling = evaluator.rule({ text: "SELECT * { ?s ?p ?o }" }, state);
+    return "expected" in ruling && ruling.expected.form === "select" && (ruling.expected.stretches[0]?.size ?? 0);
+  };
+  expect(["two", "three", undefined, "one", "two"].map(sizeAt)).toEqual([0, 3, 1, 2, 0]);
+});

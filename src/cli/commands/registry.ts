@@ -36,7 +36,8 @@ export const COMMANDS: readonly Register[] = [
   ),
   lazy("generate", "write a synthetic dataset", async () => {
     const { generateGraph500, generateSmooth, generateNetwork } = await import("./generate-graph.js");
-    return [(await import("./generate-remark.js")).generateRemark, generateGraph500, generateSmooth, generateNetwork];
+    const { generateRemark, generateRdf } = await import("./generate-rdf.js");
+    return [generateRemark, generateRdf, generateGraph500, generateSmooth, generateNetwork];
   }),
   lazy("dataset", "import, list, show, derive or write datasets", async () => [
     (await import("./dataset-import.js")).datasetImport,

@@ -2,6 +2,7 @@ import { InputError } from "../../errors.js";
 import { text } from "../../terms.js";
 import { Bytes, TextTable } from "../bytes.js";
 import type { CodeWriter } from "../model/spelling.js";
+import type { Chunk } from "../rdf-generator.js";
 import {
   type ClassPlan,
   type LiteralPlan,
@@ -12,13 +13,6 @@ import {
   RDF_TYPE,
   termOf,
 } from "./plan.js";
-
-/** A run of whole instances. Its memory is used again for the chunk after the next. */
-export interface Chunk {
-  readonly bytes: Buffer;
-  readonly triples: number;
-  readonly instances: number;
-}
 
 const CHUNK_BYTES = 1 << 20;
 const MAX_INSTANCE_BYTES = 100e6;
@@ -33,27 +27,27 @@ const END = " .\n";
 type LineWriter = (out: Bytes, index: number) => number;
 
 /** The N-Triples stream: the axioms, then each class's instances in order. It spells what `describe` returns. */
-export function* ntriplesChunks(plan: Plan): Generator<Chunk> {
+export function* ntriplesChunks(plan: Plan): Generator<Chunk & { bytes: Buffer }> {
   const capacity = CHUNK_BYTES + Math.max(...plan.classes.map(maxBytesOf));
   let [out, spare] = [new Bytes(capacity), new Bytes(capacity)];
   const axioms = Buffer.from(plan.axioms.map((triple) => triple.join(" ") + END).join(""));
-  yield { bytes: axioms, triples: plan.axioms.length, instances: 0 };
+  yield { bytes: axioms, triples: plan.axioms.length, steps: 0 };
   for (const owner of plan.classes) {
     const write = instanceWriter(owner);
     for (let start = 0; start < owner.count; ) {
       const chunk = fill(out, write, start, owner.count);
       yield chunk;
-      start += chunk.instances;
+      start += chunk.steps;
       [out, spare] = [spare, out];
     }
   }
 }
 
-function fill(out: Bytes, write: LineWriter, start: number, count: number): Chunk {
+function fill(out: Bytes, write: LineWriter, start: number, count: number): Chunk & { bytes: Buffer } {
   let triples = 0;
   let index = start;
   for (out.length = 0; index < count && out.length < CHUNK_BYTES; index++) triples += write(out, index);
-  return { bytes: out.contents(), triples, instances: index - start };
+  return { bytes: out.contents(), triples, steps: index - start };
 }
 
 /** No instance of the class takes more bytes. */

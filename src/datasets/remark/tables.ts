@@ -1,24 +1,27 @@
 import * as arrow from "apache-arrow";
 import { InputError } from "../../errors.js";
+import { type Field, tableOfRows, tableOfVectors } from "../literal-column.js";
 import { fixedPoint } from "../model/spelling.js";
+import type { GraphTable } from "../rdf-generator.js";
 import { maxBytesOf } from "./ntriples.js";
 import { type ClassPlan, type LiteralPlan, type NodePlan, type Plan, type ReferencePlan, termOf } from "./plan.js";
 
-/** One table of the property graph. */
-export interface GraphTable {
-  /** The class's name; for an edge table, followed by the property's, with dots between. */
-  readonly name: string;
-  readonly instances: number;
-  readonly instancesPerBatch: number;
-  readonly rowsPerGroup: number;
-  /** The rows of the instances from `start` up to `end`. */
-  batch(start: number, end: number): arrow.Table;
-}
+type Column = Field<number>;
 
-interface Column {
-  readonly name: string;
-  readonly type: arrow.DataType;
-  cell(index: number): unknown;
+/** @param batch gives the rows of the instances from `start` up to `end` */
+function inBatches(
+  name: string,
+  { instances, instancesPerBatch, rowsPerGroup }: Record<"instances" | "instancesPerBatch" | "rowsPerGroup", number>,
+  batch: (start: number, end: number) => arrow.Table,
+): GraphTable {
+  function* batches(advance: (steps: number) => void): Generator<arrow.Table> {
+    for (let start = 0; start < instances; start += instancesPerBatch) {
+      const end = Math.min(instances, start + instancesPerBatch);
+      yield batch(start, end);
+      advance(end - start);
+    }
+  }
+  return { name, steps: instances, rowsPerGroup, batches };
 }
 
 /** A property that is not a nested node, with the way to it from the instance. */
@@ -81,28 +84,11 @@ function nodeTable(owner: ClassPlan, leaves: readonly Leaf[]): GraphTable {
     );
   }
   const instancesPerBatch = Math.min(BATCH_INSTANCES, Math.ceil(BATCH_BYTES / maxBytesOf(owner)));
-  return {
-    name: owner.name,
-    instances: owner.count,
-    instancesPerBatch,
-    rowsPerGroup: 16 * instancesPerBatch,
-    batch(start, end) {
-      const vectors = columns.map(({ name, type, cell }) => {
-        const builder = arrow.makeBuilder({ type, nullValues: [null] });
-        for (let index = start; index < end; index++) builder.append(cell(index));
-        return [name, builder.finish().toVector()] as const;
-      });
-      return tableOf(vectors);
-    },
-  };
-}
-
-/** Every batch must have the same schema, whether or not it happens to hold a null. */
-function tableOf(columns: readonly (readonly [string, arrow.Vector])[]): arrow.Table {
-  const fields = columns.map(([name, vector]) => new arrow.Field(name, vector.type, true));
-  const children = columns.map(([, vector]) => vector.data[0] as arrow.Data);
-  const data = arrow.makeData({ type: new arrow.Struct(fields), length: children[0]?.length, children });
-  return new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data));
+  const sizes = { instances: owner.count, instancesPerBatch, rowsPerGroup: 16 * instancesPerBatch };
+  return inBatches(owner.name, sizes, (start, end) => {
+    const indexes = Array.from({ length: end - start }, (_, at) => start + at);
+    return tableOfRows(indexes, columns);
+  });
 }
 
 function columnsOf({ steps, property, codes }: Leaf): Column[] {
@@ -142,25 +128,21 @@ function cellsOf({ form, spelling }: LiteralPlan): Cells {
 }
 
 function edgeTable(owner: ClassPlan, { steps, property, codes }: Leaf): GraphTable {
-  return {
-    name: [owner.name, ...steps].join("."),
-    instances: owner.count,
-    instancesPerBatch: Math.ceil(131_072 / Math.max(1, property.maxCount)),
-    rowsPerGroup: 1 << 20,
-    batch(start, end) {
-      const sources = new BigInt64Array((end - start) * property.maxCount);
-      const targets = new BigInt64Array(sources.length);
-      let rows = 0;
-      for (let index = start; index < end; index++) {
-        for (const target of codes(index)) {
-          sources[rows] = BigInt(index);
-          targets[rows++] = BigInt(target);
-        }
+  const instancesPerBatch = Math.ceil(131_072 / Math.max(1, property.maxCount));
+  const sizes = { instances: owner.count, instancesPerBatch, rowsPerGroup: 1 << 20 };
+  return inBatches([owner.name, ...steps].join("."), sizes, (start, end) => {
+    const sources = new BigInt64Array((end - start) * property.maxCount);
+    const targets = new BigInt64Array(sources.length);
+    let rows = 0;
+    for (let index = start; index < end; index++) {
+      for (const target of codes(index)) {
+        sources[rows] = BigInt(index);
+        targets[rows++] = BigInt(target);
       }
-      return tableOf([
-        ["source", arrow.makeVector(sources.subarray(0, rows))],
-        ["target", arrow.makeVector(targets.subarray(0, rows))],
-      ]);
-    },
-  };
+    }
+    return tableOfVectors([
+      ["source", arrow.makeVector(sources.subarray(0, rows))],
+      ["target", arrow.makeVector(targets.subarray(0, rows))],
+    ]);
+  });
 }

@@ -8,7 +8,7 @@ import { Worker } from "node:worker_threads";
 import { codeOf } from "../../errors.js";
 import { packageFile, packageVersion } from "../../package.js";
 import type { RdfFile } from "../session.js";
-import type { Errand, Question, Ruling } from "./question.js";
+import { type Errand, type Question, type Ruling, type State, stateAfter } from "./question.js";
 import { Shelf } from "./shelf.js";
 
 /** The evaluator's budget. One request may also take as long as the systems' timeout. */
@@ -17,7 +17,7 @@ export const BUDGET = {
   /** Half the machine's memory, and at most 8 GiB. */
   bytes: Math.min(totalmem() / 2, 8 * 2 ** 30),
   /** What a triple takes at most, in memory and in time, with a wide margin. */
-  bytesPerTriple: 400,
+  bytesPerTriple: 300,
   secondsPerTriple: 1e-4,
 };
 
@@ -60,11 +60,11 @@ function codeHash(): string {
  */
 export class Reference {
   readonly #shelf: Shelf;
-  readonly #history: string[] = [];
   /** Requests that were past the budget. Another day, on a quieter machine, they may not be. */
   readonly overruns = new Map<string, { readonly refusal: string }>();
-  #state: string;
-  #thread: { readonly worker: Worker; sent: number } | undefined;
+  /** That which `apply` has led to. */
+  state: State | undefined;
+  #thread: { readonly worker: Worker; readonly sent: Set<string> } | undefined;
   #idle: NodeJS.Timeout | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -73,21 +73,33 @@ export class Reference {
     private readonly options: ReferenceOptions,
   ) {
     this.#shelf = new Shelf(options.cache);
-    this.#state = `${codeHash()} ${data.hash}`;
   }
 
-  /** Applies an update for good. All earlier questions must have been answered. */
+  /** Why it has no answer to any question, if the data is more than it holds. */
+  get tooLarge(): string | undefined {
+    const most = Math.floor(BUDGET.bytes / BUDGET.bytesPerTriple);
+    const over = `the data is over the ${most.toLocaleString("en-US")} triples that it holds on this machine`;
+    return this.#size > most ? over : undefined;
+  }
+
+  get #size(): number {
+    return this.data.file.triples + (this.data.file.named?.quads ?? 0);
+  }
+
+  /** Applies an update for all later questions that name no state. */
   apply(update: string): void {
-    this.#history.push(update);
-    this.#state = hash("sha256", `${this.#state} ${update}`);
+    this.state = stateAfter(this.state, update);
   }
 
   /** What is right. It rejects only on an interrupt or a fault of our own. */
-  ask(question: Question): Promise<Ruling> {
+  ask({ state = this.state, ...question }: Question): Promise<Ruling> {
     const { text, after, spelling, rdfs = false, whole = false } = question;
-    const key = hash("sha256", JSON.stringify([this.#state, text, after, spelling, rdfs, whole]));
+    const key = hash(
+      "sha256",
+      JSON.stringify([codeHash(), this.data.hash, state?.id, text, after, spelling, rdfs, whole]),
+    );
     const ruling = this.#queue.then(
-      () => this.overruns.get(key) ?? this.#shelf.get<Ruling>(key) ?? this.#work(key, question),
+      () => this.overruns.get(key) ?? this.#shelf.get<Ruling>(key) ?? this.#work(key, question, state),
     );
     this.#queue = ruling.catch(() => {});
     return ruling;
@@ -101,32 +113,29 @@ export class Reference {
     await thread?.worker.terminate();
   }
 
-  async #work(key: string, question: Question): Promise<Ruling> {
+  async #work(key: string, question: Question, state: State | undefined): Promise<Ruling> {
     const { file } = this.data;
     const { signal, timeoutSeconds } = this.options;
-    const size = file.triples + (file.named?.quads ?? 0);
-    const most = Math.floor(BUDGET.bytes / BUDGET.bytesPerTriple);
-    if (size > most)
-      return { refusal: `the data is over the ${most.toLocaleString("en-US")} triples that it holds on this machine` };
+    if (this.tooLarge) return { refusal: this.tooLarge };
     signal.throwIfAborted();
     clearTimeout(this.#idle);
     const allowed = Math.max(BUDGET.seconds, timeoutSeconds);
     const reads = !this.#thread || question.spelling || question.rdfs;
-    this.#thread ??= { worker: this.#start(), sent: 0 };
+    this.#thread ??= { worker: this.#start(), sent: new Set() };
     const { worker, sent } = this.#thread;
-    const updates = this.#history.slice(sent);
-    const seconds = allowed * (updates.length > 0 ? 2 : 1) + (reads ? size * BUDGET.secondsPerTriple : 0);
+    const states = [];
+    for (let one = state; one && !sent.has(one.id); one = one.before) {
+      states.push({ ...one, before: one.before?.id });
+      sent.add(one.id);
+    }
+    const seconds = allowed * (states.length > 0 ? 2 : 1) + (reads ? this.#size * BUDGET.secondsPerTriple : 0);
     const late = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
-      this.#thread.sent += updates.length;
       worker.ref();
-      worker.postMessage({ files: [file.path, file.named?.path], updates, question } satisfies Errand);
+      worker.postMessage({ files: [file.path, file.named?.path], states, state: state?.id, question } satisfies Errand);
       const [serialised] = await once(worker, "message", { signal: AbortSignal.any([signal, late]) });
       worker.unref();
-      this.#idle = setTimeout(
-        () => void this.stop(),
-        IDLE_SECONDS * 1000 * (this.#history.length > 0 ? 100 : 1),
-      ).unref();
+      this.#idle = setTimeout(() => void this.stop(), IDLE_SECONDS * 1000 * (sent.size > 0 ? 100 : 1)).unref();
       this.#shelf.put(key, serialised);
       return deserialize(serialised);
     } catch (error) {

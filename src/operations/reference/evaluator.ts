@@ -11,7 +11,7 @@ import { applyUpdates, doubtsOf, modify, type Store, stateOf } from "../../refer
 import { within } from "../../reference/sparql/variables.js";
 import type { Term } from "../../terms.js";
 import { condensed, KEPT_ROWS, poolSizeOf } from "../expected.js";
-import { type Question, type Ruling, STATE_QUERIES } from "./question.js";
+import { type Errand, type Question, type Ruling, STATE_QUERIES } from "./question.js";
 
 const SPELLINGS = { values: canonical, numbers: byValue };
 const RDF_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
@@ -50,16 +50,23 @@ function seesEntailments(update: Update, dataset: Dataset, entailed: Dataset): b
 
 /** The indexed gear on one dataset, in each of the ways in which a store may keep it. */
 export class Evaluator {
-  /** The updates whose changes remain. */
-  readonly history: string[] = [];
-  readonly #stores = new Map<Question["spelling"], { store: Store; applied: number }>();
-  readonly #closures = new WeakMap<Dataset, Dataset>();
+  /** By id. The data as loaded has none. */
+  readonly #states = new Map<string | undefined, Errand["states"][number]>();
+  /** The states that were asked about, by spelling and id. They share most of their triples. */
+  readonly #stores = new Map<string, Store>();
+  /** The latest for each spelling. */
+  readonly #closures = new Map<Question["spelling"], { readonly of: Dataset; readonly is: Dataset }>();
 
   constructor(private readonly loaded: Dataset) {}
 
-  rule(question: Question): Ruling {
+  learn(state: Errand["states"][number]): void {
+    this.#states.set(state.id, state);
+  }
+
+  /** @param state the id of one that it has learnt */
+  rule(question: Question, state?: string): Ruling {
     try {
-      return this.#rule(question);
+      return this.#rule(question, state);
     } catch (error) {
       if (error instanceof Unanswerable) return { refusal: error.message };
       // A string, a list or the stack has reached the size that JavaScript allows.
@@ -68,11 +75,11 @@ export class Evaluator {
     }
   }
 
-  #rule({ text, after, spelling, rdfs, whole }: Question): Ruling {
+  #rule({ text, after, spelling, rdfs, whole }: Question, state?: string): Ruling {
     const options = { spelling: spelling && SPELLINGS[spelling] };
-    const current = this.#current(spelling);
+    const current = this.#storeAt(state, spelling);
     const updates = after === undefined ? [] : parseUpdate(after, options);
-    const store = rdfs ? this.#entailedAfter(updates, current) : applyUpdates(updates, current, indexed);
+    const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, indexed);
     const graphs = (["default", "named"] as const).find((one) => STATE_QUERIES[one] === text);
     const query = graphs && after !== undefined ? undefined : parseQuery(text, options);
     const allowed: Allowed = query
@@ -85,26 +92,31 @@ export class Evaluator {
     return { expected, notes: query && sizeOf(allowed) === 0 ? lacking(query, store.dataset) : [] };
   }
 
-  #current(spelling: Question["spelling"]): Store {
+  #storeAt(id: string | undefined, spelling: Question["spelling"]): Store {
     const respell = spelling && SPELLINGS[spelling];
-    const held = this.#stores.get(spelling) ?? {
-      store: { dataset: respell ? respelt(this.loaded, respell) : this.loaded },
-      applied: 0,
-    };
-    this.#stores.set(spelling, held);
-    for (; held.applied < this.history.length; held.applied++) {
-      held.store = applyUpdates(
-        parseUpdate(this.history[held.applied] as string, { spelling: respell }),
-        held.store,
-        indexed,
-      );
+    const keyOf = (state?: string): string => `${spelling} ${state}`;
+    if (!this.#stores.has(keyOf())) {
+      this.#stores.set(keyOf(), { dataset: respell ? respelt(this.loaded, respell) : this.loaded });
     }
-    return held.store;
+    const updates: string[] = [];
+    let known = id;
+    while (!this.#stores.has(keyOf(known))) {
+      const { before, update } = this.#states.get(known) as Errand["states"][number];
+      updates.push(update);
+      known = before;
+    }
+    const store = updates.reduceRight(
+      (before, update) => applyUpdates(parseUpdate(update, { spelling: respell }), before, indexed),
+      this.#stores.get(keyOf(known)) as Store,
+    );
+    this.#stores.set(keyOf(id), store);
+    return store;
   }
 
-  #entailedAfter(updates: readonly Update[], before: Store): Store {
-    const entailed = this.#closures.get(before.dataset) ?? mapGraphs(before.dataset, rdfsClosure);
-    this.#closures.set(before.dataset, entailed);
+  #entailedAfter(updates: readonly Update[], before: Store, spelling: Question["spelling"]): Store {
+    const latest = this.#closures.get(spelling);
+    const entailed = latest?.of === before.dataset ? latest.is : mapGraphs(before.dataset, rdfsClosure);
+    this.#closures.set(spelling, { of: before.dataset, is: entailed });
     if (updates.length === 0) return { ...before, dataset: entailed };
     const sees = updates.some((update) => seesEntailments(update, before.dataset, entailed));
     const doubt = sees ? "an update may or may not see entailed triples" : before.doubt;

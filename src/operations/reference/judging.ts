@@ -1,9 +1,14 @@
-import { type Expected, exampleAnswer } from "../expected.js";
+import type { Allowed } from "../../reference/sparql/allowed.js";
+import { keywordsOf } from "../../sparql-tokens.js";
+import { type Expected, exampleAnswer, KEPT_ROWS } from "../expected.js";
 import { judgeAnswer, judgeReading, unchecked, withNotes } from "../judge.js";
 import type { Verdict } from "../reply.js";
-import type { Reading } from "../standard.js";
+import type { Reading, Standard } from "../standard.js";
 import type { Reference } from "./client.js";
+import { latitudeOf } from "./latitude.js";
 import type { Question } from "./question.js";
+import { isUnexplained } from "./respelling.js";
+import { openStandard } from "./standards.js";
 import { tagsDiffer } from "./tag-case.js";
 
 const KEEPS_VALUES = "the answer of a store that keeps values and not their spellings";
@@ -12,6 +17,28 @@ const KEEPS_VALUES = "the answer of a store that keeps values and not their spel
 function differ(one: Expected, other: Expected): boolean {
   if (one.form === "digest") return other.form !== "digest" || other.summary.digest !== one.summary.digest;
   return judgeAnswer(exampleAnswer(one), other).outcome === "wrong";
+}
+
+/** Whether the updates before a question compute or negate, so that what they write may depend on spellings in any way. */
+function followsIntricate({ after, state }: Question): boolean {
+  const updates = [after ?? ""];
+  for (let one = state; one; one = one.before) updates.push(one.update);
+  return updates.some((update) => keywordsOf(update).some((word) => /^(AS|MINUS|EXISTS|OPTIONAL|HAVING)$/.test(word)));
+}
+
+/** For an answer that is wrong in each way of keeping spellings that the reference knows, where those ways differ. */
+async function mayBeRespelt(reference: Reference, question: Question, read: Reading): Promise<boolean> {
+  if (followsIntricate({ ...question, state: question.state ?? reference.state })) return true;
+  const ways: Allowed[] = [];
+  for (const spelling of [undefined, "values", "numbers"] as const) {
+    const ruling = await reference.ask({ ...question, spelling, whole: true });
+    if ("refusal" in ruling || ruling.expected.form === "digest") return true;
+    ways.push(ruling.expected);
+  }
+  const answer = await read({ keepRows: KEPT_ROWS.most });
+  if (answer.form === "summary") return true;
+  const ordered = await openStandard(latitudeOf(question.text), "")(async () => answer);
+  return ordered.outcome !== "wrong" && !isUnexplained(question.text, answer, ways as [Allowed]);
 }
 
 /** The verdict of the reference evaluator, or why it has none. */
@@ -26,7 +53,7 @@ export async function judgeByReference(
   if (verdict.outcome !== "wrong") return withNotes(verdict, ruling.notes);
 
   // RDF has no such licence, but most stores keep 410.5 for 410.50, and that shows in counts, joins and texts.
-  let shows = false;
+  let [explained, shows] = [false, false];
   for (const spelling of ["values", "numbers"] as const) {
     const other = await reference.ask({ ...question, spelling });
     if ("refusal" in other) continue;
@@ -34,9 +61,10 @@ export async function judgeByReference(
     if (second.outcome === "correct" && spelling === "values") {
       return { ...second, deviations: [...second.deviations, KEEPS_VALUES] };
     }
-    shows ||= second.outcome !== "wrong" || differ(other.expected, ruling.expected);
+    explained ||= second.outcome !== "wrong";
+    shows ||= differ(other.expected, ruling.expected) || differ(ruling.expected, other.expected);
   }
-  if (shows)
+  if (explained || (shows && (await mayBeRespelt(reference, question, read))))
     return unchecked(
       await read({ keepRows: 0 }),
       "the answer depends on which spellings of a value a store keeps apart",
@@ -47,4 +75,14 @@ export async function judgeByReference(
   if (ruling.expected.form !== "digest") return verdict;
   const whole = await reference.ask({ ...question, whole: true });
   return "refusal" in whole ? verdict : judgeReading(read, whole.expected);
+}
+
+/** `judgeByReference`, where a refusal leaves the answer unchecked unless it breaks its own ORDER BY or LIMIT. */
+export function referenceStandard(reference: Reference, question: Question): Standard {
+  const note = `compared with the reference${question.rdfs ? ", on the RDFS closure" : ""}`;
+  return async (read) => {
+    const ruled = await judgeByReference(reference, question, read);
+    if (!("refusal" in ruled)) return withNotes(ruled, [note]);
+    return openStandard(latitudeOf(question.text), `the reference has no answer: ${ruled.refusal}`)(read);
+  };
 }

@@ -1,9 +1,25 @@
+import { hash } from "node:crypto";
 import type { Expected } from "../expected.js";
+
+/** The data after some updates. States never change, and several may follow from one. */
+export interface State {
+  /** Of all the updates in their order. */
+  readonly id: string;
+  readonly before?: State;
+  readonly update: string;
+}
+
+/** @param before undefined for the data as loaded */
+export function stateAfter(before: State | undefined, update: string): State {
+  return { id: hash("sha256", `${before?.id} ${update}`), before, update };
+}
 
 /** What the reference evaluator is asked. */
 export interface Question {
   /** A query. */
   readonly text: string;
+  /** By default, the one that `Reference.apply` has led to. */
+  readonly state?: State;
   /** An update that comes first, and whose changes do not remain. */
   readonly after?: string;
   /**
@@ -29,7 +45,9 @@ export const STATE_QUERIES = {
 /** To the worker, which answers with a serialised `Ruling`. */
 export interface Errand {
   readonly files: readonly [triples: string, quads?: string];
-  /** The lasting updates that it has not been sent yet. */
-  readonly updates: readonly string[];
-  readonly question: Question;
+  /** The states that it has not been sent yet. */
+  readonly states: readonly { readonly id: string; readonly before?: string; readonly update: string }[];
+  /** The id of the question's state. */
+  readonly state?: string;
+  readonly question: Omit<Question, "state">;
 }

@@ -8,8 +8,8 @@ import type { Errand } from "./question.js";
 let evaluator: Evaluator | undefined;
 
 prepareParser();
-parentPort?.on("message", ({ files, updates, question }: Errand) => {
+parentPort?.on("message", ({ files, states, state, question }: Errand) => {
   evaluator ??= new Evaluator(loadDataset(...files));
-  for (const update of updates) evaluator.history.push(update);
-  parentPort?.postMessage(serialize(evaluator.rule(question)));
+  for (const one of states) evaluator.learn(one);
+  parentPort?.postMessage(serialize(evaluator.rule(question, state)));
 });

@@ -53,9 +53,8 @@ export function mapGraphs(dataset: Dataset, map: (graph: Graph) => Graph): Datas
 /** The dataset as a store has it that keeps each literal in this spelling. */
 export function respelt(dataset: Dataset, spelling: (term: Term) => Term): Dataset {
   const { dictionary } = dataset.default;
-  const ids = Int32Array.from(
-    { length: dictionary.size },
-    (_, id) => id && dictionary.add(spelling(dictionary.term(id))),
+  const ids = Int32Array.from({ length: dictionary.size }, (_, id) =>
+    id && dictionary.isTyped(id) ? dictionary.add(spelling(dictionary.term(id))) : id,
   );
   if (ids.every((to, from) => to === from)) return dataset;
   return mapGraphs(dataset, (graph) => new Graph(dictionary).plus(graph.ids().map((id) => ids[id] as number)));

@@ -20,6 +20,8 @@ function hashOf({ buffer, view }: Bytes, start: number, end: number): number {
 /** The terms that have been made into strings and are found again without hashing their bytes. */
 const MOST_REMEMBERED = 4_000_000;
 
+const [QUOTE, ANGLE] = [34, 62];
+
 /** Numbers terms from 1. It keeps their bytes, and makes a string only of those that a query meets. */
 export class Dictionary {
   #text = new Bytes(Buffer.allocUnsafe(1024));
@@ -39,6 +41,12 @@ export class Dictionary {
     return (
       this.#terms[id] ?? this.#remember(this.#text.buffer.toString("utf8", this.#ends[id - 1], this.#ends[id]), id)
     );
+  }
+
+  /** Whether a term is a literal with a datatype. It makes no string. */
+  isTyped(id: number): boolean {
+    const { buffer } = this.#text;
+    return buffer[this.#ends[id - 1] as number] === QUOTE && buffer[(this.#ends[id] as number) - 1] === ANGLE;
   }
 
   /** -1 for a term that it lacks, which matches nothing. */

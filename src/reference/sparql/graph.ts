@@ -67,20 +67,23 @@ function lowerBound(ids: Int32Array, first: number, a: number, b: number, c: num
 export class Graph {
   /**
    * @param blocks disjoint, and each more than twice the size of the next
+   * @param gone triples of the blocks that it lacks, so that a small deletion copies nothing large
    * @param optional further triples, which a store that reasons may or may not show
    */
   constructor(
     readonly dictionary: Dictionary,
     private readonly blocks: readonly Block[] = [],
+    private readonly gone?: Graph,
     readonly optional?: Graph,
   ) {}
 
   get size(): number {
-    return this.blocks.reduce((sum, [spo]) => sum + spo.length / 3, 0);
+    return this.blocks.reduce((sum, [spo]) => sum + spo.length / 3, 0) - (this.gone?.size ?? 0);
   }
 
   ids(): Int32Array {
-    return joined(this.blocks.map(([spo]) => spo));
+    const [all, gone] = [joined(this.blocks.map(([spo]) => spo)), this.gone];
+    return gone ? keeping(all, (at) => !gone.#has(all, at)) : all;
   }
 
   triples(): Triple[] {
@@ -96,6 +99,7 @@ export class Graph {
     const a = first === 0 ? s : first === 1 ? p : o;
     const b = first === 0 ? p : first === 1 ? o : s;
     const c = first === 0 ? o : 0;
+    const lacking = this.gone?.match(s, p, o) ?? 0;
     let count = 0;
     for (const block of this.blocks) {
       const ids = block[first];
@@ -103,45 +107,42 @@ export class Graph {
       const end = a ? lowerBound(ids, first, b ? a : a + 1, !b || c ? b : b + 1, c && c + 1) : ids.length;
       count += (end - start) / 3;
       if (!visit) continue;
-      for (let at = start; at < end; at += 3) visit(ids[at] as number, ids[at + 1] as number, ids[at + 2] as number);
+      for (let at = start; at < end; at += 3) {
+        if (lacking > 0 && (this.gone as Graph).#has(ids, at)) continue;
+        visit(ids[at] as number, ids[at + 1] as number, ids[at + 2] as number);
+      }
     }
-    return count;
+    return count - lacking;
   }
 
   plus(ids: Ids): Graph {
     const all = ids instanceof Int32Array ? ids : Int32Array.from(ids);
-    const isNew = (at: number): boolean => !this.match(all[at] as number, all[at + 1] as number, all[at + 2] as number);
-    let added = this.blocks.length > 0 ? keeping(all, isNew) : all;
-    if (added.length === 0) return this;
+    const [stored, left] = [new Graph(this.dictionary, this.blocks), this.gone?.minus(all)];
+    const gone = left?.size ? left : undefined;
+    let added = this.blocks.length > 0 ? keeping(all, (at) => !stored.#has(all, at)) : all;
+    if (added.length === 0) return gone === this.gone ? this : new Graph(this.dictionary, this.blocks, gone);
     const blocks = [...this.blocks];
     while ((blocks.at(-1)?.[0].length ?? Number.POSITIVE_INFINITY) <= 2 * added.length) {
       added = joined([(blocks.pop() as Block)[0], added]);
     }
-    return new Graph(this.dictionary, [...blocks, blockOf(added, this.dictionary.size)]);
+    return new Graph(this.dictionary, [...blocks, blockOf(added, this.dictionary.size)], gone);
   }
 
   minus(ids: Ids): Graph {
-    const gone = new Graph(this.dictionary).plus(ids).ids();
-    const without = (sorted: Int32Array, first: number): Int32Array => {
-      const marked = new Set<number>();
-      for (let at = 0; at < gone.length; at += 3) {
-        const key = [0, 1, 2].map((step) => gone[at + ((first + step) % 3)]) as [number, number, number];
-        const found = lowerBound(sorted, first, ...key);
-        if ([0, 1, 2].every((column) => sorted[found + column] === gone[at + column])) marked.add(found);
-      }
-      if (marked.size === 0) return sorted;
-      const cuts = [-3, ...Int32Array.from(marked).sort(), sorted.length];
-      return joined(cuts.slice(1).map((end, at) => sorted.subarray((cuts[at] as number) + 3, end)));
-    };
-    const blocks = this.blocks.map(([spo, pos, osp]): Block => [without(spo, 0), without(pos, 1), without(osp, 2)]);
-    return new Graph(
-      this.dictionary,
-      blocks.filter(([spo]) => spo.length > 0),
-    );
+    const all = Int32Array.from(ids);
+    const held = keeping(all, (at) => this.#has(all, at));
+    if (held.length === 0) return this;
+    const gone = (this.gone ?? new Graph(this.dictionary)).plus(held);
+    const rest = new Graph(this.dictionary, this.blocks, gone);
+    return gone.size * 8 > rest.size ? new Graph(this.dictionary).plus(rest.ids()) : rest;
   }
 
   withOptional(optional: Graph): Graph {
-    return new Graph(this.dictionary, this.blocks, optional);
+    return new Graph(this.dictionary, this.blocks, this.gone, optional);
+  }
+
+  #has(ids: Int32Array, at: number): boolean {
+    return this.match(ids[at] as number, ids[at + 1] as number, ids[at + 2] as number) > 0;
   }
 }
 

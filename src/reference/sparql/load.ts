@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { fromRdfJs, type RdfJsTerm, type Term } from "../../terms.js";
+import { fromRdfJs, type RdfJsTerm, type Term, XSD } from "../../terms.js";
 import { TurtleParser } from "../../turtle-parser.js";
 import { type Dataset, DEFAULT, emptyDataset, withGraphs } from "./dataset.js";
 import { Bytes } from "./dictionary.js";
@@ -54,8 +54,18 @@ function literalIn(written: string): Term {
   return fromRdfJs(quad?.object as RdfJsTerm);
 }
 
+const AS_STRING = Buffer.from(`^^<${XSD}string>`);
+
+/** Whether the term that ends here has the datatype that a plain literal has anyway. */
+function endsInString(piece: Buffer, end: number): boolean {
+  for (let back = 1; back <= AS_STRING.length; back++) {
+    if (piece[end - back] !== AS_STRING[AS_STRING.length - back]) return false;
+  }
+  return true;
+}
+
 /**
- * Reads files that we wrote ourselves: one statement on a line, with one space between its terms, and no `xsd:string`.
+ * Reads files that we wrote ourselves: one statement on a line, with one space between its terms.
  * @param quads the named graphs, as N-Quads
  */
 export function loadDataset(triples: string, quads?: string): Dataset {
@@ -78,9 +88,10 @@ export function loadDataset(triples: string, quads?: string): Dataset {
         const graph = path === quads ? dictionary.idOf(bytes, fourth, end - 2, true) : 0;
         const escaped = backslash >= 0 && backslash < end;
         if (escaped) backslash = piece.indexOf(BACKSLASH, end);
+        const stop = endsInString(piece, fourth - 1) ? fourth - 1 - AS_STRING.length : fourth - 1;
         const object = escaped
-          ? dictionary.add(literalIn(piece.toString("utf8", third, fourth - 1)))
-          : dictionary.idOf(bytes, third, fourth - 1, true);
+          ? dictionary.add(literalIn(piece.toString("utf8", third, stop)))
+          : dictionary.idOf(bytes, third, stop, true);
         const list = lists.get(graph) ?? (lists.set(graph, new IdList()).get(graph) as IdList);
         list.push(
           dictionary.idOf(bytes, start, second - 1, true),

@@ -1,9 +1,9 @@
 import { withNotes } from "../../operations/judge.js";
 import type { Aftermath, Request } from "../../operations/operation.js";
+import { latitudeOf } from "../../operations/reference/latitude.js";
 import { STATE_QUERIES } from "../../operations/reference/question.js";
 import type { Probe, Standard } from "../../operations/standard.js";
 import { tripleCount } from "../../runner/count.js";
-import { latitudeOf } from "./latitude.js";
 import { type Candidate, type Case, type Judges, standardFor } from "./references.js";
 import { oracleFailed } from "./sources.js";
 

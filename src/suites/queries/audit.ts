@@ -3,10 +3,9 @@ import { counted } from "../../counted.js";
 import type { Answer } from "../../operations/answer.js";
 import { alignRows } from "../../operations/check.js";
 import { difference } from "../../operations/difference.js";
-import { unchecked } from "../../operations/judge.js";
 import type { Request, Row } from "../../operations/operation.js";
 import type { Reference } from "../../operations/reference/client.js";
-import { judgeByReference } from "../../operations/reference/judging.js";
+import { referenceStandard } from "../../operations/reference/judging.js";
 import { type Question, STATE_QUERIES } from "../../operations/reference/question.js";
 import { TRIPLE_COLUMNS } from "../../reference/sparql/allowed.js";
 import { byValue } from "../../reference/sparql/literals.js";
@@ -34,11 +33,7 @@ function compare(session: Session, reference: Reference, question: Question): Pr
     connection,
     {
       request,
-      async standard(read) {
-        const ruled = await judgeByReference(reference, { ...question, rdfs: connection.entails }, read);
-        if (!("refusal" in ruled)) return ruled;
-        return unchecked(await read({ keepRows: 0 }), `the reference has no answer: ${ruled.refusal}`);
-      },
+      standard: referenceStandard(reference, { ...question, rdfs: connection.entails }),
     },
     bulkSeconds,
   );

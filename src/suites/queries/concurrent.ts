@@ -1,6 +1,8 @@
 import { sha256 } from "../../evidence/record.js";
 import type { Write } from "../../operations/operation.js";
 import type { Reference } from "../../operations/reference/client.js";
+import { latitudeOf } from "../../operations/reference/latitude.js";
+import { openStandard } from "../../operations/reference/standards.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import { DEFAULT } from "../../reference/sparql/dataset.js";
 import type { ConcurrentUpdates } from "../../runner/concurrent.js";
@@ -10,8 +12,6 @@ import type { Entry } from "./folder.js";
 import { EVERYTHING, footprintOf, meet, readsOfQuery, writesOf } from "./footprint.js";
 import type { Change } from "./history.js";
 import { type Instances, requestOf } from "./instances.js";
-import { latitudeOf } from "./latitude.js";
-import { openStandard } from "./standards.js";
 import { planOf } from "./workload.js";
 
 /** Different requests of each update, after which they repeat. */

@@ -1,11 +1,12 @@
 // The quads that a request may read and write, as far as its algebra shows. Whatever is in doubt counts as touched.
+
+import { VOLATILE } from "../../operations/reference/latitude.js";
 import { type Node, type Path, type Pattern, Unanswerable, type Update } from "../../reference/sparql/algebra.js";
 import { DEFAULT } from "../../reference/sparql/dataset.js";
 import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js";
 import { predicatesOf } from "../../reference/sparql/paths.js";
 import { partsOf, within } from "../../reference/sparql/variables.js";
 import type { Term } from "../../terms.js";
-import { VOLATILE } from "./latitude.js";
 
 /** Some quads. A place that is undefined holds any term. */
 export type Region = readonly [subject?: Term, predicate?: Term, object?: Term, graph?: Term];

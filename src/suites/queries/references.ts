@@ -4,12 +4,12 @@ import { judgeReading, withNotes } from "../../operations/judge.js";
 import type { Request } from "../../operations/operation.js";
 import type { Reference } from "../../operations/reference/client.js";
 import { judgeByReference } from "../../operations/reference/judging.js";
+import { type Latitude, latitudeOf } from "../../operations/reference/latitude.js";
 import type { Shelf } from "../../operations/reference/shelf.js";
+import { expectedFrom, openStandard } from "../../operations/reference/standards.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Reading, Standard } from "../../operations/standard.js";
-import { type Latitude, latitudeOf } from "./latitude.js";
 import { askOracle, type Claim, type Oracle, readExpected, widen } from "./sources.js";
-import { expectedFrom, openStandard } from "./standards.js";
 
 /** Those who can be asked what is right, before any system is timed. */
 export interface Judges {

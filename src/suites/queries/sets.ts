@@ -1,7 +1,7 @@
 import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../../errors.js";
-import { tryParse } from "./latitude.js";
+import { tryParse } from "../../operations/reference/latitude.js";
 import { sendable } from "./lexical.js";
 import { delimitersOf, type Line, linesOf } from "./lines.js";
 import { opensRequest, requestsIn } from "./split.js";

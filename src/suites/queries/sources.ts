@@ -4,13 +4,13 @@ import type { Answer } from "../../operations/answer.js";
 import { KEPT_ROWS } from "../../operations/expected.js";
 import { judgeAnswer } from "../../operations/judge.js";
 import type { Request } from "../../operations/operation.js";
+import type { Latitude } from "../../operations/reference/latitude.js";
+import { expectedFrom, scanOptionsOf, type Wider, widerQuery } from "../../operations/reference/standards.js";
 import { type Reply, SystemFailure } from "../../operations/reply.js";
 import { type QueryForm, scanReply } from "../../operations/scan.js";
 import { SPILL, Spill } from "../../operations/spill.js";
 import type { Summary } from "../../operations/standard.js";
 import { ANSWER_TYPES } from "./folder.js";
-import type { Latitude } from "./latitude.js";
-import { expectedFrom, scanOptionsOf, type Wider, widerQuery } from "./standards.js";
 import { extensionOf } from "./text.js";
 
 /** A system that holds the data and is asked for its answers. Its faults are thrown as `SystemFailure`s. */

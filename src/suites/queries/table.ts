@@ -1,10 +1,10 @@
 import { distance } from "fastest-levenshtein";
 import { InputError, messageOf } from "../../errors.js";
 import type { Parameters } from "../../operations/operation.js";
+import { tryParse } from "../../operations/reference/latitude.js";
 import { prefixesOf, tokenise } from "../../sparql-tokens.js";
 import { type Term, text } from "../../terms.js";
 import type { QueryFile } from "./folder.js";
-import { tryParse } from "./latitude.js";
 import { variablesOf } from "./lexical.js";
 import { delimitersOf, type Line, linesOf } from "./lines.js";
 import { doubtIn } from "./numbers.js";

@@ -1,16 +1,17 @@
 import { resolve } from "node:path";
+import { referenceFor, samplingOf } from "../../curation/judged-trial.js";
 import { InputError, someOf } from "../../errors.js";
 import { activityRecord } from "../../evidence/build.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { named } from "../../evidence/rdf.js";
 import { idOf, sha256 } from "../../evidence/record.js";
-import { Reference } from "../../operations/reference/client.js";
 import { Shelf } from "../../operations/reference/shelf.js";
-import type { OperationPlan, Sampling, Workload } from "../../operations/workload.js";
+import type { OperationPlan, Workload } from "../../operations/workload.js";
 import { chooseOperations } from "../../operations/workload.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import { rdfTrial } from "../../runner/query-trial.js";
 import type { SessionOptions } from "../../runner/session.js";
+import { SystemOracle } from "../../runner/system-oracle.js";
 import type { System } from "../../systems/system.js";
 import { concurrentUpdates } from "./concurrent.js";
 import { type Entry, readQueries } from "./folder.js";
@@ -18,7 +19,6 @@ import { type Instances, instancesOf } from "./instances.js";
 import type { QueriesOptions } from "./manifest.js";
 import { manifest } from "./manifest.js";
 import type { Candidate } from "./references.js";
-import { SystemOracle } from "./system-oracle.js";
 import { readTable } from "./table.js";
 import { operationsOf, planOf } from "./workload.js";
 
@@ -35,14 +35,6 @@ export interface QueriesTrial extends QueryTrial {
 
 const NO_DATA = "it needs --data, and there is no expected file";
 const REFUSED = "updates are sent to an endpoint that the harness did not start only with --data and --allow-updates";
-
-/** Fewer than ReMark's, since a user's query may take seconds, and an update costs a reload. */
-function samplingOf({ quick, samples }: Given): Sampling {
-  return {
-    warmUp: { small: Math.min(quick ? 2 : 5, samples ?? Number.POSITIVE_INFINITY), large: 0 },
-    timed: { small: samples ?? (quick ? 6 : 30), large: samples ?? 6 },
-  };
-}
 
 async function recordData(
   ledger: Ledger,
@@ -120,8 +112,7 @@ export async function queriesTrial(ledger: Ledger, options: Given): Promise<Quer
   const store = new SystemOracle(first, recorded.file, { ...options, timeoutSeconds, leftovers: ledger.leftovers });
   const { file, dataset } = recorded;
   const cache = ledger.path("cache", "answers");
-  const referee =
-    file && (() => new Reference({ file, hash: String(dataset.contentHash) }, { ...options, timeoutSeconds, cache }));
+  const referee = file && (() => referenceFor({ file, json: dataset }, timeoutSeconds, { ...options, ledger }));
   const reference = referee?.() ?? NO_DATA;
   const judges = { reference, shelf: new Shelf(cache), namesGraphs: file?.named !== undefined };
   const planners: ((candidate: Candidate) => OperationPlan)[] = [];

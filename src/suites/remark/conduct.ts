@@ -1,12 +1,12 @@
-import { recordRemarkData } from "../../curation/remark-data.js";
+import { generatedData } from "../../curation/generated-data.js";
+import { referenceFor } from "../../curation/judged-trial.js";
 import type { RemarkData } from "../../datasets/remark/data.js";
+import { remarkGenerator } from "../../datasets/remark/generate.js";
 import type { RemarkModel } from "../../datasets/remark/model.js";
 import { loadModel } from "../../datasets/remark/model.js";
 import { remarkData } from "../../datasets/remark/remark-data.js";
 import { InputError } from "../../errors.js";
-import { Reference } from "../../operations/reference/client.js";
 import { underEntailment } from "../../operations/reference/entailed.js";
-import type { RdfFile } from "../../operations/session.js";
 import type { OperationPlan, Sampling } from "../../operations/workload.js";
 import { chooseOperations } from "../../operations/workload.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
@@ -33,26 +33,20 @@ export function samplingOf({ quick, samples }: Pick<RemarkOptions, "quick" | "sa
   };
 }
 
-/** The data is generated afresh, which costs little more than checking a cached copy would. */
 export async function remarkTrial(
   model: RemarkModel,
   data: RemarkData,
   options: RemarkOptions,
-  { ledger, signal, during, say }: Setting,
+  setting: Setting,
 ): Promise<QueryTrial> {
   const { quick = false, preloaded, exportWorkload: folder } = options;
   const workload = remarkWorkload(data);
   const [operations, sampling] = [chooseOperations(workload, options.only), samplingOf(options)];
-  const { written, evidence, json } = await during("generating", (observer) => {
-    const onProgress = (done: number, all: number): void => observer.step(done, all, "");
-    return recordRemarkData(ledger, model, data, { formats: ["ntriples"], gzip: false, signal, onProgress });
-  });
-  const file: RdfFile = { path: written.files[0]?.path ?? "", format: "ntriples", triples: written.triples };
-  say(`${written.title}: ${written.triples.toLocaleString("en")} triples`);
+  const { written, evidence, json, file } = await generatedData(remarkGenerator(data, model), setting);
   if (folder) {
     const { exportWorkload } = await import("./export.js");
     const { files } = await exportWorkload({ ...workload, operations }, sampling, written, folder);
-    say(`wrote the workload to ${folder} (${files} files); its data is ${file.path}`);
+    setting.say(`wrote the workload to ${folder} (${files} files); its data is ${file.path}`);
   }
   let entailed: readonly OperationPlan[] | undefined;
   return rdfTrial({
@@ -66,8 +60,7 @@ export async function remarkTrial(
     timeoutSeconds: options.timeout,
     plansFor({ entails }) {
       if (!entails) return operations;
-      const asked = { cache: ledger.path("cache", "answers"), timeoutSeconds: 0, signal };
-      const reference = new Reference({ file, hash: written.contentHash }, asked);
+      const reference = referenceFor({ file, json }, 0, setting);
       entailed ??= operations.map((plan) => underEntailment(plan, reference));
       return entailed;
     },

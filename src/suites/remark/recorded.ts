@@ -1,11 +1,11 @@
 /* What a recorded run of ReMark says of its options and its data. */
 
-import { GENERATOR_VERSION, generateRemark } from "../../datasets/remark/generate.js";
+import { GENERATOR_VERSION, remarkGenerator } from "../../datasets/remark/generate.js";
 import { loadModel, parseModel } from "../../datasets/remark/model.js";
 import { remarkData } from "../../datasets/remark/remark-data.js";
-import { InputError } from "../../errors.js";
 import { endingsOf, numbersAt } from "../../evidence/findings.js";
 import type { Pointer } from "../../evidence/rdf.js";
+import { regenerating } from "../generated.js";
 import type { RdfOf, Recorded, Repeat } from "../suite.js";
 
 const ORIGIN = "prov:wasInformedBy";
@@ -34,27 +34,18 @@ async function withoutRecipe(run: Pointer): Promise<Recorded> {
   return { options, inputs: sha256 ? [{ option: "model", name: "model.ttl", sha256, bytes: 0, kept: true }] : [] };
 }
 
+const generated = regenerating("remark", GENERATOR_VERSION, async ({ seed, parameters, model: turtle }) => {
+  const usual = await loadModel();
+  const model =
+    turtle === undefined || turtle === usual.turtle ? usual : await parseModel(turtle, "the recorded model");
+  return remarkGenerator(remarkData(model, { scale: Number(parameters.scale), seed }), model);
+});
+
+export const rdfOf: RdfOf = generated.rdfOf;
+
 export const repeat: Repeat = async (runs, recorded) => {
   const [run] = runs;
   if (run?.at(ORIGIN, "assay:generator") !== "remark") return recorded;
-  const version = run.at(ORIGIN, "assay:generatorVersion");
-  if (version !== GENERATOR_VERSION) {
-    const fix = `use the release that made it, graph-assay ${run.at("assay:harnessVersion")}`;
-    throw new InputError(`its generator's version is ${version}, and this release has ${GENERATOR_VERSION}`, fix);
-  }
-  const { options, inputs } = recorded ?? (await withoutRecipe(run));
+  const { options, inputs } = (await generated.repeat(runs, recorded)) ?? (await withoutRecipe(run));
   return { options: { ...options, scale: numbersAt(runs, "assay:scale") }, inputs };
-};
-
-export const rdfOf: RdfOf = async (run, { ledger }, { out, signal }) => {
-  const own = await ownModelOf(run);
-  const model = await (own ? parseModel(ledger.readBlob(own).toString(), ledger.blobPath(own)) : loadModel());
-  const data = remarkData(model, {
-    scale: Number(run.settings(ORIGIN, "assay:parameter").scale),
-    seed: run.at(ORIGIN, "assay:seed") ?? "",
-  });
-  const made = await generateRemark(data, model, { formats: ["ntriples"], gzip: false, out, signal });
-  return made.contentHash === run.at("assay:dataset", "assay:contentHash")
-    ? { path: made.files[0]?.path ?? "", format: "ntriples", triples: made.triples }
-    : `graph-assay ${run.at("assay:harnessVersion")} generates it`;
 };

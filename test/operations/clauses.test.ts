@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { sortKeysIn } from "../../../src/suites/queries/clauses.js";
-import { latitudeOf } from "../../../src/suites/queries/latitude.js";
-import { widerQuery } from "../../../src/suites/queries/standards.js";
+import { sortKeysIn } from "../../src/operations/reference/clauses.js";
+import { latitudeOf } from "../../src/operations/reference/latitude.js";
+import { widerQuery } from "../../src/operations/reference/standards.js";
 
 const wider = (query: string) =>
   widerQuery(latitudeOf(query), { form: "select", variables: ["s"], rows: [["<urn:a>"]] }, 9);

@@ -1,15 +1,5 @@
 // What one right answer, from a file or another store, and the query's text say about all the right answers.
 import { hash } from "node:crypto";
-import type { Answer } from "../../operations/answer.js";
-import { alignRows, wrongSize } from "../../operations/check.js";
-import { shortDiff } from "../../operations/difference.js";
-import { summaryOf } from "../../operations/digest.js";
-import { condensed, type Expected, KEPT_ROWS } from "../../operations/expected.js";
-import { rowsIn, SPARE_ROWS, unchecked } from "../../operations/judge.js";
-import { distinctRows } from "../../operations/judge-rows.js";
-import type { Row } from "../../operations/operation.js";
-import type { Leeway, ScanOptions, Standard, Summary } from "../../operations/standard.js";
-import { asWritten, fitOrder } from "../../operations/stretches.js";
 import {
   type Allowed,
   type Cell,
@@ -23,6 +13,16 @@ import { booleanTerm, lexicalOf, numericOf } from "../../reference/sparql/litera
 import { LEAST_PLACE, near, unknown } from "../../reference/sparql/open.js";
 import { arrange } from "../../reference/sparql/order.js";
 import type { Term } from "../../terms.js";
+import type { Answer } from "../answer.js";
+import { alignRows, wrongSize } from "../check.js";
+import { shortDiff } from "../difference.js";
+import { summaryOf } from "../digest.js";
+import { condensed, type Expected, KEPT_ROWS } from "../expected.js";
+import { rowsIn, SPARE_ROWS, unchecked } from "../judge.js";
+import { distinctRows } from "../judge-rows.js";
+import type { Row } from "../operation.js";
+import type { Leeway, ScanOptions, Standard, Summary } from "../standard.js";
+import { asWritten, fitOrder } from "../stretches.js";
 import { widened } from "./clauses.js";
 import type { Latitude, SortKey } from "./latitude.js";
 
@@ -35,7 +35,7 @@ const LEAST_SUM = 1e-3;
 const limitOf = ({ select }: Latitude): number => select?.limit ?? Number.POSITIVE_INFINITY;
 
 /** Whether LIMIT or OFFSET may have left rows out of an answer of this size. */
-const wasCut = (latitude: Latitude, size: number): boolean =>
+export const wasCut = (latitude: Latitude, size: number): boolean =>
   Boolean(latitude.select?.offset) || size >= limitOf(latitude);
 
 export const scanOptionsOf = ({ leeways, select }: Latitude, keepRows: number): ScanOptions => ({

@@ -1,16 +1,15 @@
-import { InputError } from "../../errors.js";
-import type { Request } from "../../operations/operation.js";
-import { type Reply, SystemFailure } from "../../operations/reply.js";
-import type { RdfFile } from "../../operations/session.js";
-import { checkCount } from "../../runner/rdf-checks.js";
-import type { RunOptions } from "../../runner/run.js";
-import { Run } from "../../runner/run.js";
-import type { Session, SessionOptions } from "../../runner/session.js";
-import type { System } from "../../systems/system.js";
-import type { Oracle } from "./sources.js";
+import { InputError } from "../errors.js";
+import type { Request } from "../operations/operation.js";
+import { type Reply, SystemFailure } from "../operations/reply.js";
+import type { RdfFile } from "../operations/session.js";
+import type { System } from "../systems/system.js";
+import { checkCount } from "./rdf-checks.js";
+import type { RunOptions } from "./run.js";
+import { Run } from "./run.js";
+import type { Session, SessionOptions } from "./session.js";
 
 /** A system that is asked before any run, outside any clock. It starts when it is first needed. */
-export class SystemOracle implements Oracle {
+export class SystemOracle {
   readonly name: string;
   #run?: Run;
   /** What must be put right before the next request. */

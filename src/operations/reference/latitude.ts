@@ -1,9 +1,9 @@
-import type { Leeway, Leeways } from "../../operations/standard.js";
 import type { Expression, Pattern, Query, Select, Slot } from "../../reference/sparql/algebra.js";
 import { type Parsed, parseForServer } from "../../reference/sparql/parser/parse.js";
 import { mentioned, partsOf, within } from "../../reference/sparql/variables.js";
 import { keywordsOf } from "../../sparql-tokens.js";
 import { text as literal } from "../../terms.js";
+import type { Leeway, Leeways } from "../standard.js";
 import { sortKeysIn, type WrittenKey } from "./clauses.js";
 
 export interface SortKey extends WrittenKey {
@@ -22,6 +22,8 @@ export interface Latitude {
   readonly spelt?: readonly string[];
   /** The variables that any expression gives their values, where floats and doubles are rounded. */
   readonly computed?: readonly string[];
+  /** The answer's variables. */
+  readonly shown?: readonly string[];
   readonly select?: Select & { readonly text: string; readonly reduced: boolean };
   /** The ORDER BY keys, up to the first that any value will do for. */
   readonly keys: readonly SortKey[];
@@ -138,6 +140,7 @@ function selectLatitude(text: string, { select, variables }: Query, open: OpenVa
     leeways: new Map([...open.known].map(([slot, leeway]) => [variables[slot] as string, leeway])),
     spelt: namesOf(open.bindings.flatMap(({ slot, expression }) => (calledBy(expression) === "str" ? slot : []))),
     computed: namesOf(open.bindings.map(({ slot }) => slot)),
+    shown: namesOf(select.slots),
     select: { ...select, text, reduced: select.repeats === "reduced" },
     keys,
   };
