@@ -5,8 +5,11 @@ import type { Warming } from "../evidence/run.js";
 import type { OperationLabel, OperationPlan, Sampling } from "../operations/workload.js";
 import type { Allowance, Askable, Session } from "./session.js";
 
-/** The first look at the times comes after either. HotSpot's last compiler takes a method up at 5,000 calls. */
-const FIRST_LOOK = { declared: { requests: 5000, seconds: 15 }, unknown: { requests: 500, seconds: 2 } } as const;
+/**
+ * The first look at the times comes after either. HotSpot's last compiler takes a method up at 5,000 calls, and a request
+ * calls only some. On two cores it is at work for about this long, while a slow spell of the machine can make times look flat.
+ */
+const FIRST_LOOK = { declared: { requests: 20_000, seconds: 30 }, unknown: { requests: 500, seconds: 2 } } as const;
 /** Each further look comes after this many times as many requests. */
 const GROWTH = 1.2;
 /** Times are still falling if the last third of the requests took less than this share of the time of the third before. */

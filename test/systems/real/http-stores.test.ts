@@ -76,6 +76,14 @@ describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others, f
           ]);
         });
 
+        test("takes no new memory for each reply", async () => {
+          const { connection } = started();
+          const resident = async () => (await connection.footprint()).residentBytes as number;
+          const before = await resident();
+          for (let sent = 0; sent < 60; sent++) await column(connection, COUNT);
+          expect((await resident()) - before).toBeLessThan(100e6);
+        });
+
         test("is explained when it is killed, and comes back with what it had confirmed", async () => {
           const { connection } = started();
           const triple = "<urn:confirmed> <urn:by> <urn:store>";
