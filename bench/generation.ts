@@ -14,7 +14,7 @@ const MAX_MEGABYTES = 300;
 const MEMORY_NOISE = 1.1;
 
 /** The command prefix that keeps all of a process's threads on one core, where the system has one. */
-async function pinning(): Promise<string[]> {
+export async function pinning(): Promise<string[]> {
   const affinity = await run("taskset", ["-cp", String(process.pid)]).catch(() => undefined);
   const core = affinity && /(\d+)\s*$/.exec(affinity.stdout)?.[1];
   return core ? ["taskset", "-c", core] : [];

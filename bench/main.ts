@@ -5,6 +5,7 @@ import { describeMachine, loadAverage } from "../src/runner/machine.js";
 import type { Benchmark } from "./benchmark.js";
 
 const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
+  "bsbm-generation": async () => (await import("./bsbm-generation.js")).bsbmGeneration,
   driver: async () => (await import("./driver.js")).driver,
   generation: async () => (await import("./generation.js")).generation,
   interleaving: async () => (await import("./interleaving.js")).interleaving,

@@ -2,7 +2,9 @@ import type { GeneratorManifest } from "../datasets/rdf-generator.js";
 import { InputError } from "../errors.js";
 
 /** In the order of `assay generate --help`. */
-export const RDF_GENERATORS = {};
+export const RDF_GENERATORS = {
+  bsbm: () => import("../datasets/bsbm/manifest.js"),
+};
 
 export type GeneratorName = keyof typeof RDF_GENERATORS;
 
