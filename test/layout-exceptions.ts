@@ -20,6 +20,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "The generators of these names, and the prefix of ReMark's data.",
   },
   {
+    names: ["lubm"],
+    places: ["src/datasets/lubm/", "src/curation/rdf-generators.ts"],
+    reason: "The generator of this name, and its registry.",
+  },
+  {
     names: ["remark", "graph500"],
     places: ["src/index.ts", "src/graph-library.ts"],
     reason: "The library's documented functions.",

@@ -4,6 +4,7 @@ import { InputError } from "../errors.js";
 /** In the order of `assay generate --help`. */
 export const RDF_GENERATORS = {
   bsbm: () => import("../datasets/bsbm/manifest.js"),
+  lubm: () => import("../datasets/lubm/manifest.js"),
 };
 
 export type GeneratorName = keyof typeof RDF_GENERATORS;

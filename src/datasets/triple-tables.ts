@@ -14,6 +14,9 @@ export const SPOOL = { bucketBytes: 8 << 20, heldCharacters: 4 << 20, batchChara
 
 const usualLabel = (iri: string): string => /[/#]([A-Za-z]+)\d+$/.exec(iri)?.[1] ?? "Resource";
 
+/** An IRI without its brackets. A blank node keeps its `_:`. */
+const bare = (term: string): string => (term.startsWith("<") ? term.slice(1, -1) : term);
+
 /** The value under a key, which is made if need be. */
 function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   return map.get(key) ?? (map.set(key, make()).get(key) as Value);
@@ -47,12 +50,12 @@ export class TripleTables {
       if (line === "") continue;
       const second = line.indexOf(" ") + 1;
       const third = line.indexOf(" ", second) + 1;
-      const [subject, name] = [line.slice(1, second - 2), this.#nameOf(line.slice(second + 1, third - 2))];
+      const [subject, name] = [bare(line.slice(0, second - 1)), this.#nameOf(line.slice(second + 1, third - 2))];
       const object = line.slice(third, -2);
-      if (name === "rdf_type") this.#describe(subject, ` ${name} "${object.slice(1, -1)}"`);
+      if (name === "rdf_type") this.#describe(subject, ` ${name} "${bare(object)}"`);
       else if (object.startsWith('"')) this.#describe(subject, ` ${name} ${object}`);
       else {
-        const target = object.slice(1, -1);
+        const target = bare(object);
         const table = `${this.#labelOf(subject)}.${name}.${this.#labelOf(target)}`;
         this.#edges.add(table);
         this.#spool(table, `["${subject}","${target}"]`);

@@ -80,8 +80,8 @@ export type Verdict =
       readonly digest?: string;
     }
   | {
-      /** `error` when the reply cannot be read at all. */
-      readonly outcome: "wrong" | "error";
+      /** `error` when the reply cannot be read at all, and `unsupported` when it shows that the system lacks a feature. */
+      readonly outcome: "wrong" | "error" | "unsupported";
       readonly message: string;
       /** A few missing (`- `) and unexpected (`+ `) rows, from `shortDiff`. */
       readonly diff?: string;

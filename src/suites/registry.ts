@@ -14,6 +14,7 @@ export const SUITES = {
   "snb-bi": () => import("./snb-bi/manifest.js"),
   finbench: () => import("./finbench/manifest.js"),
   spb: () => import("./spb/manifest.js"),
+  lubm: () => import("./lubm/manifest.js"),
 };
 
 export type SuiteName = keyof typeof SUITES;

@@ -302,10 +302,8 @@ describe("where the data spells values in two ways", () => {
       "?s ?t | :a , :a | :c , :c | :b , :c | :c , :b": "wrong",
       "?s ?t | :a , :a | :b , :b | :c , :c | :a , :b": "wrong",
     },
-    "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) > 3 && COUNT(*) < 6)": {
-      "?s | :a": "correct",
-      "?s": "correct",
-    },
+    "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) = 4)": { "?s": "correct", "?s | :a": "unchecked" },
+    "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) > 2)": { "?s | :a": "correct", "?s": "wrong" },
     "SELECT ?v { :a ?p ?v } ORDER BY ?v LIMIT 2 OFFSET 2": {
       "?v | 7 | 7": "correct",
       "?v | 7 | 123456789012345678901": "unchecked",

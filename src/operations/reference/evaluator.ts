@@ -2,7 +2,7 @@ import { type Query, Unanswerable, type Update } from "../../reference/sparql/al
 import { type Allowed, sizeOf } from "../../reference/sparql/allowed.js";
 import { type Dataset, mapGraphs, respelt } from "../../reference/sparql/dataset.js";
 import { indexed } from "../../reference/sparql/indexed.js";
-import { byValue, canonical } from "../../reference/sparql/literals.js";
+import { byValue, canonical, numericOf } from "../../reference/sparql/literals.js";
 import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js";
 import { predicatesOf } from "../../reference/sparql/paths.js";
 import { answerQuery } from "../../reference/sparql/query.js";
@@ -13,8 +13,14 @@ import type { Term } from "../../terms.js";
 import { condensed, KEPT_ROWS, poolSizeOf } from "../expected.js";
 import { type Errand, type Question, type Ruling, STATE_QUERIES } from "./question.js";
 
-const SPELLINGS = { values: canonical, numbers: byValue };
 const RDF_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
+
+function respelling(spelling: Question["spelling"]): ((term: Term) => Term) | undefined {
+  if (spelling === undefined) return undefined;
+  if (spelling === "values" || spelling === "numbers") return spelling === "values" ? canonical : byValue;
+  const familyOf = (kind?: string): string => (kind === "integer" ? "integers" : kind ? "fractions" : "others");
+  return (term) => (spelling.includes(familyOf(numericOf(term)?.kind)) ? canonical(term) : term);
+}
 
 /** The predicates and classes that a query names and no graph has. */
 function lacking(query: Query, dataset: Dataset): string[] {
@@ -76,7 +82,7 @@ export class Evaluator {
   }
 
   #rule({ text, after, spelling, rdfs, whole }: Question, state?: string): Ruling {
-    const options = { spelling: spelling && SPELLINGS[spelling] };
+    const options = { spelling: respelling(spelling) };
     const current = this.#storeAt(state, spelling);
     const updates = after === undefined ? [] : parseUpdate(after, options);
     const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, indexed);
@@ -93,7 +99,7 @@ export class Evaluator {
   }
 
   #storeAt(id: string | undefined, spelling: Question["spelling"]): Store {
-    const respell = spelling && SPELLINGS[spelling];
+    const respell = respelling(spelling);
     const keyOf = (state?: string): string => `${spelling} ${state}`;
     if (!this.#stores.has(keyOf())) {
       this.#stores.set(keyOf(), { dataset: respell ? respelt(this.loaded, respell) : this.loaded });

@@ -6,8 +6,9 @@ import type { Verdict } from "../reply.js";
 import type { Reading, Standard } from "../standard.js";
 import type { Reference } from "./client.js";
 import { latitudeOf } from "./latitude.js";
-import type { Question } from "./question.js";
+import { MIXED_SPELLINGS, type Question } from "./question.js";
 import { isUnexplained } from "./respelling.js";
+import { sensitivityOf } from "./sensitivity.js";
 import { openStandard } from "./standards.js";
 import { tagsDiffer } from "./tag-case.js";
 
@@ -54,7 +55,9 @@ export async function judgeByReference(
 
   // RDF has no such licence, but most stores keep 410.5 for 410.50, and that shows in counts, joins and texts.
   let [explained, shows] = [false, false];
-  for (const spelling of ["values", "numbers"] as const) {
+  // Where an answer may turn, the extremes can agree and a way between them differ.
+  const between = sensitivityOf(question.text).turns ? MIXED_SPELLINGS : [];
+  for (const spelling of ["values", "numbers", ...between] as const) {
     const other = await reference.ask({ ...question, spelling });
     if ("refusal" in other) continue;
     const second = await judgeReading(read, other.expected);

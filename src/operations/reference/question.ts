@@ -14,6 +14,16 @@ export function stateAfter(before: State | undefined, update: string): State {
   return { id: hash("sha256", `${before?.id} ${update}`), before, update };
 }
 
+/** Stores that keep values do so for some datatypes only. These ways lie between keeping none and keeping all. */
+export const MIXED_SPELLINGS = [
+  "integers",
+  "fractions",
+  "others",
+  "integers fractions",
+  "integers others",
+  "fractions others",
+] as const;
+
 /** What the reference evaluator is asked. */
 export interface Question {
   /** A query. */
@@ -26,7 +36,7 @@ export interface Question {
    * As in a store that keeps the `values` of literals and not their spellings, or in one to which equal `numbers` are
    * one term even where their datatypes differ.
    */
-  readonly spelling?: "values" | "numbers";
+  readonly spelling?: "values" | "numbers" | (typeof MIXED_SPELLINGS)[number];
   /** On the RDFS closure of each graph. */
   readonly rdfs?: boolean;
   /** With all its rows, where a digest would do. */
