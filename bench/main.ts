@@ -17,6 +17,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   "graph-scale": async () => (await import("./graph-scale.js")).graphScale,
   "scale-harness": async () => (await import("./scale-harness.js")).scaleHarness,
   "ldbc-conversion": async () => (await import("./ldbc-conversion.js")).ldbcConversion,
+  "lubm-generation": async () => (await import("./lubm-generation.js")).lubmGeneration,
   reference: async () => (await import("./reference.js")).reference,
   "round-trip": async () => (await import("./round-trip.js")).roundTrip,
   service: async () => (await import("./service.js")).service,

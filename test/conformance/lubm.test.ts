@@ -16,13 +16,16 @@ function mended(text: string): string {
 }
 
 it("LUBM's queries give the answers of the official texts, in the published numbers", () => {
-  const official = readFileSync(testData("lubm", "queries-sparql.txt"), "utf8").split(/^# Query\d+\s*$/m).slice(1);
+  const official = readFileSync(testData("lubm", "queries-sparql.txt"), "utf8")
+    .split(/^# Query\d+\s*$/m)
+    .slice(1);
   expect(official).toHaveLength(14);
   const store = new Store();
   for (const { bytes } of lubmGenerator({ universities: 1, seed: 0, with: "closure" }).chunks()) {
     store.load(bytes, { format: "nt" });
   }
-  const rowsOf = (text: string) => (store.query(text, { results_format: "tsv" }) as string).split("\n").slice(1, -1).sort();
+  const rowsOf = (text: string) =>
+    (store.query(text, { results_format: "tsv" }) as string).split("\n").slice(1, -1).sort();
   for (const [index, { name, template, published }] of QUERIES.entries()) {
     const ours = rowsOf(template);
     expect(ours, name).toHaveLength(published);

@@ -16,7 +16,7 @@ const lines = [1, 2, 3, 4].flatMap((n) => [
 const generator: RdfGenerator = {
   title: "four things",
   stem: "four",
-  recipe: { generator: "four", version: "1", seed: "1", parameters: {} },
+  recipe: { generator: "four", version: "1", seed: "1", parameters: { things: "4" } },
   expectedBytes: 1000,
   steps: 1,
   chunks: () => [{ bytes: Buffer.from(lines.join("")), triples: lines.length, steps: 1 }],
@@ -55,13 +55,22 @@ async function run(systems: System[]) {
 
 const honest = async () => (await serve())[0];
 const dropping = async () =>
-  (await serve(when(({ text }) => /<urn:[nf]>/.test(text), editRows((rows) => rows.slice(1)))))[0];
+  (
+    await serve(
+      when(
+        ({ text }) => /<urn:[nf]>/.test(text),
+        editRows((rows) => rows.slice(1)),
+      ),
+    )
+  )[0];
 
 /** It takes the other row of the tie, and rounds otherwise. */
 const choosing = async () => {
   const other = editRows((rows) =>
     rows.map(({ s, n, v }) =>
-      v ? { s, v: { ...v, value: String(Number(v.value) * 1.000001) } } : { n, s: { ...s, value: s.value.replace(/[23]/, (at) => `${5 - Number(at)}`) } },
+      v
+        ? { s, v: { ...v, value: String(Number(v.value) * 1.000001) } }
+        : { n, s: { ...s, value: s.value.replace(/[23]/, (at) => `${5 - Number(at)}`) } },
     ),
   );
   return (await serve(when(({ text }) => /LIMIT 2|AS \?v/.test(text), other)))[0];
@@ -91,5 +100,7 @@ it("two builds of one engine have one vote, and two votes decide nothing", async
   const twin = { ...other, disclosure: { ...other.disclosure, title: one.disclosure.title } };
   const { outcomes, operations } = await run([one, twin, await dropping()]);
   expect(new Set(outcomes.join(" ").split(" "))).toEqual(new Set(["unchecked"]));
-  expect(operations[2][0].checking).toEqual([expect.stringContaining("a vote takes the answers of 3 distinct systems")]);
+  expect(operations[2][0].checking).toEqual([
+    expect.stringContaining("a vote takes the answers of 3 distinct systems"),
+  ]);
 });

@@ -18,7 +18,7 @@ export interface LubmData {
 const UNIVERSITY = kind("University", "Organization");
 
 /** Of a university, on average. */
-const BYTES = { plain: 24e6, closure: 36e6 };
+const BYTES = { plain: 24e6, closure: 33e6 };
 
 function* chunksOf({ universities: count, seed, with: more }: LubmData): Generator<Chunk> {
   if (more === "ontology") {

@@ -14,7 +14,9 @@ it("gives the published counts on the closure, which it discloses and `generate`
     return stdout;
   };
   const [run] = JSON.parse(await assay("run lubm --system oxigraph --samples 1 --json")).runs;
-  expect(run.operations.map(({ outcome, rows }) => [outcome, rows])).toEqual(PUBLISHED.map((rows) => ["correct", rows]));
+  expect(run.operations.map(({ outcome, rows }) => [outcome, rows])).toEqual(
+    PUBLISHED.map((rows) => ["correct", rows]),
+  );
   const report = await assay("report");
   expect(report).toMatch(/Q9 +208 +208 +208/);
   expect(report.replace(/\s+/g, " ")).toContain("it was given the closure of the data");
@@ -31,16 +33,23 @@ it.each([
   ["b c", "wrong", 2 / 3, 1],
   ["a b c x", "wrong", 1, 3 / 4],
   ["", "wrong", 0, 1],
-])("where RDFS entails a, and OWL b and c too, the answer %j is %s", async (given, outcome, completeness, soundness) => {
-  const rowsOf = (names: string) => (names.match(/\w/g) ?? []).map((name) => [`<urn:${name}>`]);
-  const entailing = (names: string) => ({
-    ask: async () => ({
-      expected: { form: "select", variables: ["x"], stretches: [{ size: rowsOf(names).length, pool: rowsOf(names) }] },
-    }),
-  });
-  const scores: Score[] = [];
-  const references = { closure: entailing("a b c"), given: entailing("a") } as unknown as References;
-  const standard = inferenceStandard("", references, (score) => scores.push(score));
-  const verdict = await standard(async () => ({ form: "select", variables: ["x"], rows: rowsOf(given) }));
-  expect([verdict, ...scores]).toMatchObject([{ outcome }, { completeness, soundness }]);
-});
+])(
+  "where RDFS entails a, and OWL b and c too, the answer %j is %s",
+  async (given, outcome, completeness, soundness) => {
+    const rowsOf = (names: string) => (names.match(/\w/g) ?? []).map((name) => [`<urn:${name}>`]);
+    const entailing = (names: string) => ({
+      ask: async () => ({
+        expected: {
+          form: "select",
+          variables: ["x"],
+          stretches: [{ size: rowsOf(names).length, pool: rowsOf(names) }],
+        },
+      }),
+    });
+    const scores: Score[] = [];
+    const references = { closure: entailing("a b c"), given: entailing("a") } as unknown as References;
+    const standard = inferenceStandard("", references, (score) => scores.push(score));
+    const verdict = await standard(async () => ({ form: "select", variables: ["x"], rows: rowsOf(given) }));
+    expect([verdict, ...scores]).toMatchObject([{ outcome }, { completeness, soundness }]);
+  },
+);

@@ -34,6 +34,8 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^run queries.*--clients/, { duration: "0.1", samples: "" }],
   [/^run scale --track official/, { scales: "6" }],
   [/^run scale --track derived/, { scales: "6", densities: "0.2" }],
+  [/^run lubm/, { samples: "1", only: "Q1" }],
+  [/^generate lubm/, { universities: "1" }],
   [/^run graph500/, { scale: "6" }],
   [/^run analytics/, { samples: "1", kernels: "wcc", orderings: "degree", ids: "packed", threads: "1" }],
   [/^run graphalytics/, { samples: "1" }],
