@@ -42,7 +42,7 @@ const SHARED = {
 const ENGINES = ["galois", "gemini", "graphchi", "ligra"];
 
 /** These are everyday words too. They count where code singles a suite or system out by them, or imports its folder. */
-const EVERYDAY = ["analytics", "queries", "reference", "scale"];
+const EVERYDAY = ["features", "analytics", "queries", "reference", "scale"];
 
 function foldersIn(folder: string): string[] {
   return readdirSync(packageFile(folder), { withFileTypes: true }).flatMap((one) =>

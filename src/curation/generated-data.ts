@@ -7,6 +7,7 @@ import { type DatasetEvidence, generationEvidence } from "../evidence/records/da
 import type { RdfFile } from "../operations/session.js";
 import type { Setting } from "../runner/trial.js";
 import type { Watch } from "./graph-cache.js";
+import { rememberPath } from "./stored-datasets.js";
 
 /** RDF that is in the ledger, and that stores can load. */
 export interface TrialData {
@@ -34,6 +35,7 @@ export async function recordGenerated(
   const written = await writeGenerated(generator, { out, formats, gzip, signal: watch.signal, onProgress });
   const evidence = generationEvidence(written, started, new Date());
   await ledger.append(evidence);
+  for (const file of written.files) await rememberPath(ledger, file);
   return { written, evidence, json: datasetJson(evidence.dataset.node, written) };
 }
 

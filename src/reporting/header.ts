@@ -30,6 +30,8 @@ export const headerSchema = z.strictObject({
   /** The variables to show, in order, each with its label and format. All are shown if this is left out. */
   columns: z.record(z.string(), z.tuple([z.string(), z.enum(Object.keys(FORMATS) as [Format]).optional()])).optional(),
   chart: chartSchema.optional(),
+  /** On a page, its chart comes before its table. */
+  chartFirst: z.boolean().default(false),
   notes: z.array(z.string()).default([]),
   /** Another report, whose rows the view gets too. */
   beside: z.string().optional(),

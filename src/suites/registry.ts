@@ -5,6 +5,7 @@ import type { SuiteManifest } from "./suite.js";
 export const SUITES = {
   remark: () => import("./remark/manifest.js"),
   queries: () => import("./queries/manifest.js"),
+  features: () => import("./features/manifest.js"),
   scale: () => import("./scale/manifest.js"),
   graph500: () => import("./graph500/manifest.js"),
   analytics: () => import("./analytics/manifest.js"),

@@ -1,5 +1,6 @@
 import type { SuiteViews } from "../reporting/suite-views.js";
 import { analyticsViews } from "./analytics/views.js";
+import { featureViews } from "./features/views.js";
 import { graph500Views } from "./graph500/views.js";
 import { graphalyticsViews } from "./graphalytics/views.js";
 import { invaViews } from "./inva/views.js";
@@ -19,4 +20,5 @@ export const SUITE_VIEWS: readonly SuiteViews[] = [
   analyticsViews,
   kernelViews,
   ldbcViews,
+  featureViews,
 ];

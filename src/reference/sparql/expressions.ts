@@ -62,6 +62,9 @@ function strict(name: string, args: readonly Value[]): Value {
   if (!args.some(isOpen)) return apply(...(args as [Term]));
   const [first] = args;
   if (name === "str" && isOpen(first) && (first.kind === "parts" || first.kind === "spelt")) return first;
+  // Parts have the same length in any order.
+  if (name === "strlen" && isOpen(first) && first.kind === "parts" && !first.orUnbound)
+    return apply(first.ours as Term);
   const smooth = name in SMOOTH || ["decimal", "float", "double"].includes(type || "");
   return lift((terms) => (terms.includes(undefined) ? undefined : apply(...(terms as [Term]))), args, smooth);
 }

@@ -70,13 +70,16 @@ export async function sectionsWithCharts(
   sections: readonly Section[],
 ): Promise<Content> {
   const shown = sections.map(async (section) => {
-    const { suites = [], view = "" } = reports.get(section.name) ?? {};
+    const { suites = [], view = "", chartFirst } = reports.get(section.name) ?? {};
     const handed = await Promise.all(suites.map((suite) => suite.charts?.()));
     const own = givenAs(section.name, handed) ?? givenAs(view, handed);
-    return [
-      section.tables.length === 0 && [notice("The report has no rows."), medium.source(section)],
+    const parts = [
       sectionPanels(medium, section),
       own ? own(section.results.results.bindings, medium.source(section)) : sectionCharts(medium, reports, section),
+    ];
+    return [
+      section.tables.length === 0 && [notice("The report has no rows."), medium.source(section)],
+      chartFirst ? parts.reverse() : parts,
     ];
   });
   return Promise.all(shown);

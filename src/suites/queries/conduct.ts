@@ -3,7 +3,7 @@ import type { Conduct } from "../suite.js";
 import type { QueriesOptions } from "./manifest.js";
 import { queriesTrial } from "./trial.js";
 
-export { rdfOf } from "./files.js";
+export { rdfOf } from "../given-rdf.js";
 
 /** Adds to each unchecked operation the systems that answered it differently. */
 function withDisagreements(runs: readonly RecordedRun[]): RecordedRun[] {

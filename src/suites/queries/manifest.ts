@@ -15,7 +15,7 @@ const options = z.object({
     value: "<path...>",
     about: "RDF files or folders to load (default: what the endpoints hold already)",
     input: "data",
-    files: async (path, ledger) => (await import("./files.js")).rdfFiles(path, ledger),
+    files: async (path, ledger) => (await import("../given-rdf.js")).rdfFiles(path, ledger),
   }),
   oracle: oracle("the system whose answers count where neither an expected file nor the reference decides"),
   allowUpdates: option(toggle.optional(), {

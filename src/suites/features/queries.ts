@@ -1,0 +1,51 @@
+import type { Survey } from "./survey/survey.js";
+import { DATES, FILTERS, NUMBERS, SEARCH, STRINGS } from "./templates/expressions.js";
+import { COUNTS, DISTINCT, EXPORT, GROUPING, ORDERING } from "./templates/modifiers.js";
+import { EXISTENCE, JOINS, MINUSES, OPTIONALS, PATHS, UNIONS } from "./templates/patterns.js";
+import { LACKING, type Template } from "./templates/template.js";
+
+const FAMILIES: Readonly<Record<string, readonly Template[]>> = {
+  joins: JOINS,
+  optional: OPTIONALS,
+  minus: MINUSES,
+  exists: EXISTENCE,
+  union: UNIONS,
+  paths: PATHS,
+  grouping: GROUPING,
+  distinct: DISTINCT,
+  ordering: ORDERING,
+  filters: FILTERS,
+  search: SEARCH,
+  strings: STRINGS,
+  numbers: NUMBERS,
+  dates: DATES,
+  export: EXPORT,
+  counts: COUNTS,
+};
+
+export interface Feature {
+  readonly name: string;
+  /** Its family. */
+  readonly group: string;
+  readonly description: string;
+  /** Its query, or else an empty text. */
+  readonly template: string;
+  /** Why it has no query on this data. */
+  readonly lacking?: string;
+}
+
+export function featuresOf(survey: Survey): Feature[] {
+  const where = survey.graph ? ` FROM ${survey.graph} WHERE ` : " WHERE ";
+  return Object.entries(FAMILIES).flatMap(([group, templates]) =>
+    templates.map(({ name, description, needs, fill }): Feature => {
+      const lacking = needs && survey[needs] === undefined ? LACKING[needs] : undefined;
+      return {
+        name,
+        group,
+        description,
+        lacking,
+        template: lacking ? "" : fill(survey).replace(" WHERE ", () => where),
+      };
+    }),
+  );
+}
