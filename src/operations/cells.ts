@@ -21,9 +21,9 @@ const same = (a: Term | null | undefined, b: Term | null): boolean => a === b ||
 function isNear(ours: Term | undefined, slack: number, term: Term, measure: Measure): boolean {
   const [own, given] = [numericOf(ours), numericOf(term)];
   if (!own || !given) return false;
-  if (!("exact" in own) || !("exact" in given)) {
-    return !("exact" in own || "exact" in given) && Math.abs(own.number - given.number) <= slack;
-  }
+  // A decimal may stand for a float, as it may where both have the same value. The other way round, digits are lost.
+  if (!("exact" in own)) return Math.abs(own.number - given.number) <= slack;
+  if (!("exact" in given)) return false;
   const lastPlace = Math.min(10 ** -given.exact.scale, measure === "right" ? LEAST_PLACE : COARSEST_PLACE);
   return Math.abs(Number(spell(add(own.exact, negate(given.exact))))) <= slack + lastPlace;
 }

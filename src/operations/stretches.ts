@@ -30,6 +30,7 @@ export type Fit = { readonly deviations: readonly string[] } | { readonly undeci
 const TOO_ALIKE = "too many rows are alike to pair them with the right ones";
 
 const ours = (cells: Cells): Row => cells.map(ourTerm);
+const isExact = (term: Term): boolean => "exact" in (numericOf(term) ?? {});
 const ordinal = (index: number): string => (index + 1).toLocaleString("en-US");
 
 /** The first of a stretch's rows that comes too early or too late among those that it can be compared with. */
@@ -74,6 +75,8 @@ function noteDeviations(
       spelt ??= new Set(pool.flatMap(ours));
       if (!isOpen(cell) && !spelt.has(term)) into.add(deviation(cell as Term, term));
       else if (isOpen(cell) && cell.kind === "spelt") into.add("the text of a value in another spelling");
+      else if (isOpen(cell) && cell.kind === "near" && cell.ours && isExact(term) !== isExact(cell.ours))
+        into.add(deviation(cell.ours, term));
     }
   }
 }
