@@ -3,14 +3,16 @@ import type { Step } from "../datasets/graph/graph.js";
 import { isTimed, type Outcome } from "../operations/operation.js";
 import { isEmpty, type Qualifiers, qualifiersOf, standingNotes } from "./checking.js";
 import { type LoadSummary, summariseLoad } from "./load-summary.js";
+import type { MixSummary } from "./mix-summary.js";
 import { idOf } from "./record.js";
 import type { SyntheticWeights } from "./records/graph.js";
 import type { ProfileJson } from "./records/graph-profile.js";
-import { passes } from "./records/run.js";
+import { mixSummaryOf, passes } from "./records/run.js";
 import type {
   CheckResult,
   Explanation,
   Level,
+  Mixing,
   OperationResult,
   Rewrite,
   RunFigures,
@@ -112,6 +114,8 @@ export interface RunJson {
   readonly operations: readonly OperationJson[];
   /** Of a run under load. A figure that cannot be given is left out. */
   readonly load?: Level & LoadSummary & { readonly windowSeconds: number; readonly harness?: Strain };
+  /** Of a run of query mixes. A figure that cannot be given is left out. */
+  readonly mixes?: Omit<Mixing, "strain"> & MixSummary & { readonly harness?: Strain };
 }
 
 export function datasetJson(
@@ -160,6 +164,13 @@ function loadJson({ load, samples }: RunResult): RunJson["load"] {
   return { ...level, windowSeconds, ...summariseLoad(samples, windowSeconds), harness: strain };
 }
 
+function mixesJson(result: RunResult): RunJson["mixes"] {
+  const summary = mixSummaryOf(result);
+  if (!result.mixes || !summary) return undefined;
+  const { strain, ...mixing } = result.mixes;
+  return { ...mixing, ...summary, harness: strain };
+}
+
 export function runJson(
   node: string,
   result: RunResult,
@@ -176,5 +187,6 @@ export function runJson(
     checks: result.checks.map(({ explanation, ...check }) => ({ ...check, ...explanationJson(explanation) })),
     operations: result.operations.map((operation) => operationJson(operation, result)),
     load: loadJson(result),
+    mixes: mixesJson(result),
   };
 }

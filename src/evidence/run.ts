@@ -131,6 +131,18 @@ export interface LoadResult {
   readonly strain?: Strain;
 }
 
+/** What a run of query mixes has besides its samples. */
+export interface Mixing {
+  /** The timed mixes, and those before them. */
+  readonly count: number;
+  readonly warmUp: number;
+  /** The requests in a whole timed mix. */
+  readonly size: number;
+  /** Present if they took the mixes from one queue, so that the wall time counts. */
+  readonly clients?: number;
+  readonly strain?: Strain;
+}
+
 /** All that the runner saw of one system under one workload. */
 export interface RunResult {
   /** The system's name as the user gave it. */
@@ -156,6 +168,7 @@ export interface RunResult {
   /** Why some or all samples are tainted. */
   readonly taints: readonly string[];
   readonly load?: LoadResult;
+  readonly mixes?: Mixing;
 }
 
 /** A run's wall time, less its waits for other systems. */

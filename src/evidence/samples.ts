@@ -29,12 +29,14 @@ const sampleSchema = z.object({
    * as warm as the others.
    */
   turn: z.number().nullish(),
+  /** In a run of query mixes: the number of its mix in its phase. */
+  mix: z.number().nullish(),
 });
 
 /** One execution of an operation. */
 export type Sample = Readonly<z.infer<typeof sampleSchema>>;
 
-const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds", "turn"];
+const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds", "turn", "mix"];
 
 /** Raw samples as a Parquet file, one row each. */
 export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
@@ -55,6 +57,7 @@ export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Ar
     roundTripSeconds: new arrow.Float64(),
     cpuSeconds: new arrow.Float64(),
     turn: new arrow.Int32(),
+    mix: new arrow.Int32(),
   } satisfies Record<keyof Sample, unknown>;
   const columns = Object.entries(types).flatMap(([name, type]) => {
     const values = samples.map((sample) => sample[name as keyof Sample]);

@@ -30,8 +30,11 @@ export function trialKindOf({ trials }: SuiteManifest, options: Given): TrialKin
 }
 
 /** The named report that shows what a recipe gives. */
-export function reportOf({ report }: SuiteManifest, { method, options }: Recipe): string {
-  return METHODS[method].report ?? (typeof report === "function" ? report(options) : report);
+export function reportOf(suite: SuiteManifest, { method, options }: Recipe): string {
+  const { report } = suite;
+  return (
+    METHODS[method].report?.(trialKindOf(suite, options)) ?? (typeof report === "function" ? report(options) : report)
+  );
 }
 
 /**
@@ -69,7 +72,7 @@ export function makeRecipe(
     );
   }
   const methodOptions = readOptions(manifest.options, given);
-  manifest.check?.(methodOptions);
+  manifest.check?.(methodOptions, trialKindOf(suite, options));
   if (systems.length === 0 && !suite.standsAlone?.(options)) {
     throw new InputError("--system is missing", "add --system NAME or --system URL; `assay systems` lists the names");
   }

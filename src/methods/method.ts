@@ -61,8 +61,8 @@ export async function oneByOne(
 /** A way of asking, as the doors know it. It knows no suite. */
 export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
   readonly options: Schema;
-  /** The named report that shows its experiments, in place of the suite's. */
-  readonly report?: string;
+  /** The named report that shows its experiments on trials of a kind, in place of the suite's. */
+  report?(kind: TrialKind): string | undefined;
   /** Why it cannot serve the trials of some kinds. */
   readonly refusals: Readonly<Partial<Record<TrialKind, string>>>;
   /** It measures its systems against each other, so none can be measured without the others. */
@@ -70,6 +70,6 @@ export interface MethodManifest<Schema extends z.ZodObject = z.ZodObject> {
   /** Changes what was asked of a suite, given the suite's defaults for trials that are repeated. */
   adapt?(given: Given, repeated: Given): Given;
   /** Refuses options that do not go together. */
-  check?(options: z.output<Schema>): void;
+  check?(options: z.output<Schema>, kind: TrialKind): void;
   load(): Promise<{ readonly measure: Method<z.output<Schema>>; readonly together?: MethodTogether<z.output<Schema>> }>;
 }

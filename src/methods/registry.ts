@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { checkLimits, gateOptions } from "./gate/options.js";
-import { levelsOf, loadOptions } from "./load/options.js";
+import { checkLevels, loadOptions } from "./load/options.js";
 import type { MethodManifest } from "./method.js";
 
 const define = <Schema extends z.ZodObject>(manifest: MethodManifest<Schema>): MethodManifest =>
@@ -16,19 +16,19 @@ export const METHODS = {
   }),
   load: define({
     options: loadOptions,
-    report: "load",
+    report: (kind) => (kind === "mixes" ? undefined : "load"),
     refusals: {
       tasks: "its operations are kernels, each of which has the whole system to itself",
       sequence: "its steps depend on each other, so its answers can be checked only if one client takes them in order",
       driver: "its driver has clients of its own",
     },
-    check: levelsOf,
+    check: checkLevels,
     load: () => import("./load/method.js"),
   }),
   gate: define({
     options: gateOptions,
     together: true,
-    report: "gate",
+    report: () => "gate",
     check: checkLimits,
     refusals: { driver: "an outside driver sends its requests, so two systems cannot take turns at each" },
     adapt({ samples, ...given }, repeated) {

@@ -68,4 +68,6 @@ export interface Step<Plan extends OperationLabel = OperationPlan> {
   readonly phase: Phase;
   /** Timed samples that are taken one after another share a group. */
   readonly group: number;
+  /** In a trial of query mixes: the number of its mix in its phase. */
+  readonly mix?: number;
 }

@@ -20,7 +20,7 @@ const readAt = promisify(read);
 const writeAll = promisify(writev);
 
 /** It has lost its name, so that it is gone however the process ends. */
-function temporaryFile(): number {
+export function temporaryFile(): number {
   const path = join(tmpdir(), `assay-reply-${randomUUID()}`);
   const descriptor = openSync(path, "wx+", 0o600);
   unlinkSync(path);

@@ -14,6 +14,8 @@ interface Progress {
   readonly notes: Set<string>;
   /** Each timed request that had an unchecked answer, with that answer's digest. */
   readonly answers: Set<string>;
+  /** How many of its samples are `unchecked`. */
+  unchecked: number;
 }
 
 export interface NamedFailure extends Failure {
@@ -28,6 +30,8 @@ export class Tally {
   firstFailure?: NamedFailure;
   private taken: Sample[] = [];
   private readonly operations = new Map<string, Progress>();
+  /** Where the sample of each step of a mix is. */
+  private readonly places = new Map<Step<OperationLabel>, number>();
   private tainted = false;
 
   get samples(): readonly Sample[] {
@@ -49,12 +53,14 @@ export class Tally {
   }
 
   add(
-    { plan, phase, group, choice }: Step<OperationLabel>,
+    step: Step<OperationLabel>,
     position: number,
     parameters: Parameters,
     attempt: Attempt,
+    startSeconds?: number,
   ): void {
-    const progress = this.progressOf(plan);
+    const { plan, phase, group, choice, mix } = step;
+    if (mix !== undefined) this.places.set(step, this.taken.length);
     const success = failed(attempt) ? undefined : attempt;
     this.taken.push({
       operation: plan.name,
@@ -68,7 +74,27 @@ export class Tally {
       cpuSeconds: success?.reply.cpuSeconds,
       rows: success?.rows ?? null,
       tainted: this.tainted,
+      ...(mix !== undefined && { mix, startSeconds }),
     });
+    this.heed(step, parameters, attempt);
+  }
+
+  /** Says what a later check showed of a step of a mix, which has been `unchecked` so far. */
+  revise(step: Step<OperationLabel>, parameters: Parameters, attempt: Attempt): void {
+    const at = this.places.get(step) as number;
+    const found = failed(attempt) ? { seconds: null, ownSeconds: null, cpuSeconds: undefined } : { rows: attempt.rows };
+    this.taken[at] = { ...(this.taken[at] as Sample), outcome: attempt.outcome, ...found };
+    const progress = this.progressOf(step.plan);
+    if (--progress.unchecked === 0 && progress.outcome === "unchecked") progress.outcome = "correct";
+    // An operation is explained by the first of its gravest failures.
+    if (!progress.explanation || OUTCOMES.indexOf(attempt.outcome) < OUTCOMES.indexOf(progress.outcome))
+      this.heed(step, parameters, attempt);
+  }
+
+  private heed({ plan, phase, choice }: Step<OperationLabel>, parameters: Parameters, attempt: Attempt): void {
+    const progress = this.progressOf(plan);
+    const success = failed(attempt) ? undefined : attempt;
+    if (attempt.outcome === "unchecked") progress.unchecked++;
     for (const rewrite of attempt.rewrites) progress.rewrites.set(rewrite.name, rewrite);
     for (const deviation of success?.deviations ?? []) progress.deviations.add(deviation);
     for (const note of attempt.notes ?? []) progress.notes.add(note);
@@ -140,6 +166,7 @@ export class Tally {
       deviations: new Set(),
       notes: new Set(),
       answers: new Set(),
+      unchecked: 0,
     };
     this.operations.set(plan.name, progress);
     return progress;

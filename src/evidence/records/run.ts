@@ -4,6 +4,7 @@ import { packageVersion } from "../../package.js";
 import { activityRecord, type Description } from "../build.js";
 import { isEmpty, standingNotes } from "../checking.js";
 import type { Evidence } from "../ledger.js";
+import { type MixSummary, summariseMixes } from "../mix-summary.js";
 import { link, named } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
 import type { RunFigures, RunResult } from "../run.js";
@@ -12,6 +13,7 @@ import type { DatasetEvidence } from "./dataset.js";
 import { Filings } from "./filing.js";
 import { underLoad } from "./load.js";
 import { explained, measurementParts, OUTCOME_NAMES } from "./measurement.js";
+import { mixedFigures, mixFigures, ofMixes } from "./mixes.js";
 import { type Build, machineRecord, systemRecord, type WorkloadChoice, workloadRecords } from "./things.js";
 
 /** What a run's record needs besides what the runner saw. */
@@ -33,6 +35,10 @@ export interface RunEvidence extends Evidence {
 
 export function passes(result: RunResult): boolean {
   return ![...result.checks, ...result.operations].some(({ outcome }) => isFailure(outcome));
+}
+
+export function mixSummaryOf(result: RunResult): MixSummary | undefined {
+  return result.mixes && summariseMixes({ ...result, mixes: result.mixes, pass: passes(result) });
 }
 
 /** Net of the empty store. Data that fits into what the empty store had set aside has no measurable size. */
@@ -86,6 +92,7 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
   const { workload, operations } = workloadRecords(context.choice);
   const samples = await encodeSamples(result.samples);
   const filings = new Filings();
+  const mixed = mixSummaryOf(result);
   const run = activityRecord({
     ...heading,
     "assay:suite": context.choice.workload.suite,
@@ -118,11 +125,12 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
         ...filings.describe(explanation),
       },
     })),
-    "assay:measurement": result.operations.flatMap((operation) => {
+    "assay:measurement": result.operations.flatMap((operation, at) => {
       const record = operations.get(operation.name);
       if (!record) throw new Error(`${operation.name} is not an operation of the workload`);
       const own = result.samples.filter((sample) => sample.operation === operation.name);
       const also: Description = {
+        ...mixedFigures(mixed?.operations[at]),
         ...operation.also,
         ...filings.describe(operation.explanation),
         "assay:emptyAnswers": isEmpty(operation, own) || undefined,
@@ -130,6 +138,7 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
       return measurementParts({ ...operation, checking: standingNotes(operation), also }, record, own);
     }),
     ...(result.load && underLoad(result.load, result.samples)),
+    ...(mixed && { ...ofMixes({ ...result.mixes }), ...mixFigures(mixed) }),
     ...context.also,
   });
   return { run, records: [system, machine, ...operations.values(), workload, run], blobs: [samples, ...filings.blobs] };

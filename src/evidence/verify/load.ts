@@ -11,7 +11,8 @@ import { violation } from "./finding.js";
 /** Derives the counts, throughput and latencies of a run under load again. Any other run may state none of them. */
 export function checkLoad(run: Pointer, samples: readonly Sample[]): Finding[] {
   const window = run.at("assay:windowSeconds");
-  const loaded = window !== undefined || samples.some(({ startSeconds }) => typeof startSeconds === "number");
+  const inWindow = ({ startSeconds, mix }: Sample): boolean => typeof startSeconds === "number" && mix == null;
+  const loaded = window !== undefined || samples.some(inWindow);
   // A shorter window would raise the throughput, but it must hold the start of every timed request.
   const outside = ({ phase, startSeconds }: Sample): boolean =>
     phase === "timed" && (startSeconds ?? Number.POSITIVE_INFINITY) > Number(window);

@@ -15,6 +15,7 @@ import { mismatch, violation } from "./finding.js";
 import { checkLevel } from "./level.js";
 import type { Lookup, Sources } from "./links.js";
 import { checkLoad } from "./load.js";
+import { checkMixes } from "./mixes.js";
 
 const RULE = "samples-agree";
 
@@ -96,8 +97,8 @@ export async function checkSamples(run: Pointer, blob: Uint8Array, sources: Sour
   }
   const findings: Finding[] = [];
   const unmeasured = new Set(samples.map(({ operation }) => operation));
-  const parts = warmMeasurements(run).flatMap(({ part, operation, outcome, state }) => {
-    const name = lookup(operation)?.name ?? operation;
+  const measured = warmMeasurements(run).map((one) => ({ ...one, name: lookup(one.operation)?.name ?? one.operation }));
+  const parts = measured.flatMap(({ part, operation, name, outcome, state }) => {
     const own = samples.filter((sample) => sample.operation === name);
     unmeasured.delete(name);
     if (!follows(outcome, outcomeOf(own))) findings.push(mismatch(part.iri, "assay:outcome", outcome, outcomeOf(own)));
@@ -112,7 +113,13 @@ export async function checkSamples(run: Pointer, blob: Uint8Array, sources: Sour
   }
   const figures = checkLoad(run, samples);
   const level = figures.length > 0 ? [] : checkLevel(run, samples, sources);
-  return [...findings, ...differences(run, parts), ...figures, ...level];
+  return [
+    ...findings,
+    ...differences(run, parts),
+    ...figures,
+    ...level,
+    ...checkMixes(run, samples, measured, sources),
+  ];
 }
 
 export interface ComparedRun extends Pick<RunResult, "clock" | "samples"> {

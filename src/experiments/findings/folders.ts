@@ -86,7 +86,8 @@ function remarksOn(
     data?.linked && `${data.name} is large, and is a link to the one in the folder above. tar -h and zip follow it.`,
     holdings.queries && blobs.update && !holdings.update && "The update has stayed, so the command only reads it back.",
     facts.at("assay:systemName")?.includes("***") && "Put the secret back in the URL, in place of the stars.",
-    facts.at("assay:windowSeconds") && "The answer was given under load, with other requests under way.",
+    (facts.at("assay:windowSeconds") || facts.at("assay:sharedQueue") === "true") &&
+      "The answer was given under load, with other requests under way.",
     tooLarge.length > 0 && `Too large to keep: ${tooLarge.join(", ")}.`,
     blobs.query && !(blobs.expected && blobs.received) && "An answer that has no file here was not kept whole.",
     blobs.diff &&

@@ -4,7 +4,7 @@ import type { Given } from "../../options/schema.js";
 
 /** The options that put a system under the load that some runs had. */
 export function levelOptions(runs: readonly Pointer[]): Given {
-  const loaded = runs.filter((run) => run.at("assay:windowSeconds"));
+  const loaded = runs.filter((run) => run.at("assay:windowSeconds") || run.at("assay:sharedQueue") === "true");
   const closed = loaded.filter((run) => !run.at("assay:offeredRate"));
   return {
     clients: numbersAt(closed, "assay:clients"),

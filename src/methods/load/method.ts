@@ -3,6 +3,7 @@ import { MAX_REQUESTS, requestsAt } from "../../evidence/load-summary.js";
 import type { Level, LoadResult } from "../../evidence/run.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import type { ConcurrentUpdates } from "../../runner/concurrent.js";
+import { isMixTrial } from "../../runner/mix-trial.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import { isQueryTrial } from "../../runner/query-trial.js";
 import type { RecordedRun } from "../../runner/trial.js";
@@ -10,6 +11,7 @@ import { runOptionsOf } from "../../runner/trial.js";
 import { takeTurns } from "../in-turn.js";
 import type { Method } from "../method.js";
 import { levelName, WARM_UP_SHARE } from "./level.js";
+import { measureMixes } from "./mixes.js";
 import type { LoadOptions } from "./options.js";
 import { levelsOf } from "./options.js";
 import { Mix } from "./pool.js";
@@ -87,6 +89,7 @@ function parametersOf({ clients, rate, durationSeconds, writeShare }: Level): Re
 
 /** Runs a trial on each system at each level, on one loaded store, and records each level as a run when it has ended. */
 export const measure: Method<LoadOptions> = (trial, systems, options, stage) => {
+  if (isMixTrial(trial)) return measureMixes(trial, systems, options.clients?.toSorted((a, b) => a - b) ?? [], stage);
   if (!isQueryTrial(trial)) throw new Error("the suite's manifest says that its trials are of queries, and one is not");
   const levels = levelsOf(options);
   const concurrent = options.writeShare ? trial.concurrently?.() : undefined;

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { InputError } from "../../errors.js";
 import type { Level } from "../../evidence/run.js";
-import { integer, list, number, option } from "../../options/schema.js";
+import { flagName, integer, list, number, option } from "../../options/schema.js";
 import { DAY_SECONDS, quick, samples } from "../../options/shared.js";
 import { commaSeparated } from "../../options/values.js";
+import type { TrialKind } from "../../runner/trial.js";
 
 /** 1,000 would otherwise be the two levels 1 and 0. */
 const levels = (value: string): string[] =>
@@ -35,6 +36,15 @@ export const loadOptions = underLoad.extend({
 });
 
 export type LoadOptions = z.output<typeof loadOptions>;
+
+export function checkLevels(options: LoadOptions, kind: TrialKind): void {
+  const stray = (["rate", "duration", "writeShare"] as const).find((key) => options[key] !== undefined);
+  if (kind === "mixes" && stray) {
+    const cause = `${flagName(stray)} does not apply: this suite's clients share a fixed number of query mixes`;
+    throw new InputError(cause, "leave it out, and give --clients N alone");
+  }
+  if (kind !== "mixes") levelsOf(options);
+}
 
 /** The levels that the options ask for, lightest first. */
 export function levelsOf(options: LoadOptions): Level[] {
