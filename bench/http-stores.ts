@@ -38,7 +38,11 @@ const BY_HAND: Readonly<Record<string, (folder: string, file: string) => string[
   },
 };
 
-async function withStore<T>(name: string, scratch: string, work: (store: BuiltinConnection) => Promise<T>): Promise<T> {
+export async function withStore<T>(
+  name: string,
+  scratch: string,
+  work: (store: BuiltinConnection) => Promise<T>,
+): Promise<T> {
   const system = await resolveSystem(name, { systems: new Map() });
   const { signal } = new AbortController();
   const store = await system.start({ leftovers: scratch, preloaded: false, timeoutSeconds: SECONDS, signal });

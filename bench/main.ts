@@ -6,6 +6,7 @@ import type { Benchmark } from "./benchmark.js";
 
 const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   "bsbm-generation": async () => (await import("./bsbm-generation.js")).bsbmGeneration,
+  "bsbm-driver": async () => (await import("./bsbm-driver.js")).bsbmDriver,
   driver: async () => (await import("./driver.js")).driver,
   generation: async () => (await import("./generation.js")).generation,
   interleaving: async () => (await import("./interleaving.js")).interleaving,

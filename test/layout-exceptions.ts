@@ -20,9 +20,9 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "The generators of these names, and the prefix of ReMark's data.",
   },
   {
-    names: ["lubm"],
-    places: ["src/datasets/lubm/", "src/curation/rdf-generators.ts"],
-    reason: "The generator of this name, and its registry.",
+    names: ["bsbm", "lubm"],
+    places: ["src/datasets/bsbm/", "src/datasets/lubm/", "src/curation/rdf-generators.ts"],
+    reason: "The generators of these names, and their registry.",
   },
   {
     names: ["remark", "graph500"],
@@ -48,6 +48,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     names: ["finbench", "snb-interactive"],
     places: ["src/evidence/peers/", "src/cli/commands/import.ts", "src/suites/ldbc/case-array.ts"],
     reason: "The files that LDBC's own drivers write.",
+  },
+  {
+    names: ["bsbm"],
+    places: ["src/evidence/peers/bsbm.ts", "src/evidence/bundle/read.ts", "src/cli/commands/import.ts"],
+    reason: "The file that BSBM's own driver writes.",
   },
   {
     names: ["spark"],
@@ -76,12 +81,7 @@ export const EXCEPTIONS: readonly Exception[] = [
   },
   {
     names: ["jena", "oxigraph", "virtuoso"],
-    places: [
-      "src/systems/sparql/own-timeout.ts",
-      "src/systems/sparql/response.ts",
-      "src/systems/sparql/stalls.ts",
-      "src/reference/sparql/parser/",
-    ],
+    places: ["src/systems/sparql/own-timeout.ts", "src/systems/sparql/response.ts", "src/reference/sparql/parser/"],
     reason: "What vendors add to SPARQL and its protocol, which any endpoint or user's query may bring.",
   },
   {

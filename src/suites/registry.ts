@@ -16,6 +16,7 @@ export const SUITES = {
   finbench: () => import("./finbench/manifest.js"),
   spb: () => import("./spb/manifest.js"),
   lubm: () => import("./lubm/manifest.js"),
+  bsbm: () => import("./bsbm/manifest.js"),
 };
 
 export type SuiteName = keyof typeof SUITES;

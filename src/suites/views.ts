@@ -1,5 +1,6 @@
 import type { SuiteViews } from "../reporting/suite-views.js";
 import { analyticsViews } from "./analytics/views.js";
+import { bsbmViews } from "./bsbm/views.js";
 import { featureViews } from "./features/views.js";
 import { graph500Views } from "./graph500/views.js";
 import { graphalyticsViews } from "./graphalytics/views.js";
@@ -21,4 +22,5 @@ export const SUITE_VIEWS: readonly SuiteViews[] = [
   kernelViews,
   ldbcViews,
   featureViews,
+  bsbmViews,
 ];

@@ -19,7 +19,7 @@ export function importEvidence(parent: Command): void {
     .description("verify a bundle, a ledger or your own results, and merge it into the ledger")
     .argument(
       "<path>",
-      "a folder, or a .zip, .ttl, .nt, .jsonld or .html file; IGUANA's RDF or sparql-benchmark-runner's .csv; the results of LDBC's Interactive or FinBench driver; or scale evidence as .json, .jsonl or a folder of them",
+      "a folder, or a .zip, .ttl, .nt, .jsonld or .html file; IGUANA's RDF or sparql-benchmark-runner's .csv; the results of LDBC's Interactive or FinBench driver; the .xml of BSBM's test driver; or scale evidence as .json, .jsonl or a folder of them",
     )
     .option("--system-name <name>", "the system that another tool measured", someText)
     .option("--system-version <version>", "its version", someText)

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import type { Quad } from "@rdfjs/types";
 import { InputError } from "../../errors.js";
 import type { Evidence } from "../ledger.js";
+import { readBsbmXml } from "../peers/bsbm.js";
 import { iguanaCsvRefusal, isIguana, readIguana } from "../peers/iguana.js";
 import { ldbcBeside, ldbcInFiles, ldbcInText } from "../peers/ldbc-folder.js";
 import type { Stated } from "../peers/peer-run.js";
@@ -93,6 +94,12 @@ const READERS: readonly Reader[] = [
     read: ldbcResults((bytes, { source, stated }) =>
       peerEvidence([readRunnerCsv(decodeText(bytes, source), source)], source, stated),
     ),
+  },
+  {
+    mediaTypes: ["application/xml", "text/xml"],
+    extensions: [".xml"],
+    read: async (bytes, { source, stated }) =>
+      peerEvidence([readBsbmXml(decodeText(bytes, source), source)], source, stated),
   },
 ];
 

@@ -32,6 +32,8 @@ export interface PeerOperation {
   readonly totals?: Totals;
   /** The rows of every answer, if they were counted and agree. */
   readonly rows?: number;
+  /** Further statements about its measurement. */
+  readonly also?: Description;
 }
 
 /** What another tool's file says of one system under one workload. */

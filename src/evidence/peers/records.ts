@@ -59,11 +59,11 @@ function measurement(
   { caveats, warmedUp }: PeerRun,
   samples?: Sample[],
 ): Part[] {
-  const { name, outcome, message, rows } = operation;
+  const { name, outcome, message, rows, also } = operation;
   const tooQuick = isTooQuick(operation, samples !== undefined);
   const totals = samples || tooQuick || outcome !== "unchecked" ? undefined : operation.totals;
   const deviations = [...caveats, ...(tooQuick ? [TOO_QUICK] : []), ...(totals ? [NO_MEDIAN] : [])];
-  const result = { name, outcome, rewrites: [], deviations, explanation: message ? { message } : undefined };
+  const result = { name, outcome, also, rewrites: [], deviations, explanation: message ? { message } : undefined };
   const stated: Description | undefined = totals && {
     "assay:sampleCount": totals.count,
     "assay:meanSeconds": totals.mean,

@@ -34,6 +34,8 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^run queries.*--clients/, { duration: "0.1", samples: "" }],
   [/^run scale --track official/, { scales: "6" }],
   [/^run scale --track derived/, { scales: "6", densities: "0.2" }],
+  [/^run bsbm/, { products: "12", mixes: "1" }],
+  [/^run bsbm.*--clients/, { clients: "2" }],
   [/^run lubm/, { samples: "1", only: "Q1" }],
   [/^generate lubm/, { universities: "1" }],
   [/^run graph500/, { scale: "6" }],
