@@ -1,11 +1,11 @@
 import { mean, median } from "simple-statistics";
+import { grouped } from "../grouped.js";
 import { isFailure } from "../operations/operation.js";
 import type { Pair, Side } from "./gate.js";
 import { WHOLE } from "./gate.js";
 import type { Limits, Series } from "./gate-statistics.js";
 import { interquartileMean } from "./gate-statistics.js";
 import type { CheckResult, RunFigures, RunResult } from "./run.js";
-import type { Sample } from "./samples.js";
 
 /** The figures of a round that are judged like operations, by the names that reports give them. */
 export const FIGURES = {
@@ -44,12 +44,10 @@ export function blockRatios(round: Pair<Pick<Side, "samples">>, name: string): n
   return blocks.filter(Number.isFinite);
 }
 
-/** One log ratio for each round that timed the operation: the typical one among its blocks. */
-export function operationRatios(rounds: readonly Pair<Pick<Side, "samples">>[], name: string): number[] {
-  return rounds.flatMap((round) => {
-    const blocks = blockRatios(round, name);
-    return blocks.length > 0 ? interquartileMean(blocks) : [];
-  });
+/** The log ratio of a round that timed the operation: the typical one among its blocks. */
+export function operationRatio(round: Pair<Pick<Side, "samples">>, name: string): number | undefined {
+  const blocks = blockRatios(round, name);
+  return blocks.length > 0 ? interquartileMean(blocks) : undefined;
 }
 
 /** Only rounds in which both systems were sound count. What neither system shows has no ratios. */
@@ -60,32 +58,37 @@ export function figureRatios(rounds: readonly Pair<RunResult>[], figure: keyof R
   });
 }
 
-/** The timed samples of two runs, by operation and then by round. */
-function roundsOf(sides: Pair<Pick<Side, "samples">>): Map<string, Map<number, Pair<{ samples: Sample[] }>>> {
-  const all = new Map<string, Map<number, Pair<{ samples: Sample[] }>>>();
-  for (const [side, { samples }] of sides.entries()) {
-    for (const sample of samples.filter(({ phase }) => phase === "timed")) {
-      const rounds = all.get(sample.operation) ?? new Map<number, Pair<{ samples: Sample[] }>>();
-      const round = rounds.get(sample.group) ?? [{ samples: [] }, { samples: [] }];
-      all.set(sample.operation, rounds.set(sample.group, round));
-      round[side]?.samples.push(sample);
+/** By operation: the log ratio of each round that has one, and all the baseline's times. */
+export type Timings = Map<string, { readonly byRound: Map<number, number>; readonly seconds: number[] }>;
+
+/** Adds the timed samples of two runs, whose groups are rounds, to the timings of any earlier rounds. */
+export function timingsOf(sides: Pair<Pick<Side, "samples">>, timings: Timings = new Map()): Timings {
+  const [baseline = [], candidate] = sides.map(({ samples }) =>
+    grouped(
+      samples.filter(({ phase }) => phase === "timed"),
+      ({ operation }) => operation,
+    ),
+  );
+  for (const [name, all] of baseline) {
+    const timing = timings.get(name) ?? { byRound: new Map(), seconds: [] as number[] };
+    timings.set(name, timing);
+    for (const { seconds } of all) if (typeof seconds === "number") timing.seconds.push(seconds);
+    const others = grouped(candidate?.get(name) ?? [], ({ group }) => group);
+    for (const [round, samples] of [...grouped(all, ({ group }) => group)].sort(([a], [b]) => a - b)) {
+      const ratio = operationRatio([{ samples }, { samples: others.get(round) ?? [] }], name);
+      if (ratio !== undefined) timing.byRound.set(round, ratio);
     }
   }
-  return all;
+  return timings;
 }
 
 /**
- * The series of the whole workload, and then those of some operations, from two runs whose groups are rounds. The whole is
- * taken within each round that timed them all, so that what a round's operations share is counted once.
+ * The series of the whole workload, and then those of some operations. The whole is taken within each round that timed
+ * them all, so that what a round's operations share is counted once.
  */
-export function timeSeries(sides: Pair<Pick<Side, "samples">>, names: readonly string[], limits: Limits): Series[] {
-  const sampled = roundsOf(sides);
+export function timeSeries(timings: Timings, names: readonly string[], limits: Limits): Series[] {
   const operations = names.map((name) => {
-    const rounds = [...(sampled.get(name) ?? [])].sort(([a], [b]) => a - b);
-    const byRound = new Map(
-      rounds.flatMap(([at, round]) => operationRatios([round], name).map((ratio) => [at, ratio])),
-    );
-    const seconds = rounds.flatMap(([, [{ samples }]]) => samples.flatMap((sample) => sample.seconds ?? []));
+    const { byRound = new Map<number, number>(), seconds = [] } = timings.get(name) ?? {};
     return { name, byRound, logRatios: [...byRound.values()], usual: seconds.length > 0 ? median(seconds) : 0, limits };
   });
   const timed = operations.filter(({ logRatios }) => logRatios.length > 0);

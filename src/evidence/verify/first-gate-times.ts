@@ -1,5 +1,5 @@
 import type { Judgement, Pair, Side } from "../gate.js";
-import { isSound, operationRatios } from "../gate-measures.js";
+import { isSound, operationRatio } from "../gate-measures.js";
 import { LEAST_ROUNDS } from "../gate-statistics.js";
 import type { Sample } from "../samples.js";
 import { errorRateAt, FIRST_LOOKS, judgeFirst, MOST_RETESTED, SURVEY_WARM_UP } from "./first-gate-rules.js";
@@ -55,10 +55,7 @@ export class FirstGateTimes {
   ofOperation(name: string): Timed[] {
     const stage = (from: number, to: number): { ratios: number[]; rounds: number } => {
       const played = this.between(from, to).filter(([, round]) => namesIn(round).flat().includes(name));
-      const ratios = operationRatios(
-        played.map(([, round]) => round),
-        name,
-      );
+      const ratios = played.flatMap(([, round]) => operationRatio(round, name) ?? []);
       return { ratios, rounds: played.length > 0 ? (played.at(-1)?.[0] ?? 0) + 1 - from : 0 };
     };
     const [survey, retest] = [stage(0, this.retestFrom), stage(this.retestFrom, Number.POSITIVE_INFINITY)];

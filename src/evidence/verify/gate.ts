@@ -2,7 +2,7 @@ import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import type { Judgement, Pair, Side } from "../gate.js";
 import { WHOLE } from "../gate.js";
-import { FIGURES, figureSeries, isSound, timeSeries } from "../gate-measures.js";
+import { FIGURES, figureSeries, isSound, timeSeries, timingsOf } from "../gate-measures.js";
 import { FIRST_RULES, judgeChecks, judgeOutcomes } from "../gate-outcomes.js";
 import { ERROR_RATE, judgeSeries, overallVerdict } from "../gate-statistics.js";
 import type { Pointer } from "../rdf.js";
@@ -125,7 +125,7 @@ function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
     judgeOutcomes(name, sides, { unchecked, knownFailures: [] }) ? [] : name,
   );
   const series = [
-    ...timeSeries(sides, timed, limits),
+    ...timeSeries(timingsOf(sides), timed, limits),
     ...figures.map((name) => figureSeries(name, logRatios.get(name) ?? [], sides[0].figures.get(name) || 0, limits)),
   ];
   const judgements = judgeSeries(series);

@@ -33,7 +33,7 @@ function mergedOperations(results: readonly OperationResult[]): OperationResult[
 }
 
 /** The median of each figure over the rounds, and the sum of the CPU time. */
-function mergedFigures(rounds: readonly RunResult[]): RunFigures {
+export function mergedFigures(rounds: readonly RunResult[]): RunFigures {
   const names = new Set(rounds.flatMap(({ figures }) => Object.keys(figures) as (keyof RunFigures)[]));
   const merged: RunFigures = {};
   for (const name of names) {

@@ -19,7 +19,7 @@ import { runGate } from "./gate.js";
 import type { GateOptions } from "./options.js";
 import type { Effort } from "./pairs.js";
 import { runRound } from "./round.js";
-import { asPlayed, runsOf, standingOf } from "./standing.js";
+import { Rounds } from "./standing.js";
 
 /** The most that a round asks of one operation. */
 const SAMPLING: Sampling = { warmUp: { small: 3, large: 1 }, timed: { small: 200, large: 200 } };
@@ -55,7 +55,7 @@ async function playRounds(
     knownFailures: knownFailuresOf(trial, systems[1]),
     unchecked,
   };
-  const [rounds, used] = [[] as Pair<RunResult>[], new Map<string, number>()];
+  const [rounds, used] = [new Rounds(rules), new Map<string, number>()];
   const now = (): number => performance.now() / 1e3;
   const origin = now();
   const result = await stage.during("gate", (observer) =>
@@ -73,12 +73,11 @@ async function playRounds(
           warmingSeconds: budget / 12,
           seed,
         };
-        rounds.push(asPlayed(await runRound(trial, systems, focus.operations, pairing, stage), focus.whole));
-        return standingOf(rounds, rules);
+        return rounds.add(await runRound(trial, systems, focus.operations, pairing, stage), focus.whole);
       },
     }),
   );
-  return { result, runs: runsOf(rounds) };
+  return { result, runs: rounds.runs() };
 }
 
 /** Every round stops its systems, so one that is to be kept is started and loaded once more. */

@@ -3,7 +3,7 @@ import { judgementsIn } from "../../../src/evidence/gate.js";
 import type { RunResult } from "../../../src/evidence/run.js";
 import type { Sample } from "../../../src/evidence/samples.js";
 import { runGate } from "../../../src/methods/gate/gate.js";
-import { asPlayed, runsOf, standingOf } from "../../../src/methods/gate/standing.js";
+import { Rounds } from "../../../src/methods/gate/standing.js";
 import { isTimed, type Outcome } from "../../../src/operations/operation.js";
 import { MACHINE } from "../../support/evidence.js";
 
@@ -91,7 +91,7 @@ export function simulate(
   };
   const limits = { threshold: 0.05, margin: 0.15, floor: 1e-5 };
   const rules = { operations: NAMES, limits, knownFailures: [], unchecked: false, ...options };
-  const [rounds, said, played] = [[], [], []];
+  const [rounds, said, played] = [new Rounds(rules), [], []];
   return runGate({
     budgetSeconds: 60,
     ...rules,
@@ -100,14 +100,11 @@ export function simulate(
     play: async (round, focus) => {
       clock += 3;
       played.push(focus);
-      rounds.push(
-        asPlayed([run(baseline, focus.operations, round), run(candidate, focus.operations, round)], focus.whole),
-      );
-      return standingOf(rounds, rules);
+      return rounds.add([run(baseline, focus.operations, round), run(candidate, focus.operations, round)], focus.whole);
     },
   }).then((result) => ({
     ...result,
-    runs: runsOf(rounds),
+    runs: rounds.runs(),
     said,
     played,
     seconds: clock,
