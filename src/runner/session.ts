@@ -1,6 +1,7 @@
 import { median } from "simple-statistics";
 import type { RunFigures, Warming } from "../evidence/run.js";
 import type { Exchange } from "../operations/exchange.js";
+import type { Parameters } from "../operations/operation.js";
 import { type Capability, DIALECTS, type Dialect, type Operation, type Request } from "../operations/operation.js";
 import type { GraphFiles, GraphFormat, RdfFile, Step } from "../operations/session.js";
 import type { GraphTask, Timing } from "../operations/task.js";
@@ -61,6 +62,10 @@ export interface Contents {
 
 /** Loading, counting and clearing touch every triple. They get the timeout, ten times over, plus this per triple or edge. */
 const BULK_SECONDS_PER_ITEM = 1e-3;
+
+function parametersOf(operation: Askable): Parameters {
+  return ("parameters" in operation && operation.parameters) || {};
+}
 
 /** How the operations end that could not be run, or not to their end, because the system was lost. */
 export function lostAt(doing: string, failure: Failure): Failure {
@@ -183,8 +188,7 @@ export class Session {
       this.forfeit([plan]);
       if (this.tally.hasEnded(plan)) return undefined;
       const operation = given ?? (plan as OperationPlan).draw(choice, this.dialect);
-      const parameters = ("parameters" in operation && operation.parameters) || {};
-      const note = (attempt: Attempt): void => this.tally.add(step, ++this.position, parameters, attempt);
+      const note = (attempt: Attempt): void => this.tally.add(step, ++this.position, parametersOf(operation), attempt);
       const tried = await this.ask(plan.name, operation, this.options.timeoutSeconds, note, this.gauges.meterFor(step));
       if (failed(tried)) return undefined;
       this.gauges.took(step, tried.reply.seconds);
@@ -196,10 +200,9 @@ export class Session {
 
   /** Takes a step that leaves a sample only if it fails, and waits for no other system. @returns its round trip */
   async rehearse(step: Step<OperationLabel>, operation: Askable): Promise<number | undefined> {
-    const parameters = ("parameters" in operation && operation.parameters) || {};
     const position = ++this.position;
     const tried = await this.ask(step.plan.name, operation, this.options.timeoutSeconds, (attempt) => {
-      if (failed(attempt)) this.tally.add(step, position, parameters, attempt);
+      if (failed(attempt)) this.tally.add(step, position, parametersOf(operation), attempt);
     });
     return failed(tried) ? undefined : tried.reply.seconds;
   }
