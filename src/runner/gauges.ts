@@ -18,9 +18,12 @@ export class Gauges {
   /** A peak of memory that a check of ours caused. */
   private ourPeak?: number;
 
+  private readonly processIds?: () => number[];
+
   constructor(private readonly connection: Connection) {
     const inner = connection.unguarded ?? connection;
-    this.cpu = new CpuMeter(inner.processIds?.bind(inner));
+    this.processIds = inner.processIds?.bind(inner);
+    this.cpu = new CpuMeter(this.processIds);
   }
 
   /** The meter, if a step is to have it: each timed one of a long operation, and the 4th, 9th, 16th… of a short one. */
@@ -38,14 +41,17 @@ export class Gauges {
   async loading(load: () => Promise<number>): Promise<number> {
     const { connection } = this;
     const empty = await connection.footprint();
+    const processes = this.processIds?.() ?? [];
     const cpuBefore = connection.cpuSeconds();
     const seconds = await load();
     const cpuAfter = connection.cpuSeconds();
     const loaded = await connection.footprint();
+    // A server that is started after an offline load has touched none of the data, so it has no memory net of the empty one's.
+    const replaced = processes.length > 0 && !this.processIds?.().some((id) => processes.includes(id));
     Object.assign(this.figures, {
       loadSeconds: connection.loadsInEachTask ? undefined : seconds,
       loadCpuSeconds: cpuBefore === undefined || cpuAfter === undefined ? undefined : cpuAfter - cpuBefore,
-      emptyMemoryBytes: empty.residentBytes,
+      emptyMemoryBytes: replaced ? undefined : empty.residentBytes,
       restingMemoryBytes: loaded.residentBytes,
       peakMemoryBytes: loaded.peakResidentBytes,
       emptyDiskBytes: empty.diskBytes,
