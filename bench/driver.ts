@@ -6,7 +6,7 @@ import type { RunResult } from "../src/evidence/run.js";
 import { runLoad } from "../src/methods/load/run.js";
 import type { OperationPlan } from "../src/operations/workload.js";
 import { packageFile } from "../src/package.js";
-import { resolveSystem } from "../src/systems/registry.js";
+import { resolveSystem } from "../src/systems/resolve.js";
 import { text } from "../src/terms.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 

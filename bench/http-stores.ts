@@ -9,7 +9,7 @@ import { FUSEKI } from "../src/systems/fuseki/packaging.js";
 import { requireInstalled } from "../src/systems/install/installed.js";
 import { OXIGRAPH_SERVER } from "../src/systems/oxigraph-server/packaging.js";
 import { locateJava } from "../src/systems/process/java.js";
-import { resolveSystem } from "../src/systems/registry.js";
+import { resolveSystem } from "../src/systems/resolve.js";
 import { Transport } from "../src/systems/sparql/transport.js";
 import type { RdfFile } from "../src/systems/system.js";
 import { type Benchmark, type Figure, timed } from "./benchmark.js";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { SparqlBenchmarkRunner } from "sparql-benchmark-runner";
 import { packageFile } from "../src/package.js";
-import { resolveSystem } from "../src/systems/registry.js";
+import { resolveSystem } from "../src/systems/resolve.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 
 const QUERY = "SELECT ?title WHERE { <urn:document> <urn:title> ?title }";

@@ -9,3 +9,10 @@ export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** The items numbered from 0 up to `count`, `size` at a time. Each batch is made when it is asked for. */
+export function* inBatches<Item>(count: number, size: number, itemAt: (index: number) => Item): Generator<Item[]> {
+  for (let first = 0; first < count; first += size) {
+    yield Array.from({ length: Math.min(size, count - first) }, (_, at) => itemAt(first + at));
+  }
+}

@@ -12,7 +12,7 @@ import { publicArgument } from "../secrets/urls.js";
 import { findSuite } from "../suites/registry.js";
 import type { Conclusion, Context, SuiteManifest } from "../suites/suite.js";
 import { loadConfig } from "../systems/config.js";
-import { resolveSystem } from "../systems/registry.js";
+import { resolveSystem } from "../systems/resolve.js";
 import type { System } from "../systems/system.js";
 import { Comparisons } from "./comparisons.js";
 import { type OnProgress, runEvent, telling } from "./events.js";

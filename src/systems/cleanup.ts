@@ -1,10 +1,10 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { codeOf, InputError, messageOf } from "../errors.js";
 import { MASK } from "../secrets/secret.js";
+import { stopLeftover, within } from "./commanded/stop.js";
 import type { Config } from "./config.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
 import {
@@ -129,15 +129,12 @@ async function remove({ leftover, started }: Note, config: Config, given: readon
   }
   if (leftover.kind === "nodes") return (await import("./bolt/system.js")).removeLeftover(leftover, config);
   if (leftover.kind === "networks") return (await import("./cytoscape/system.js")).removeLeftover(leftover, config);
-  if (leftover.kind === "server") return (await import("./commanded/stop.js")).stopLeftover(leftover, config);
+  if (leftover.kind === "server") return stopLeftover(leftover, config);
   if (leftover.kind === "process" && isRunning(leftover.pid, started)) {
     const tree = new ProcessTree(leftover.pid);
     tree.signal("SIGKILL");
-    const deadline = performance.now() + PATIENCE_SECONDS * 1000;
-    while (isRunning(leftover.pid, started) || tree.isAlive()) {
-      if (performance.now() > deadline) throw new Error(`it has not ended within ${PATIENCE_SECONDS} s of SIGKILL`);
-      await sleep(20);
-    }
+    const ended = await within(PATIENCE_SECONDS, async () => !isRunning(leftover.pid, started) && !tree.isAlive());
+    if (!ended) throw new Error(`it has not ended within ${PATIENCE_SECONDS} s of SIGKILL`);
   }
   if (leftover.directory) await rm(leftover.directory, { recursive: true, force: true, maxRetries: 3 });
 }

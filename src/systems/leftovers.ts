@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
+import { writeWhole } from "../write-whole.js";
 
 /** Something that a crash could leave behind. It holds no secret. */
 export type Leftover =
@@ -125,18 +126,9 @@ export async function noteLeftover(folder: string, leftover: Leftover): Promise<
   const started = leftover.kind === "process" ? startTimeOf(leftover.pid) : undefined;
   const note: Note = { leftover, host: hostname(), started };
   await mkdir(folder, { recursive: true });
-  await writeNote(path, { ...note, owner: { pid: process.pid, started: startTimeOf(process.pid) } });
+  const write = async (content: Note): Promise<void> => writeWhole(path, `${JSON.stringify(content, null, 2)}\n`);
+  await write({ ...note, owner: { pid: process.pid, started: startTimeOf(process.pid) } });
   held.add(leftover);
   const released = (work: Promise<void>): Promise<void> => work.finally(() => held.delete(leftover));
-  return { clear: () => released(rm(path, { force: true })), keep: () => released(writeNote(path, note)) };
-}
-
-async function writeNote(path: string, note: Note): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  try {
-    await writeFile(temporary, `${JSON.stringify(note, null, 2)}\n`, { flush: true });
-    await rename(temporary, path);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  return { clear: () => released(rm(path, { force: true })), keep: () => released(write(note)) };
 }

@@ -6,7 +6,7 @@ import { Ledger } from "../../src/evidence/ledger.js";
 import { instancesIn } from "../../src/operations/instance-pieces.js";
 import { localReport } from "../../src/reporting/local.js";
 import { remarkTrial } from "../../src/suites/remark/conduct.js";
-import { resolveSystem } from "../../src/systems/registry.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import { dataOf, type Edit, extended, switchOff } from "../suites/remark/models.js";
 import { scratch } from "../support/cli.js";
 import { type Fault, plain, startEndpoint } from "../support/endpoint.js";

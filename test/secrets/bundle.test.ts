@@ -7,7 +7,7 @@ import { systemRecord } from "../../src/evidence/records/things.js";
 import { decodeSamples } from "../../src/evidence/samples.js";
 import { packageFile } from "../../src/package.js";
 import { loadConfig } from "../../src/systems/config.js";
-import { resolveSystem } from "../../src/systems/registry.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import { runAssay, scratch } from "../support/cli.js";
 import { plain, startEndpoint } from "../support/endpoint.js";
 import { when } from "../support/endpoint-faults.js";

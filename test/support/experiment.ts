@@ -10,7 +10,7 @@ import { Session } from "../../src/runner/session.js";
 import type { Setting, Trial } from "../../src/runner/trial.js";
 import { findSuite } from "../../src/suites/registry.js";
 import type { Conduct } from "../../src/suites/suite.js";
-import { resolveSystem } from "../../src/systems/registry.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import type { Connection, System } from "../../src/systems/system.js";
 import { scratch } from "./cli.js";
 

@@ -6,7 +6,7 @@ import { BUDGET } from "../../src/operations/reference/client.js";
 import { SPILL } from "../../src/operations/spill.js";
 import { type Given as All, type QueriesTrial, queriesTrial } from "../../src/suites/queries/trial.js";
 import { loadConfig } from "../../src/systems/config.js";
-import { resolveSystem } from "../../src/systems/registry.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import type { System } from "../../src/systems/system.js";
 import { folderOf } from "../suites/queries/files.js";
 import { scratch } from "./cli.js";

@@ -7,7 +7,7 @@ import { publicDisclosure } from "../../src/evidence/records/things.js";
 import { packageFile } from "../../src/package.js";
 import { type Config, loadConfig } from "../../src/systems/config.js";
 import { configJsonSchema } from "../../src/systems/config-schema.js";
-import { listSystems, resolveSystem } from "../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../src/systems/resolve.js";
 
 const folder = await mkdtemp(join(tmpdir(), "assay-test-"));
 const path = join(folder, "assay.yaml");

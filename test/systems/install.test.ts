@@ -6,7 +6,7 @@ import { packageFile } from "../../src/package.js";
 import { install } from "../../src/systems/install/install.js";
 import { findInstalled, systemsFolder } from "../../src/systems/install/installed.js";
 import { JENA } from "../../src/systems/jena/packaging.js";
-import { resolveSystem, wantedFor } from "../../src/systems/registry.js";
+import { resolveSystem, wantedFor } from "../../src/systems/resolve.js";
 import { runAssay, scratch, startAssay } from "../support/cli.js";
 import { isRunning } from "./managed.js";
 

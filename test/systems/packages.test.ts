@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/package.js";
 import { TESTED_VERSIONS } from "../../src/systems/packages.js";
-import { listSystems, wantedFor } from "../../src/systems/registry.js";
+import { listSystems, wantedFor } from "../../src/systems/resolve.js";
 import { runAssay, scratch } from "../support/cli.js";
 
 const NONE = { systems: new Map() };

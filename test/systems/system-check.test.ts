@@ -5,7 +5,7 @@ import { packageFile } from "../../src/package.js";
 import { checkSystem, type SystemCheck } from "../../src/runner/system-check/check.js";
 import { smallGraphs } from "../../src/runner/system-check/graphs.js";
 import { lineSystem } from "../../src/systems/line/system.js";
-import { resolveSystem } from "../../src/systems/registry.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import type { System } from "../../src/systems/system.js";
 import { runAssay, scratch } from "../support/cli.js";
 import { configFrom } from "./commanded/entries.js";

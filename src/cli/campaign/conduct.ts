@@ -12,7 +12,7 @@ import { type Cell, planCampaign } from "../../experiments/campaign/plan.js";
 import { terminalTables } from "../../reporting/render/terminal.js";
 import { shortId, type Table } from "../../reporting/table.js";
 import { loadConfig } from "../../systems/config.js";
-import { resolveSystem } from "../../systems/registry.js";
+import { resolveSystem } from "../../systems/resolve.js";
 import { EXIT, interruptSignal } from "../exit.js";
 import type { GlobalOptions } from "../options.js";
 import { emitJson, emitTables, say, textTable } from "../output.js";

@@ -34,7 +34,7 @@ async function installAll(names: readonly string[], options: GlobalOptions): Pro
   const { loadConfig } = await import("../../systems/config.js");
   const { install, stepsOf } = await import("../../systems/install/install.js");
   const { findInstalled } = await import("../../systems/install/installed.js");
-  const { wantedFor } = await import("../../systems/registry.js");
+  const { wantedFor } = await import("../../systems/resolve.js");
   const { Progress } = await import("../progress.js");
   const config = await loadConfig(options.config);
   const all = names.map((name) => wantedFor(name, config));
@@ -63,7 +63,7 @@ async function check(name: string, options: CheckOptions, fitTimeout: boolean): 
   const { Ledger } = await import("../../evidence/ledger.js");
   const { checkSystem } = await import("../../runner/system-check/check.js");
   const { loadConfig } = await import("../../systems/config.js");
-  const { resolveSystem } = await import("../../systems/registry.js");
+  const { resolveSystem } = await import("../../systems/resolve.js");
   const { emitSystemCheck } = await import("../system-check-output.js");
   const { Progress } = await import("../progress.js");
   const system = await resolveSystem(name, await loadConfig(options.config));
@@ -83,7 +83,7 @@ async function check(name: string, options: CheckOptions, fitTimeout: boolean): 
 
 async function list(options: GlobalOptions): Promise<void> {
   const { loadConfig } = await import("../../systems/config.js");
-  const { listSystems } = await import("../../systems/registry.js");
+  const { listSystems } = await import("../../systems/resolve.js");
   const listed = await listSystems(await loadConfig(options.config));
   if (options.json) return emitJson({ systems: listed });
   const rows = listed.map(({ name, title, available, version = "", installed = [] }) => [

@@ -12,7 +12,7 @@ import { fieldsOf, flagName, type Given, readOptions } from "../../options/schem
 import { findSuite } from "../../suites/registry.js";
 import type { Recorded, SuiteManifest } from "../../suites/suite.js";
 import type { Config } from "../../systems/config.js";
-import { listSystems, resolveSystem } from "../../systems/registry.js";
+import { listSystems, resolveSystem } from "../../systems/resolve.js";
 import type { System } from "../../systems/system.js";
 import type { reproduceEntry } from "../entry-options.js";
 import { makeRecipe, type Recipe } from "../recipe.js";

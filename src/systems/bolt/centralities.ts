@@ -2,12 +2,6 @@ import type { TaskOf, TaskResult } from "../../reference/task.js";
 import { columnOf, type TaskRows } from "../database/task-rows.js";
 import { type Execution, unsupported } from "../database/tasks.js";
 
-export function scaledToOne(rows: TaskRows, { graph }: Execution): TaskResult {
-  const ranks = columnOf(rows, graph.vertices);
-  const sum = ranks.reduce((total, rank) => total + rank, 0);
-  return { values: ranks.map((rank) => rank / sum) };
-}
-
 /** For a betweenness that starts from every vertex, and counts an undirected pair once. */
 export async function wholeBetweenness(
   { sources }: TaskOf<"bc">,

@@ -1,4 +1,5 @@
 import { WEIGHT } from "../../datasets/graph/graph.js";
+import { inBatches } from "../../grouped.js";
 import { type AttributeColumn, cellOf, type Network } from "../../operations/inva/network.js";
 import type { Value } from "../../operations/value.js";
 import { ID, LABEL, RELATIONSHIP } from "../database/cypher.js";
@@ -20,10 +21,7 @@ const creatingLinks = (names: readonly string[]): string =>
     CREATE (a)-[:${RELATIONSHIP}${properties(names, 2)}]->(b)`;
 
 async function insert(ask: Ask, text: string, count: number, rowAt: (row: number) => Value[]): Promise<void> {
-  for (let first = 0; first < count; first += BATCH_ROWS) {
-    const rows = Array.from({ length: Math.min(BATCH_ROWS, count - first) }, (_, at) => rowAt(first + at));
-    await ask(`UNWIND $rows AS row ${text}`, { rows });
-  }
+  for (const rows of inBatches(count, BATCH_ROWS, rowAt)) await ask(`UNWIND $rows AS row ${text}`, { rows });
 }
 
 const idAt = (ids: Uint32Array, at: number): bigint => BigInt(ids[at] as number);

@@ -7,6 +7,7 @@ import type { Child } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
 import { ProcessTree } from "../process/tree.js";
 import { SparqlClient } from "../sparql/client.js";
+import { PortTaken } from "../starting.js";
 import { answering, listensAt } from "./address.js";
 import type { Values } from "./placeholders.js";
 import { isServer, namedProcess } from "./processes.js";
@@ -26,12 +27,7 @@ const DISCARD_SECONDS = 5;
 /** A daemon that is still starting may not yet have the pid file or port that its stop command needs. */
 const EARLY_STOP_TRIES = 4;
 
-/** Another program has the port that the server was to listen on. */
-export class PortTaken extends SystemFailure {
-  constructor(message: string) {
-    super("error", message);
-  }
-}
+export { PortTaken };
 
 function endingOf(code: number): string {
   const signal = Object.entries(constants.signals).find(([, number]) => SIGNALLED + number === code)?.[0];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inBatches } from "../../grouped.js";
 import { cellOf, type Network } from "../../operations/inva/network.js";
 import type { Row, Table } from "../../operations/inva/requests.js";
 import { SystemFailure } from "../../operations/reply.js";
@@ -41,8 +42,7 @@ export class Collection {
         await rest.call("POST", `/networks/${networkSUID}/tables/${TABLES[of]}/columns`, IGNORED, declared);
       }
       const count = of === "nodes" ? nodes.length : sources.length;
-      for (let first = 0; first < count; first += BATCH_ROWS) {
-        const batch = Array.from({ length: Math.min(BATCH_ROWS, count - first) }, (_, at) => first + at);
+      for (const batch of inBatches(count, BATCH_ROWS, (row) => row)) {
         const ids = (): number[] => batch.map((row) => nodes[row] as number);
         const ends = (): [number, number][] => batch.map((row) => [sources[row] as number, targets[row] as number]);
         const suids = await (of === "nodes" ? collection.addNodes(rest, ids()) : collection.addLinks(rest, ends()));

@@ -1,4 +1,5 @@
 import type { TaskOf, TaskResult } from "../../reference/task.js";
+import type { Execution } from "./tasks.js";
 
 /** What a kernel's query returns: a vertex, then its values. */
 export type TaskRows = readonly (readonly number[])[];
@@ -8,6 +9,12 @@ export function columnOf(rows: TaskRows, vertices: number, absent = Number.NaN, 
   const values = new Float64Array(vertices).fill(absent);
   for (const row of rows) values[row[0] as number] = row[column] as number;
   return values;
+}
+
+export function scaledToOne(rows: TaskRows, { graph }: Execution): TaskResult {
+  const ranks = columnOf(rows, graph.vertices);
+  const sum = ranks.reduce((total, rank) => total + rank, 0);
+  return { values: ranks.map((rank) => rank / sum) };
 }
 
 export function labelsOf(rows: TaskRows, vertices: number): Float64Array {

@@ -1,7 +1,9 @@
-import type { Packaging } from "../install/packaging.js";
+import type { PythonAdapter } from "../python/system.js";
 
-export const IGRAPH: Packaging = {
+export const IGRAPH: PythonAdapter = {
   name: "igraph",
   version: "1.0.0",
+  title: "igraph (from Python, in memory)",
+  modules: ["igraph", "numpy"],
   needs: (version) => [{ client: "pip", packages: [`igraph==${version}`, "numpy"] }],
 };

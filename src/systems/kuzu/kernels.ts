@@ -1,7 +1,7 @@
 import type { TaskOf, TaskResult } from "../../reference/task.js";
 import { cypherLiteral } from "../database/cypher.js";
 import { type CypherDatabase, cypherKernels, withBothWays } from "../database/cypher-kernels.js";
-import { columnOf, labelsOf, searchResult, type TaskRows } from "../database/task-rows.js";
+import { columnOf, labelsOf, scaledToOne, searchResult, type TaskRows } from "../database/task-rows.js";
 import { type DatabaseKernels, type Execution, withoutSharing } from "../database/tasks.js";
 import type { Product } from "./packaging.js";
 
@@ -46,9 +46,7 @@ async function pageRank(kuzu: CypherDatabase, task: TaskOf<"pr">, execution: Exe
     tolerance := ${cypherLiteral(tolerance)}) RETURN node.id, rank`;
   const tables = directed ? ["LINK"] : ["LINK", "BACK"];
   const rows = await withBothWays(kuzu, REVERSES, execution, () => project(kuzu, tables, text, execution));
-  const ranks = columnOf(rows, vertices);
-  const sum = dangling ? ranks.reduce((total, rank) => total + rank, 0) : 1;
-  return { values: ranks.map((rank) => rank / sum) };
+  return dangling ? scaledToOne(rows, execution) : { values: columnOf(rows, vertices) };
 }
 
 const ALGORITHMS: DatabaseKernels<CypherDatabase> = {

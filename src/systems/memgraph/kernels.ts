@@ -1,8 +1,8 @@
 import type { TaskOf, TaskResult } from "../../reference/task.js";
-import { scaledToOne, wholeBetweenness } from "../bolt/centralities.js";
+import { wholeBetweenness } from "../bolt/centralities.js";
 import { cypherLiteral } from "../database/cypher.js";
 import { type CypherDatabase, cypherKernels, withBothWays } from "../database/cypher-kernels.js";
-import { labelsOf, searchResult } from "../database/task-rows.js";
+import { labelsOf, scaledToOne, searchResult } from "../database/task-rows.js";
 import { type DatabaseKernels, type Execution, withoutSharing } from "../database/tasks.js";
 
 /** MERGE, because a task that was cut off may have left some. */

@@ -3,24 +3,35 @@ import { join } from "node:path";
 import type { Network } from "../../operations/inva/network.js";
 import { SystemFailure } from "../../operations/reply.js";
 import type { BoltResult, Statement } from "../bolt/client.js";
+import { BoltClient } from "../bolt/client.js";
 import { BoltQueries, type Use } from "../bolt/queries.js";
 import { diagnosed, isDiskFull } from "../commanded/diagnosis.js";
 import { cypherName, ID } from "../database/cypher.js";
 import { unsupported } from "../database/tasks.js";
-import { type Child, type Command, runToEnd } from "../process/child.js";
+import { type Child, runToEnd } from "../process/child.js";
 import { settlesWithin } from "../process/deadline.js";
 import { allocatedBytes } from "../process/disk.js";
 import { REPLIES, type Supervisor } from "../process/supervisor.js";
+import { comesOnline, onFreePorts, shutDown } from "../starting.js";
 import type { Connection, Disclosure, Footprint, GraphFiles, RdfFile, Recovery } from "../system.js";
 import { type Source, sourcesOfNetwork, sourcesOfPairs, sourcesOfTables, writeImportFiles } from "./import-files.js";
-import { PATIENCE_SECONDS, type Server, startServer } from "./server.js";
 import { furnish, importCommand, type Setup, type Sized, serverCommand, sizedFor } from "./settings.js";
 
 const HOME = "home";
+/** For a start or a shutdown, on a busy machine. */
+const PATIENCE_SECONDS = 300;
+const LOG = { online: /Bolt enabled on .* Started\./s, portTaken: /already in use/i };
 /** A connection breaks a moment before the death of its server is reported. */
 const DEATH_NOTICE_SECONDS = 0.5;
 /** How often the importer's memory and disk are looked at. */
 const WATCH_SECONDS = 0.05;
+
+/** One life of a Neo4j process. */
+interface Server {
+  readonly child: Child;
+  readonly boltUrl: string;
+  readonly client: BoltClient;
+}
 
 export interface Launch extends Use, Setup {
   readonly supervisor: Supervisor;
@@ -88,14 +99,7 @@ export class Neo4jConnection extends BoltQueries implements Connection {
   async reopen(): Promise<void> {
     const { child, client } = await this.#running();
     await client.close();
-    child.signal("SIGTERM");
-    if (!(await child.finish(PATIENCE_SECONDS))) {
-      throw new SystemFailure(
-        "timeout",
-        `${this.use.name} did not shut down within ${PATIENCE_SECONDS} s`,
-        "unsettled",
-      );
-    }
+    await shutDown(this.use.name, child, PATIENCE_SECONDS);
     await this.#halt();
     this.#importerPeakBytes = 0;
     await this.#running();
@@ -128,7 +132,10 @@ export class Neo4jConnection extends BoltQueries implements Connection {
   }
 
   protected async send(statement: Statement, timeoutSeconds: number): Promise<BoltResult> {
-    const { child, client } = await this.#running();
+    return this.#sendTo(await this.#running(), statement, timeoutSeconds).catch(this.#fail);
+  }
+
+  async #sendTo({ child, client }: Server, statement: Statement, timeoutSeconds: number): Promise<BoltResult> {
     try {
       return await client.send(statement, timeoutSeconds);
     } catch (error) {
@@ -136,7 +143,7 @@ export class Neo4jConnection extends BoltQueries implements Connection {
       const unsettled = error.state !== "ready";
       this.#doubtful ||= unsettled && !statement.readOnly;
       const died = unsettled && (await settlesWithin(DEATH_NOTICE_SECONDS, child.ended));
-      throw await this.#diagnosed(died ? child.failure(`${this.use.name} ${await child.ended}`) : error);
+      throw died ? child.failure(`${this.use.name} ${await child.ended}`) : error;
     }
   }
 
@@ -164,7 +171,7 @@ export class Neo4jConnection extends BoltQueries implements Connection {
     await Promise.all([
       runToEnd(importer, `the importer of ${this.use.name}`, timeoutSeconds),
       this.#watch(importer),
-    ]).catch(async (error: unknown) => Promise.reject(await this.#diagnosed(error)));
+    ]).catch(this.#fail);
     const imported = (importer.exitedAt - start) / 1000;
     await rm(cwd, { recursive: true });
 
@@ -191,19 +198,22 @@ export class Neo4jConnection extends BoltQueries implements Connection {
   }
 
   #running(): Promise<Server> {
-    this.#starting ??= this.#start().catch(async (error: unknown) => Promise.reject(await this.#diagnosed(error)));
+    this.#starting ??= this.#start().catch(this.#fail);
     return this.#starting;
   }
 
   async #start(): Promise<Server> {
     const { name, supervisor, driverFolder } = this.launch;
-    const configure = async (port: number): Promise<Command> => {
+    // Given the port 0, it would not say which it got.
+    this.#server = await onFreePorts(name, 1, async ([port]) => {
       await furnish(this.launch, this.#sized, this.#home, port);
-      return serverCommand(this.launch, this.#sized, this.#home);
-    };
-    this.#server = await startServer(supervisor, configure, { name, driverFolder });
+      const child = await supervisor.spawn(serverCommand(this.launch, this.#sized, this.#home), (spawned) => spawned);
+      await comesOnline(name, child, PATIENCE_SECONDS, LOG);
+      const boltUrl = `bolt://127.0.0.1:${port}`;
+      return { child, boltUrl, client: new BoltClient({ name, driverFolder, boltUrl }) };
+    });
     // Opens the connection, so that the first sample does not pay for it.
-    await this.#server.client.send({ text: "RETURN 1", readOnly: true }, PATIENCE_SECONDS);
+    await this.#sendTo(this.#server, { text: "RETURN 1", readOnly: true }, PATIENCE_SECONDS);
     return this.#server;
   }
 
@@ -214,8 +224,8 @@ export class Neo4jConnection extends BoltQueries implements Connection {
     await server?.client.close();
   }
 
-  #diagnosed(error: unknown): Promise<unknown> {
+  readonly #fail = async (error: unknown): Promise<never> => {
     const { name, supervisor } = this.launch;
-    return diagnosed(error, { name, builtin: true }, supervisor.folder, this.#sized.jvm.moreMemory);
-  }
+    throw await diagnosed(error, { name, builtin: true }, supervisor.folder, this.#sized.jvm.moreMemory);
+  };
 }

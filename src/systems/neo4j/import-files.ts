@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { WEIGHT } from "../../datasets/graph/graph.js";
 import { ITEM_SEPARATOR } from "../../datasets/tables/batch.js";
 import { type ColumnType, edgeTable, nodeTable, type Table } from "../../datasets/tables/schema.js";
+import { inBatches } from "../../grouped.js";
 import { cellOf, type Network } from "../../operations/inva/network.js";
 import { ID, LABEL, RELATIONSHIP } from "../database/cypher.js";
 import type { TableFiles } from "../database/tables.js";
@@ -29,11 +30,8 @@ const TYPES: Readonly<Record<ColumnType, string>> = {
   strings: "string[]",
 };
 
-function* batchesOf(count: number, rowAt: (row: number) => unknown[]): Generator<unknown[][]> {
-  for (let first = 0; first < count; first += BATCH_ROWS) {
-    yield Array.from({ length: Math.min(BATCH_ROWS, count - first) }, (_, at) => rowAt(first + at));
-  }
-}
+const batchesOf = (count: number, rowAt: (row: number) => unknown[]): Iterable<unknown[][]> =>
+  inBatches(count, BATCH_ROWS, rowAt);
 
 export function sourcesOfPairs(files: PairFiles): Source[] {
   async function* links(): AsyncGenerator<unknown[][]> {

@@ -1,10 +1,10 @@
 import type { TaskOf, TaskResult } from "../../reference/task.js";
-import { scaledToOne, wholeBetweenness } from "../bolt/centralities.js";
+import { wholeBetweenness } from "../bolt/centralities.js";
 import type { BoltDatabase } from "../bolt/product.js";
 import { cypherLiteral } from "../database/cypher.js";
 import { cypherKernels } from "../database/cypher-kernels.js";
 import type { Parameters } from "../database/inva/view.js";
-import { columnOf, labelsOf, searchResult, type TaskRows } from "../database/task-rows.js";
+import { columnOf, labelsOf, scaledToOne, searchResult, type TaskRows } from "../database/task-rows.js";
 import { type DatabaseKernels, type Execution, withoutSharing } from "../database/tasks.js";
 import { dropping, projecting, streaming } from "./projection.js";
 

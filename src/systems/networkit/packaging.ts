@@ -1,7 +1,9 @@
-import type { Packaging } from "../install/packaging.js";
+import type { PythonAdapter } from "../python/system.js";
 
-export const NETWORKIT: Packaging = {
+export const NETWORKIT: PythonAdapter = {
   name: "networkit",
   version: "11.2.2",
+  title: "NetworKit (from Python, in memory)",
+  modules: ["networkit", "numpy"],
   needs: (version) => [{ client: "pip", packages: [`networkit==${version}`, "numpy"] }],
 };

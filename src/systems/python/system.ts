@@ -10,12 +10,9 @@ import { systemCores } from "../process/cores.js";
 import { findProgram } from "../process/program.js";
 import type { System } from "../system.js";
 
-/** An adapter of this package that is written in Python, on assay_protocol.py. */
-export interface PythonAdapter {
-  readonly packaging: Packaging;
+/** An adapter of this package that is written in Python, on assay_protocol.py. It is adapter.py in its system's folder. */
+export interface PythonAdapter extends Packaging {
   readonly title: string;
-  /** From the root of this package. */
-  readonly script: string;
   /** What it imports from outside the standard library, the product first. */
   readonly modules: readonly string[];
   /** Tried in turn if the system is not installed. By default, python3 on the PATH. */
@@ -39,7 +36,7 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
   const withThreads = (threads = systemCores()): System =>
     lineSystem({
       name,
-      command: [python, "-B", packageFile(adapter.script)],
+      command: [python, "-B", packageFile("src/systems", adapter.name, "adapter.py")],
       env: {
         PYTHONPATH: [packageFile(FOLDER), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
         ASSAY_ADAPTER_SOURCES: packageFile("src/systems"),
@@ -49,7 +46,7 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
         MKL_NUM_THREADS: String(threads),
         ...adapter.env,
       },
-      known: { name: adapter.packaging.name, title: adapter.title, version },
+      known: { name: adapter.name, title: adapter.title, version },
       configuration: disclosedInstall(installed),
       startSeconds: START_SECONDS,
     });
@@ -58,9 +55,10 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
 
 export async function locatePython(
   name: string,
-  { modules, pythons = ["python3"], packaging }: PythonAdapter,
+  packaging: PythonAdapter,
   { binary, version }: PythonOptions,
 ): Promise<{ python: string; version: string; installed?: Installed }> {
+  const { modules, pythons = ["python3"] } = packaging;
   const installed = binary ? undefined : findInstalled(packaging, version);
   if (installed) return { python: join(installed.folder, "bin", "python"), version: installed.version, installed };
   if (version !== undefined) notInstalled(packaging, version);

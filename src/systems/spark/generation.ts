@@ -8,7 +8,7 @@ import { packageFile } from "../../package.js";
 import { Supervisor } from "../process/supervisor.js";
 import { locatePython } from "../python/system.js";
 import { reachMaster } from "./master.js";
-import { ADAPTER } from "./system.js";
+import { SPARK } from "./packaging.js";
 
 export type Tables<Value> = Readonly<Record<"nodes" | "edges", Value>>;
 
@@ -42,7 +42,7 @@ export interface SparkResult {
 /** Runs a job's driver on this machine. Every executor must have Node.js and this package at the same paths. */
 export async function runSparkJob(job: SparkJob, leftovers: string, signal: AbortSignal): Promise<SparkResult> {
   await reachMaster(job.master);
-  const { python } = await locatePython("spark", ADAPTER, { binary: process.env.PYSPARK_DRIVER_PYTHON });
+  const { python } = await locatePython("spark", SPARK, { binary: process.env.PYSPARK_DRIVER_PYTHON });
   const supervisor = await Supervisor.open("spark", leftovers);
   const result = await supervisor.starting(signal, async () => {
     const file = join(supervisor.folder, "job.json");

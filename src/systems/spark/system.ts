@@ -1,16 +1,9 @@
 import { InputError } from "../../errors.js";
 import { SystemFailure } from "../../operations/reply.js";
-import { type PythonAdapter, type PythonOptions, pythonSystem } from "../python/system.js";
+import { type PythonOptions, pythonSystem } from "../python/system.js";
 import type { System } from "../system.js";
 import { checkMaster, reachMaster } from "./master.js";
 import { SPARK } from "./packaging.js";
-
-export const ADAPTER: PythonAdapter = {
-  packaging: SPARK,
-  title: "Apache Spark (DataFrames and GraphX)",
-  script: "src/systems/spark/adapter.py",
-  modules: ["pyspark", "pyarrow", "pandas"],
-};
 
 /** A few times what a round takes on one core: about a second to schedule its jobs, and 2 s for a million edges. */
 const roundSeconds = (edges: number): number => 5 + 1e-5 * edges;
@@ -22,7 +15,7 @@ export interface SparkOptions extends PythonOptions {
 
 export async function spark(name: string, { master = "", ...options }: SparkOptions = {}): Promise<System> {
   if (master) checkMaster(master);
-  const system = await pythonSystem(name, { ...ADAPTER, env: { ASSAY_SPARK_MASTER: master } }, options);
+  const system = await pythonSystem(name, { ...SPARK, env: { ASSAY_SPARK_MASTER: master } }, options);
   const start: System["start"] = async (given) => {
     await reachMaster(master || "local").catch((error) => {
       throw error instanceof InputError ? new SystemFailure("error", `${error.message}; ${error.fix}`) : error;

@@ -7,7 +7,6 @@ import type { Connection, Disclosure, StartOptions, System } from "../system.js"
 import { newSecret } from "./access.js";
 import { VirtuosoConnection } from "./connection.js";
 import { disclosedSettings, type Ini, settingsOf } from "./ini.js";
-import type { Launch } from "./launch.js";
 import { type Installation, locateVirtuoso } from "./locate.js";
 import { VIRTUOSO } from "./packaging.js";
 import { DATA_GRAPH, Server } from "./server.js";
@@ -38,28 +37,14 @@ export function virtuoso(name: string, options: VirtuosoOptions = {}): System {
     const settings = settingsFor(0);
     const supervisor = await Supervisor.open(name, leftovers);
     const patienceSeconds = Math.max(timeoutSeconds, START_SECONDS);
-    const launch: Launch = {
-      name,
-      installation,
-      settings,
-      settingsFor,
-      supervisor,
-      secret: newSecret(),
-      patienceSeconds,
-    };
+    const launch = { name, installation, settings, settingsFor, supervisor, secret: newSecret(), patienceSeconds };
     return supervisor.starting(signal, async () => {
       const server = await Server.start(launch, "empty");
-      const indexes = await indexesOf(server);
+      const disclosure = { ...disclose(installation, settings), indexes: await indexesOf(server) };
       const insertWhere = await refusesBlankNodes(server, patienceSeconds);
       const graphs = new NamedGraphs(DATA_GRAPH);
       await graphs.survey(server.client, patienceSeconds);
-      return new VirtuosoConnection(
-        launch,
-        server,
-        { ...disclose(installation, settings), indexes },
-        insertWhere,
-        graphs,
-      );
+      return new VirtuosoConnection(launch, server, disclosure, insertWhere, graphs);
     });
   }
 

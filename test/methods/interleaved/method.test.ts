@@ -15,7 +15,7 @@ import { htmlReport } from "../../../src/reporting/html/report.js";
 import { experimentReport, localReport } from "../../../src/reporting/local.js";
 import { findSuite } from "../../../src/suites/registry.js";
 import { SUITE_VIEWS } from "../../../src/suites/views.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { System } from "../../../src/systems/system.js";
 import { scratch } from "../../support/cli.js";
 import { experiment, sessionOn } from "../../support/experiment.js";

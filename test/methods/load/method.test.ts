@@ -13,7 +13,7 @@ import { mixedOperations } from "../../../src/methods/load/method.js";
 import { levelsOf } from "../../../src/methods/load/options.js";
 import type { RecordedRun, Trial } from "../../../src/runner/trial.js";
 import { remarkTrial } from "../../../src/suites/remark/conduct.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { copyOf, rewrite } from "../../evidence/bundle/fixtures.js";
 import { scratch } from "../../support/cli.js";
 import { startEndpoint, type TestEndpoint } from "../../support/endpoint.js";

@@ -3,7 +3,7 @@ import { type LoadSummary, summariseLoad } from "../../../src/evidence/load-summ
 import type { Level, RunResult } from "../../../src/evidence/run.js";
 import { type LoadRunOptions, runLoad } from "../../../src/methods/load/run.js";
 import type { OperationPlan } from "../../../src/operations/workload.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { text } from "../../../src/terms.js";
 import { scratch } from "../../support/cli.js";
 import type { Fault, TestEndpoint } from "../../support/endpoint.js";

@@ -6,7 +6,7 @@ import { Ledger } from "../../../src/evidence/ledger.js";
 import { storedSteps } from "../../../src/evidence/scale/stored.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
 import { lineSystem } from "../../../src/systems/line/system.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { System } from "../../../src/systems/system.js";
 import { scratch } from "../../support/cli.js";
 import { climbed, ENVELOPE, endings, pairsSystem } from "../../support/climb.js";

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import type { Config } from "../../../src/systems/config.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection, System } from "../../../src/systems/system.js";
 import { graphOf } from "../../datasets/graph/literals.js";
 import { configFrom } from "../commanded/entries.js";

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { publicDisclosure } from "../../../src/evidence/records/things.js";
 import type { Request } from "../../../src/operations/operation.js";
 import { cleanUp } from "../../../src/systems/cleanup.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { startAssay } from "../../support/cli.js";
 import { configFrom, yamlBlocksOf } from "../commanded/entries.js";
 import { failureOf } from "../managed.js";

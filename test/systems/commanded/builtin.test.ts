@@ -6,6 +6,7 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test } from "v
 import { builtinStore } from "../../../src/systems/commanded/builtin.js";
 import type { Demands, Description, Site } from "../../../src/systems/commanded/description.js";
 import type { Connection } from "../../../src/systems/system.js";
+import { sessionOn } from "../../support/experiment.js";
 import { column, failureOf, isRunning, send, Yard } from "../managed.js";
 import { COUNT, DATA } from "../store-contract.js";
 import { FOREGROUND, pidOf, STORE } from "./entries.js";
@@ -75,6 +76,17 @@ describe("a built-in store", () => {
     expect(await connection.load(yard.dataset(FEW, ['_:loaded <urn:name> "too" <urn:g> .']), 60)).toBe(7);
     expect([made, connection.disclosure.configuration.cache]).toEqual([[0, 6], "large"]);
     expect(await column(connection, "SELECT ?x { <urn:a> <urn:part> ?b GRAPH ?g { ?b ?p ?x } }")).toEqual(["too"]);
+  });
+
+  test.runIf(linux).each([
+    ["offline, has no memory per triple", SMALL.load, false],
+    ["while it runs, has memory per triple", async () => 1, true],
+  ])("loaded %s", async (_, load, known) => {
+    const session = sessionOn(await start({ load }), 60);
+    await session.load(yard.file(FEW));
+    const { emptyMemoryBytes, restingMemoryBytes, peakMemoryBytes } = session.figures;
+    expect(emptyMemoryBytes !== undefined).toBe(known);
+    expect(peakMemoryBytes).toBeGreaterThanOrEqual(restingMemoryBytes as number);
   });
 
   test("keeps its data when a read times out, and not when a write does", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { packageFile } from "../../../src/package.js";
 import { type Config, loadConfig } from "../../../src/systems/config.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection, System } from "../../../src/systems/system.js";
 import { column, type Yard } from "../managed.js";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { publicDisclosure } from "../../../src/evidence/records/things.js";
 import { freePorts } from "../../../src/systems/process/ports.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection } from "../../../src/systems/system.js";
 import { startProxy } from "../../support/proxy.js";
 import { column, failureOf, isRunning, send, Yard } from "../managed.js";

@@ -8,7 +8,7 @@ import { loadConfig } from "../../../src/systems/config.js";
 import { UNDIRECTED_ONLY } from "../../../src/systems/cytoscape/inva.js";
 import { cytoscape, removeLeftover } from "../../../src/systems/cytoscape/system.js";
 import type { Explorer } from "../../../src/systems/explorer.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { invaContract, sampleNetwork } from "../inva-contract.js";
 import { failureOf, Yard } from "../managed.js";
 import { StandIn } from "./stand-in.js";

@@ -8,7 +8,7 @@ import { runTask } from "../../../src/reference/run-task.js";
 import type { Task, Values } from "../../../src/reference/task.js";
 import type { Attempt } from "../../../src/runner/attempt.js";
 import { runTask as attempt } from "../../../src/runner/task.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection } from "../../../src/systems/system.js";
 import { columnOf, graphOf } from "../../datasets/graph/literals.js";
 import { configFrom } from "../commanded/entries.js";

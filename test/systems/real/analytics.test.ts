@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { KernelRunJson } from "../../../src/suites/kernels/trial.js";
-import { listSystems } from "../../../src/systems/registry.js";
+import { listSystems } from "../../../src/systems/resolve.js";
 import { runAssay, scratch } from "../../support/cli.js";
 
 const listed = await listSystems({ systems: new Map() });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { configFrom, yamlBlocksOf } from "../commanded/entries.js";
 import { column, send, Yard } from "../managed.js";
 import { COUNT, DATA } from "../store-contract.js";

@@ -5,7 +5,7 @@ import type { Graph } from "../../../src/suites/finbench/model/graph.js";
 import { answer, type Parameters } from "../../../src/suites/finbench/model/reads.js";
 import { readWrite, write } from "../../../src/suites/finbench/model/writes.js";
 import { FINBENCH } from "../../../src/suites/finbench/workload.js";
-import { listSystems } from "../../../src/systems/registry.js";
+import { listSystems } from "../../../src/systems/resolve.js";
 import { type Field, type FinbenchCase, graphIn, writeCases, writeFinbench } from "../../support/finbench.js";
 import { incorrect, ranLdbc } from "../../support/ldbc.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Dialect } from "../../../src/operations/operation.js";
 import type { Reply } from "../../../src/operations/reply.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection, StartOptions } from "../../../src/systems/system.js";
 import { graphContract } from "../graph-contract.js";
 import { failureOf, Yard } from "../managed.js";
@@ -46,6 +46,18 @@ test.skipIf(absent("kuzu"))(
     expect(await failureOf(ask(connection, greedy))).toMatchObject({ exhausted: "memory" });
   },
 );
+
+// The manual lists this fault. When a release mends it, this test fails, and the manual is to follow.
+test.for([
+  ["kuzu", 52.5],
+  ["ladybug", 75],
+] as const)("%s sums the first rows of an ORDER BY to %d", async ([name, total], { skip }) => {
+  skip(absent(name));
+  // LadybugDB drops the order when an aggregate follows, and so keeps the first three rows as they came.
+  const text = `UNWIND [[22.5, 4.0], [22.5, 1.0], [30.0, 2.0], [0.0, 3.0]] AS pair
+    WITH pair[1] AS amount, pair[2] AS time ORDER BY time LIMIT 3 RETURN sum(amount) AS total`;
+  expect(JSON.parse((await ask(await start(name), text)).body.toString()).rows).toEqual([[total]]);
+});
 
 test.skipIf(absent("duckdb"))(
   "duckdb takes the threads and the envelope, and says when it is out of memory",

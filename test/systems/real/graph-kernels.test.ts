@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { checkSystem } from "../../../src/runner/system-check/check.js";
 import { smallGraphs } from "../../../src/runner/system-check/graphs.js";
 import { IGRAPH } from "../../../src/systems/igraph/packaging.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { configFrom } from "../commanded/entries.js";
 import { Yard } from "../managed.js";
 import { installedFile } from "./installed.js";

@@ -7,7 +7,7 @@ import { findInstalled } from "../../../src/systems/install/installed.js";
 import type { Packaging } from "../../../src/systems/install/packaging.js";
 import { OXIGRAPH_SERVER } from "../../../src/systems/oxigraph-server/packaging.js";
 import { RDF4J } from "../../../src/systems/rdf4j/packaging.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { Recovery } from "../../../src/systems/system.js";
 import { ASSAY, runAssay } from "../../support/cli.js";
 import { configFrom } from "../commanded/entries.js";

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Dialect } from "../../../src/operations/operation.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { invaContract } from "../inva-contract.js";
 import { Yard } from "../managed.js";
 

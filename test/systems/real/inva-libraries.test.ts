@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { findInstalled } from "../../../src/systems/install/installed.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { pythonSystem } from "../../../src/systems/python/system.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import type { System } from "../../../src/systems/system.js";
 import { TULIP } from "../../../src/systems/tulip/packaging.js";
-import { tulip } from "../../../src/systems/tulip/system.js";
 import { invaContract } from "../inva-contract.js";
 import { exploring } from "../inva-steps.js";
 
@@ -26,7 +26,7 @@ describe.skipIf(absent("igraph"))("igraph", () => {
 });
 
 describe.skipIf(!process.env.CI && !existsSync("/usr/lib/python3/dist-packages/tulip"))("tulip from Debian", () => {
-  const debian = () => tulip("tulip", { binary: "/usr/bin/python3" });
+  const debian = () => pythonSystem("tulip", TULIP, { binary: "/usr/bin/python3" });
   describe("contract", () => invaContract(debian, { knownFaults: ["pagerank"] }));
 
   test("gives an infinite directed PageRank to a node that links to a dangling one", async () => {

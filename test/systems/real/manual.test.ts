@@ -4,7 +4,7 @@ import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { idOf } from "../../../src/evidence/record.js";
 import { loadConfig } from "../../../src/systems/config.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { callAssay } from "../../support/call.js";
 import { scratch } from "../../support/cli.js";
 import { startEndpoint } from "../../support/endpoint.js";

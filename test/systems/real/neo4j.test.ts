@@ -13,7 +13,7 @@ import { cleanUp } from "../../../src/systems/cleanup.js";
 import { findInstalled } from "../../../src/systems/install/installed.js";
 import { NEO4J_PACKAGING } from "../../../src/systems/neo4j/packaging.js";
 import { PLAIN_NEO4J } from "../../../src/systems/neo4j/product.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { Connection, System } from "../../../src/systems/system.js";
 import { scratch } from "../../support/cli.js";
 import { climbed, endings } from "../../support/climb.js";

@@ -13,7 +13,7 @@ import { FUSEKI } from "../../../src/systems/fuseki/packaging.js";
 import { findInstalled } from "../../../src/systems/install/installed.js";
 import { OXIGRAPH_SERVER } from "../../../src/systems/oxigraph-server/packaging.js";
 import { RDF4J } from "../../../src/systems/rdf4j/packaging.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { SparqlClient } from "../../../src/systems/sparql/client.js";
 import { endpointAt } from "../../../src/systems/sparql/endpoint.js";
 import { experiment } from "../../support/experiment.js";

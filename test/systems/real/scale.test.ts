@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Ledger } from "../../../src/evidence/ledger.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { scratch } from "../../support/cli.js";
 import { climbed, endings } from "../../support/climb.js";
 

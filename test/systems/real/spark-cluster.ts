@@ -6,7 +6,7 @@ import type { Child } from "../../../src/systems/process/child.js";
 import { freePorts } from "../../../src/systems/process/ports.js";
 import { Supervisor } from "../../../src/systems/process/supervisor.js";
 import { locatePython } from "../../../src/systems/python/system.js";
-import { ADAPTER } from "../../../src/systems/spark/system.js";
+import { SPARK } from "../../../src/systems/spark/packaging.js";
 
 /** The client compiler alone, and no verifying of classes: these JVMs live for seconds. */
 export const QUICK_START =
@@ -22,7 +22,7 @@ spark.sql.codegen.wholeStage false
 
 /** A standalone master with two workers of one core, all on loopback. */
 export async function startCluster(leftovers: string) {
-  const { python } = await locatePython("spark", ADAPTER, {});
+  const { python } = await locatePython("spark", SPARK, {});
   const find = "from importlib import util; print(util.find_spec('pyspark').submodule_search_locations[0])";
   const home = execFileSync(python, ["-c", find], { encoding: "utf8" }).trim();
   const supervisor = await Supervisor.open("spark-cluster", leftovers);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkSystem } from "../../../src/runner/system-check/check.js";
 import { smallGraphs } from "../../../src/runner/system-check/graphs.js";
-import { listSystems, resolveSystem } from "../../../src/systems/registry.js";
+import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { runAssay, scratch, startAssay } from "../../support/cli.js";
 import { QUICK_START, startCluster } from "./spark-cluster.js";
 
