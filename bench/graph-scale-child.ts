@@ -34,7 +34,7 @@ async function make(): Promise<Outcome> {
   const watch = new Stopwatch("hash");
   const hash = await contentHash(graph, work);
   const hashed = watch.step("hash", graph.edgeCount);
-  const written = await writeGraph(graph, { out: folder, name: "graph", formats: ["parquet"] }, work);
+  const written = await writeGraph(graph, { out: folder, name: "graph", format: "parquet" }, work);
   const fileBytes = written.files.reduce((sum, { bytes }) => sum + bytes, 0);
   return { edges: graph.edgeCount, steps: [...steps, hashed, ...written.steps], hash, fileBytes };
 }

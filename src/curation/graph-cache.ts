@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { areIntact } from "../datasets/checksum.js";
 import type { DatasetFile } from "../datasets/dataset.js";
 import type { Graph, Work } from "../datasets/graph/graph.js";
+import type { Written } from "../datasets/graph/write.js";
 import { writeGraph } from "../datasets/graph/write.js";
-import type { Delivered } from "../datasets/graph-output.js";
 import { withScratch } from "../datasets/staging.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { sha256 } from "../evidence/record.js";
@@ -63,11 +63,11 @@ export async function keepGraph(
   graph: Graph,
   { contentHash, name }: { contentHash: string; name: string },
   work: Work,
-): Promise<Delivered> {
+): Promise<Written> {
   const files = await cachedTables(ledger, contentHash, work.signal);
   if (files) return { files, steps: [] };
   const out = folderOf(ledger, contentHash);
-  const written = await writeGraph(graph, { out, name, formats: ["parquet"] }, work);
+  const written = await writeGraph(graph, { out, name, format: "parquet" }, work);
   await ledger.write(join(out, MANIFEST), JSON.stringify(written.files));
   return written;
 }

@@ -5,7 +5,8 @@
 import { existsSync } from "node:fs";
 import { isUrl } from "../datasets/download.js";
 import type { GraphGenerator } from "../datasets/generator.js";
-import { type Delivered, fileStem, outputBytes } from "../datasets/graph-output.js";
+import type { Written } from "../datasets/graph/write.js";
+import { fileStem, outputBytes } from "../datasets/graph-output.js";
 import { checkRoom } from "../datasets/room.js";
 import { InputError } from "../errors.js";
 import { annotateNode } from "../evidence/bundle/annotate.js";
@@ -105,7 +106,7 @@ export async function writeGraphData(
   ledger: Ledger,
   { graph, tables, json }: GraphData,
   options: Watch & OutputOptions,
-): Promise<Delivered & { warnings: string[] }> {
+): Promise<Written & { warnings: string[] }> {
   const { out, formats = ["parquet"], gzip } = options;
   const material = { graph: () => graph, parquet: tables };
   const need = { folder: out ?? ledger.directory, bytes: outputBytes(material, { formats, gzip }) };

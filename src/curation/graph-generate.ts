@@ -1,9 +1,9 @@
 import type { DatasetFile } from "../datasets/dataset.js";
 import { type DrawOptions, type GraphGenerator, type Part, partRange } from "../datasets/generator.js";
 import { clean, scratchBytes } from "../datasets/graph/clean.js";
+import { estimateBytes } from "../datasets/graph/estimate.js";
 import { type Graph, WEIGHT, type Work } from "../datasets/graph/graph.js";
 import { degreesOf } from "../datasets/graph/orderings.js";
-import { estimateBytes } from "../datasets/graph/write.js";
 import { deliver, fileStem, outputBytes } from "../datasets/graph-output.js";
 import { graph500Roots } from "../datasets/kronecker/graph500.js";
 import { checkRoom } from "../datasets/room.js";

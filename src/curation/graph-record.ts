@@ -5,8 +5,9 @@ import { contentHash } from "../datasets/graph/hash.js";
 import { PROFILE_PARTS, type ProfilePart, profile, skippedByDefault } from "../datasets/graph/profile.js";
 import { openParquet } from "../datasets/graph/read-parquet.js";
 import { Stopwatch } from "../datasets/graph/stopwatch.js";
-import { edgeListOmissions } from "../datasets/graph/write.js";
-import { type Delivered, deliver, fileStem, type Material, type Output } from "../datasets/graph-output.js";
+import type { Written } from "../datasets/graph/write.js";
+import { edgeListOmissions } from "../datasets/graph/write-edge-list.js";
+import { deliver, fileStem, type Material, type Output } from "../datasets/graph-output.js";
 import { activityRecord, type Description } from "../evidence/build.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import type { DatasetJson } from "../evidence/json.js";
@@ -85,7 +86,7 @@ export async function writeOutput(
   material: Material,
   { out, name, formats = ["parquet"], gzip }: OutputOptions & Pick<Output, "name">,
   work: Work,
-): Promise<Delivered> {
+): Promise<Written> {
   const inPlace = (out === undefined && formats.includes("parquet") && material.parquet) || [];
   const others = formats.filter((format) => format !== "parquet" || inPlace.length === 0);
   if (others.length === 0) return { files: inPlace, steps: [] };

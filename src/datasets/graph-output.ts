@@ -2,9 +2,12 @@ import { constants, copyFile, rename } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import type { DatasetFile } from "./dataset.js";
 import { type DrawOptions, type GraphGenerator, MAX_GRAPH_VERTICES, partRange } from "./generator.js";
-import type { RawGraph, Step, Work } from "./graph/graph.js";
+import type { GraphFormat } from "./graph/estimate.js";
+import { estimateBytes } from "./graph/estimate.js";
+import type { RawGraph, Work } from "./graph/graph.js";
 import { Stopwatch } from "./graph/stopwatch.js";
-import { estimateBytes, type GraphFormat, writeGraph } from "./graph/write.js";
+import type { Written } from "./graph/write.js";
+import { writeGraph } from "./graph/write.js";
 import { Staging, withScratch } from "./staging.js";
 
 export type OutputFormat = GraphFormat | "tuples";
@@ -28,13 +31,6 @@ export interface Material {
   readonly drawn?: DrawOptions & { readonly generator: GraphGenerator };
 }
 
-export interface Delivered {
-  readonly files: readonly DatasetFile[];
-  readonly steps: readonly Step[];
-  /** The lines of the N-Triples, if they were written. */
-  readonly triples?: number;
-}
-
 /** A name for files, from a title such as "Graph500 scale 20, seed 3". */
 export function fileStem(title: string): string {
   const words = title.toLowerCase().match(/[a-z0-9]+(?:\.\d+)?/g) ?? ["graph"];
@@ -56,7 +52,7 @@ export function outputBytes({ graph, drawn }: Material, { formats, gzip }: Pick<
   return tuples.pairs + tuples.weights + (others.length > 0 ? estimateBytes(graph(), { formats: others, gzip }) : 0);
 }
 
-async function writeTuples({ drawn }: Material, { out, name }: Output, work: Work): Promise<Delivered> {
+async function writeTuples({ drawn }: Material, { out, name }: Output, work: Work): Promise<Written> {
   if (!drawn) throw new Error("only a generator has tuples");
   const { generator, ...options } = drawn;
   const { pairs, weights } = tupleBytes(drawn);
@@ -78,7 +74,7 @@ async function writeTuples({ drawn }: Material, { out, name }: Output, work: Wor
   return { files, steps: [watch.step("write-tuples", end - start)] };
 }
 
-async function copyParquet(tables: readonly DatasetFile[], { out, name }: Output): Promise<Delivered> {
+async function copyParquet(tables: readonly DatasetFile[], { out, name }: Output): Promise<Written> {
   const files: DatasetFile[] = [];
   for (const table of tables) {
     const path = join(out, [name, ...basename(table.path).split(".").slice(-2)].join("."));
@@ -88,17 +84,17 @@ async function copyParquet(tables: readonly DatasetFile[], { out, name }: Output
   return { files, steps: [] };
 }
 
-function write(format: OutputFormat, material: Material, output: Output, work: Work): Promise<Delivered> {
+function write(format: OutputFormat, material: Material, output: Output, work: Work): Promise<Written> {
   if (format === "tuples") return writeTuples(material, output, work);
   if (format === "parquet" && material.parquet) return copyParquet(material.parquet, output);
-  return writeGraph(material.graph(), { ...output, formats: [format] }, work);
+  return writeGraph(material.graph(), { ...output, format }, work);
 }
 
 /** Writes each format. The files appear together at the end, or not at all. */
-export function deliver(material: Material, output: Output, work: Work): Promise<Delivered> {
+export function deliver(material: Material, output: Output, work: Work): Promise<Written> {
   const out = resolve(output.out);
   return withScratch(out, async (staged) => {
-    const all: Delivered[] = [];
+    const all: Written[] = [];
     for (const format of output.formats) all.push(await write(format, material, { ...output, out: staged }, work));
     work.signal?.throwIfAborted();
     const files: DatasetFile[] = [];

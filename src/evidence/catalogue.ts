@@ -224,6 +224,11 @@ export class Catalogue {
     return entry && unlessDamaged(this.damaged, () => this.ledger.readRecord(entry.hash));
   }
 
+  /** One at a time, without those that are damaged. */
+  *readEach(entries: readonly Entry[]): Generator<LedgerRecord> {
+    for (const entry of entries) yield* [this.read(entry) ?? []].flat();
+  }
+
   record(node: string): LedgerRecord | undefined {
     return this.read(this.entry(node));
   }

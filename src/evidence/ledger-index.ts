@@ -67,11 +67,7 @@ export class LedgerIndex {
     }
     if (this.loaded.size === 0 && bytes > 1e7) reserve(Math.ceil(bytes * 1.8));
     const before = this.loaded.size;
-    this.add(
-      (function* () {
-        for (const entry of fresh) yield* [catalogue.read(entry) ?? []].flat();
-      })(),
-    );
+    this.add(catalogue.readEach(fresh));
     if (lost.length > 0 && this.loaded.size === before) this.deriveShortcuts();
     return lost.length > 0 || this.loaded.size > before;
   }

@@ -1,3 +1,4 @@
+import type { Vector } from "apache-arrow";
 import { z } from "zod";
 import { OUTCOMES } from "../operations/operation.js";
 import { PHASES } from "../operations/session.js";
@@ -59,22 +60,14 @@ export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Ar
     turn: new arrow.Int32(),
     mix: new arrow.Int32(),
   } satisfies Record<keyof Sample, unknown>;
-  const columns = Object.entries(types).flatMap(([name, type]) => {
-    const values = samples.map((sample) => sample[name as keyof Sample]);
-    const absent = OPTIONAL_COLUMNS.includes(name) && values.every((value) => value === undefined);
-    return absent
-      ? []
-      : [
-          [
-            name,
-            arrow.vectorFromArray(
-              values.map((value) => value ?? null),
-              type,
-            ),
-          ] as const,
-        ];
-  });
-  const stream = arrow.tableToIPC(new arrow.Table(Object.fromEntries(columns)), "stream");
+  const columns: Record<string, Vector> = {};
+  for (const [name, type] of Object.entries(types)) {
+    const cellOf = (sample: Sample): unknown => sample[name as keyof Sample];
+    if (OPTIONAL_COLUMNS.includes(name) && samples.every((sample) => cellOf(sample) === undefined)) continue;
+    const values = samples.map((sample) => cellOf(sample) ?? null);
+    columns[name] = arrow.vectorFromArray(values, type);
+  }
+  const stream = arrow.tableToIPC(new arrow.Table(columns), "stream");
   const properties = new parquet.WriterPropertiesBuilder().setCompression(parquet.Compression.ZSTD).build();
   return parquet.writeParquet(parquet.Table.fromIPCStream(stream), properties);
 }

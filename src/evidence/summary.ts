@@ -1,5 +1,6 @@
 import jStat from "jstat";
 import { mean, median } from "simple-statistics";
+import { grouped } from "../grouped.js";
 import { OUTCOMES, type Outcome } from "../operations/operation.js";
 import type { Sample } from "./samples.js";
 
@@ -71,30 +72,30 @@ export function outcomeOf(samples: readonly Sample[]): Outcome | undefined {
 
 /** Summarises the timed ones among all the samples of one operation, given in the order they were taken. */
 export function summarise(samples: readonly Sample[]): Summary | undefined {
-  const groups = new Map<number, number[]>();
   const seen = new Set<number>();
   const timed: Sample[] = [];
   let repeats = 0;
   for (const sample of samples) {
     if (sample.phase === "timed" && sample.seconds !== null) {
       timed.push(sample);
-      if (!groups.has(sample.group)) groups.set(sample.group, []);
-      groups.get(sample.group)?.push(sample.seconds);
       if (sample.repeat ?? seen.has(sample.choice)) repeats++;
     }
     seen.add(sample.choice);
   }
   if (timed.length === 0) return undefined;
 
-  const seconds = ascending([...groups.values()].flat());
+  const groups = [...grouped(timed, ({ group }) => group).values()].map((all) =>
+    all.map(({ seconds }) => seconds ?? 0),
+  );
+  const seconds = ascending(groups.flat());
   const own = timed.flatMap(({ ownSeconds }) => ownSeconds ?? []);
   const cpu = timed.flatMap(({ cpuSeconds }) => cpuSeconds ?? []);
   const rows = timed.flatMap((sample) => sample.rows ?? []);
   return {
     samples: timed.length,
-    groups: groups.size,
+    groups: groups.length,
     median: median(seconds),
-    interval: groupedInterval([...groups.values()]),
+    interval: groupedInterval(groups),
     mean: mean(seconds),
     p95: percentile(seconds, 95),
     p99: percentile(seconds, 99),

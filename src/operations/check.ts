@@ -20,12 +20,10 @@ function looksLikeCap(count: number): boolean {
 }
 
 function wrongRows(wanted: number, found: number, { missing, unexpected }: Difference, noun: Noun): Wrong {
-  if (unexpected.length > 0) {
-    const faults = `${figure(missing.length)} missing, ${figure(unexpected.length)} unexpected`;
-    const sizes = found === wanted ? "" : ` instead of ${figure(wanted)}`;
-    return { outcome: "wrong", message: `returned ${counted(found, noun)}${sizes}: ${faults}` };
-  }
-  return wrongSize(wanted, found, noun);
+  if (unexpected.length === 0) return wrongSize(wanted, found, noun);
+  const faults = `${figure(missing.length)} missing, ${figure(unexpected.length)} unexpected`;
+  const sizes = found === wanted ? "" : ` instead of ${figure(wanted)}`;
+  return { outcome: "wrong", message: `returned ${counted(found, noun)}${sizes}: ${faults}` };
 }
 
 export function wrongSize(wanted: number, found: number, noun: Noun): Wrong {

@@ -45,7 +45,7 @@ export async function writeGraphFiles(graph: RawGraph, options: GraphFilesOption
   const shape = (): GraphShape => ({ directed: graph.directed, vertices: graph.vertices.count, edges, weighted, raw });
 
   if (format === "pairs") return { format, ...(await writePairs(bare, out, work)), graph: shape() };
-  const { files, triples = 0 } = await writeGraph(bare, { out, name: "graph", formats: [format] }, work);
+  const { files, triples = 0 } = await writeGraph(bare, { out, name: "graph", format }, work);
   const [path = "", edgesPath = ""] = files.map((file) => file.path);
   if (format === "parquet") return { format, verticesPath: path, path: edgesPath, graph: shape() };
   return format === "ntriples" ? { format, path, triples, graph: shape() } : { format, path, graph: shape() };

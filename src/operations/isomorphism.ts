@@ -19,15 +19,11 @@ export function rowKey(row: Row, rename: (blank: Term) => unknown = () => ""): s
   return row.map((cell) => (isBlank(cell) ? `_:${rename(cell)}` : cell)).join("\n");
 }
 
-function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
-
 function rowsByBlank(rows: readonly Row[]): Map<Term, Row[]> {
   const index = new Map<Term, Row[]>();
-  for (const row of rows) for (const blank of new Set(row.filter(isBlank))) append(index, blank, row);
+  for (const row of rows) {
+    for (const blank of new Set(row.filter(isBlank))) index.get(blank)?.push(row) ?? index.set(blank, [row]);
+  }
   return index;
 }
 
@@ -71,9 +67,9 @@ function recolour({ rows, colours }: Side, palette: Map<string, number>): Side {
 }
 
 function classesOf({ colours }: Side): Term[][] {
-  const classes = new Map<number, Term[]>();
-  for (const [blank, colour] of colours) append(classes, colour, blank);
-  return [...classes].sort(([a], [b]) => a - b).map(([, blanks]) => blanks);
+  return [...grouped(colours.keys(), (blank) => colours.get(blank) as number)]
+    .sort(([a], [b]) => a - b)
+    .map(([, blanks]) => blanks);
 }
 
 /** The rows with blank nodes numbered class by class. Two sides for which this is equal are isomorphic. */

@@ -1,9 +1,11 @@
-import { integer, type Term, text, typed, XSD } from "../terms.js";
+import { grouped } from "../grouped.js";
+import { type Term, text, typed, XSD } from "../terms.js";
 import { type Cell, type Cells, type CellTypes, cellsOf, showCell, textOfTerm } from "./cell.js";
 import { shortDiff } from "./difference.js";
 import type { Rows } from "./exchange.js";
 import type { Row } from "./operation.js";
 import type { Verdict } from "./reply.js";
+import { termOfValue } from "./rows.js";
 
 /** How two answers to a query are compared. */
 export interface ResultRule {
@@ -52,8 +54,7 @@ function unpaired(expected: readonly Cells[], actual: readonly Cells[], rule: Re
     (name) => !rule.latitude?.[name] && !JSON.stringify(rule.columns[name]).includes('"float"'),
   );
   const keyOf = (row: Cells): string => showCell(exact.map((name) => row[name] ?? null));
-  const waiting = new Map<string, Cells[]>(expected.map((row) => [keyOf(row), []]));
-  for (const row of expected) waiting.get(keyOf(row))?.push(row);
+  const waiting = grouped(expected, keyOf);
   const unexpected = actual.filter((row) => {
     const alike = waiting.get(keyOf(row)) ?? [];
     const at = alike.findIndex((wanted) => agreeIn(names, rule, wanted, row));
@@ -71,12 +72,9 @@ function openEnd(rows: readonly Cells[], rule: ResultRule): number {
 
 /** A list or a record has no term of its own, and becomes its text. */
 function termOf(cell: Cell): Term | null {
-  if (cell === null) return null;
-  if (typeof cell === "bigint") return integer(cell);
-  if (typeof cell === "number") return typed(String(cell), `${XSD}double`);
-  if (typeof cell === "boolean") return typed(String(cell), `${XSD}boolean`);
   if (cell instanceof Date) return typed(cell.toISOString(), `${XSD}dateTime`);
-  return text(typeof cell === "string" ? cell : showCell(cell));
+  if (typeof cell === "number") return typed(String(cell), `${XSD}double`);
+  return cell !== null && typeof cell === "object" ? text(showCell(cell)) : termOfValue(cell);
 }
 
 export function compareRows(expected: readonly Cells[], actual: readonly Cells[], rule: ResultRule): Verdict {

@@ -71,13 +71,8 @@ class Union {
   constructor(private readonly stores: readonly Select[]) {}
 
   match(...pattern: Pattern): Stream {
-    const found = this.slice(pattern);
     const [s = null, p = null, o = null, g = null] = pattern;
-    return Readable.from(
-      (async function* () {
-        yield* (await found).readQuads(s, p, o, g);
-      })(),
-    );
+    return Readable.from([this.slice(pattern)]).flatMap((store: Store) => store.readQuads(s, p, o, g));
   }
 
   async countQuads(...pattern: Pattern): Promise<number> {

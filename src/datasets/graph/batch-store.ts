@@ -1,52 +1,51 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { bytesOfBatch } from "./batches.js";
 import type { EdgeBatch } from "./graph.js";
 
-/** A batch in memory, or its place in the store's file. */
-export type Stored = { readonly rows: number; readonly bytes: number } & (
-  | { readonly batch: EdgeBatch }
+/** An item in memory, or its place in the store's file. */
+export type Stored<Item = EdgeBatch> = { readonly bytes: number } & (
+  | { readonly item: Item }
   | { readonly position: number; readonly length: number }
 );
 
-/** Keeps batches in memory while its budget lasts, and the rest in a scratch file. */
-export class BatchStore {
+/** Keeps plain data in memory while its budget lasts, and the rest in a scratch file. */
+export class Spool<Item> {
   private readonly path: string;
-  private file: number | undefined;
   private fileBytes = 0;
 
+  /** @param copyOf for items whose memory is used again after `put` */
   constructor(
-    private readonly scratch: string,
+    scratch: string,
     private freeBytes: number,
+    private readonly copyOf = (item: Item): Item => item,
   ) {
     this.path = join(scratch, `edges-${randomUUID()}`);
   }
 
-  /** The batch's memory may be used again afterwards. */
-  put(batch: EdgeBatch): Stored {
-    const size = { rows: batch.sources.length, bytes: bytesOfBatch(batch) };
-    if (size.bytes <= this.freeBytes) {
-      this.freeBytes -= size.bytes;
-      return { ...size, batch: copyOf(batch) };
+  /** @param bytes about how much memory the item holds */
+  put(item: Item, bytes: number): Stored<Item> {
+    if (bytes <= this.freeBytes) {
+      this.freeBytes -= bytes;
+      return { bytes, item: this.copyOf(item) };
     }
-    const encoded = serialize(batch);
-    if (this.file === undefined) mkdirSync(this.scratch, { recursive: true });
-    this.file ??= openSync(this.path, "a");
-    writeFileSync(this.file, encoded);
+    const [encoded, position] = [serialize(item), this.fileBytes];
+    if (position === 0) mkdirSync(dirname(this.path), { recursive: true });
     this.fileBytes += encoded.length;
-    return { ...size, position: this.fileBytes - encoded.length, length: encoded.length };
+    appendFileSync(this.path, encoded);
+    return { bytes, position, length: encoded.length };
   }
 
-  /** A batch's memory may be used again once the next is asked for. */
-  *read(all: readonly Stored[]): Generator<EdgeBatch> {
+  /** An item's memory may be used again once the next is asked for. */
+  *read(all: readonly Stored<Item>[]): Generator<Item> {
     let file: number | undefined;
     let buffer = Buffer.alloc(0);
     try {
       for (const stored of all) {
-        if ("batch" in stored) {
-          yield stored.batch;
+        if ("item" in stored) {
+          yield stored.item;
           continue;
         }
         const { position, length } = stored;
@@ -60,19 +59,12 @@ export class BatchStore {
     }
   }
 
-  /** Ends the writing. What was put can still be read. */
-  close(): void {
-    if (this.file !== undefined) closeSync(this.file);
-    this.file = undefined;
-  }
-
   discard(): void {
-    this.close();
     if (this.fileBytes > 0) rmSync(this.path, { force: true });
   }
 }
 
-function copyOf({ sources, targets, columns }: EdgeBatch): EdgeBatch {
+export function copyOfBatch({ sources, targets, columns }: EdgeBatch): EdgeBatch {
   return {
     sources: sources.slice(),
     targets: targets.slice(),
@@ -93,17 +85,20 @@ export async function storedEdges(
   scratch: string,
   memoryBytes: number,
 ): Promise<{ edgeCount: number; edges(): AsyncGenerator<EdgeBatch> }> {
-  const store = new BatchStore(scratch, memoryBytes);
+  const store = new Spool(scratch, memoryBytes, copyOfBatch);
   const all: Stored[] = [];
+  let edgeCount = 0;
   try {
-    for await (const batch of batches) all.push(store.put(batch));
+    for await (const batch of batches) {
+      all.push(store.put(batch, bytesOfBatch(batch)));
+      edgeCount += batch.sources.length;
+    }
   } catch (error) {
     store.discard();
     throw error;
   }
-  store.close();
   return {
-    edgeCount: all.reduce((sum, { rows }) => sum + rows, 0),
+    edgeCount,
     async *edges(): AsyncGenerator<EdgeBatch> {
       yield* store.read(all);
     },

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { grown } from "../grow.js";
 import { ColumnBuilder, sliceColumn } from "./columns.js";
 import type { Column, EdgeBatch, Field, RawGraph, Work } from "./graph.js";
 
@@ -59,12 +60,6 @@ export class BatchBuilder {
     this.length = 0;
     return { sources: this.sources.subarray(0, length), targets: this.targets.subarray(0, length), columns };
   }
-}
-
-function grown(array: Uint32Array, least: number): Uint32Array {
-  const larger = new Uint32Array(Math.max(least, 2 * array.length));
-  larger.set(array);
-  return larger;
 }
 
 /**

@@ -51,12 +51,12 @@ async function order(graph: Graph, ordering: Ordering, seed: string, work: Work)
   const newIndexOf = await placesIn(graph, ordering, seed, work);
   if (ordering === "default") {
     const vertices: Vertices = { ...graph.vertices, ids: { kind: "range" } };
-    return { graph: withVertices(graph, vertices), steps: [watch.step("order-vertices", count)], newIndexOf };
+    return { graph: { ...graph, vertices }, steps: [watch.step("order-vertices", count)], newIndexOf };
   }
   const vertices = renumbered(graph.vertices, newIndexOf, count);
   const ordered = watch.step("order-vertices", count);
   const edges = (): AsyncIterable<EdgeBatch> => relabelled(graph.edges(), newIndexOf);
-  const sorted = await clean({ ...withVertices(graph, vertices), edges }, work);
+  const sorted = await clean({ ...graph, vertices, edges }, work);
   const seconds = sorted.steps.reduce((sum, step) => sum + step.seconds, 0);
   return { graph: sorted.graph, steps: [ordered, { name: "sort-edges", seconds, count: sorted.raw }], newIndexOf };
 }
@@ -93,7 +93,7 @@ async function unpack(graph: Graph, work: Work): Promise<Derived> {
 async function symmetrise(graph: Graph, work: Work): Promise<Derived> {
   const watch = new Stopwatch("symmetrise");
   if (!graph.directed) return { graph, steps: [watch.step("symmetrise", 0)] };
-  const merged = await clean({ ...withVertices(graph, graph.vertices), directed: false }, work);
+  const merged = await clean({ ...graph, directed: false }, work);
   return { graph: merged.graph, steps: [watch.step("symmetrise", merged.duplicates)] };
 }
 
@@ -110,7 +110,7 @@ async function weigh(graph: Graph, seed: string, distribution: WeightDistributio
   const edgeFields = [...graph.edgeFields.filter(isOther), weightField(distribution)];
   const stored = await storedEdges(weighted(), work.scratch, DEFAULT_MEMORY_BYTES / 3);
   return {
-    graph: { ...withVertices(graph, graph.vertices), edgeFields, ...stored },
+    graph: { ...graph, edgeFields, ...stored },
     steps: [watch.step("draw-weights", stored.edgeCount)],
   };
 }
@@ -119,14 +119,10 @@ async function weigh(graph: Graph, seed: string, distribution: WeightDistributio
 async function spaced(graph: Graph, newIndexOf: Indexes, count: number, work: Work): Promise<Graph> {
   const edges = relabelled(watchedEdges(graph, work, "renumbering"), newIndexOf);
   return {
-    ...withVertices(graph, renumbered(graph.vertices, newIndexOf, count)),
+    ...graph,
+    vertices: renumbered(graph.vertices, newIndexOf, count),
     ...(await storedEdges(edges, work.scratch, DEFAULT_MEMORY_BYTES / 3)),
   };
-}
-
-function withVertices(graph: Graph, vertices: Vertices): Graph {
-  const { directed, edgeFields, edgeCount } = graph;
-  return { simple: true, directed, vertices, edgeFields, edgeCount, edges: () => graph.edges() };
 }
 
 function renumbered({ columns }: Vertices, newIndexOf: Indexes, count: number): Vertices {

@@ -1,5 +1,5 @@
-import { BatchStore, type Stored } from "./batch-store.js";
-import { BATCH_ROWS, BatchBuilder, rebatched, sliceBatch } from "./batches.js";
+import { copyOfBatch, Spool, type Stored } from "./batch-store.js";
+import { BATCH_ROWS, BatchBuilder, bytesOfBatch, rebatched, sliceBatch } from "./batches.js";
 import type { EdgeBatch, Field, Work } from "./graph.js";
 import { type Bounds, boundsOf, type Digit, RadixSorter, topDigit } from "./radix.js";
 
@@ -46,7 +46,7 @@ export class ExternalSort {
     digit: Digit,
     heldBytes: number,
   ): AsyncGenerator<Block> {
-    const store = new BatchStore(this.work.scratch, heldBytes);
+    const store = new Spool(this.work.scratch, heldBytes, copyOfBatch);
     try {
       const piles = await this.deal(batches, digit, store);
       for (const pieces of groupsOf(piles, Math.min(this.blockBytes, 8 * BATCH_ROWS))) {
@@ -60,7 +60,7 @@ export class ExternalSort {
   private async deal(
     batches: AsyncIterable<EdgeBatch> | Iterable<EdgeBatch>,
     digit: Digit,
-    store: BatchStore,
+    store: Spool<EdgeBatch>,
   ): Promise<Stored[][]> {
     const piles = Array.from({ length: 1 << digit.bits }, (): Stored[] => []);
     const rows = Math.min(MOST_DEALT_ROWS, Math.ceil(this.blockBytes / 8));
@@ -68,14 +68,15 @@ export class ExternalSort {
       const { sorted, ends } = this.sorter.distribute(chunk, digit);
       for (const [value, pile] of piles.entries()) {
         const [start, end] = [ends[value - 1] ?? 0, ends[value] as number];
-        if (end > start) pile.push(store.put(sliceBatch(sorted, start, end)));
+        const piece = end > start && sliceBatch(sorted, start, end);
+        if (piece) pile.push(store.put(piece, bytesOfBatch(piece)));
       }
       this.work.signal?.throwIfAborted();
     }
     return piles;
   }
 
-  private async *blocksOf(pieces: readonly Stored[], store: BatchStore): AsyncGenerator<Block> {
+  private async *blocksOf(pieces: readonly Stored[], store: Spool<EdgeBatch>): AsyncGenerator<Block> {
     const batches = (): Iterable<EdgeBatch> => store.read(pieces);
     if (bytesOf(pieces) <= this.blockBytes) {
       for (const batch of batches()) this.builder.append(batch);

@@ -7,10 +7,8 @@ import { Stopwatch } from "./stopwatch.js";
 import { checkEdgeListIds, edgeListChunks } from "./write-edge-list.js";
 import { ntriplesChunks } from "./write-ntriples.js";
 
-export { estimateBytes, GRAPH_FORMATS, type GraphFormat } from "./estimate.js";
-export { edgeListOmissions } from "./write-edge-list.js";
-
-export interface WriteOptions extends Formats {
+export interface WriteOptions extends Pick<Formats, "gzip"> {
+  readonly format: GraphFormat;
   /** A folder; it is made if need be. */
   readonly out: string;
   /** What the files' names begin with. */
@@ -18,56 +16,39 @@ export interface WriteOptions extends Formats {
 }
 
 export interface Written {
-  readonly files: DatasetFile[];
-  /** One for each format, such as `write-parquet`. It counts edges, or for N-Triples, triples. */
-  readonly steps: Step[];
+  readonly files: readonly DatasetFile[];
+  /** Such as `write-parquet`. It counts edges, or for N-Triples, triples. */
+  readonly steps: readonly Step[];
   /** The lines of the N-Triples, if they were written. They are distinct if the graph is simple. */
   readonly triples?: number;
 }
 
-type Writer = (
-  graph: RawGraph,
-  staging: Staging,
-  options: WriteOptions,
-  work: Work,
-  onWritten: (count: number) => void,
-) => Promise<void>;
+const TEXT_FORMATS = { ntriples: ["nt", ntriplesChunks], edgelist: ["edges", edgeListChunks] } as const;
 
-const WRITERS: Readonly<Record<GraphFormat, Writer>> = {
-  async parquet(graph, staging, { name }, work, onWritten): Promise<void> {
-    const { edgeTableChunks, nodeTableChunks } = await import("./write-parquet.js");
-    await staging.write(`${name}.nodes.parquet`, { format: "parquet" }, nodeTableChunks(graph, work));
-    await staging.write(`${name}.edges.parquet`, { format: "parquet" }, edgeTableChunks(graph, work, onWritten));
-  },
-  ntriples: textWriter("ntriples", "nt", ntriplesChunks),
-  edgelist: textWriter("edgelist", "edges", edgeListChunks),
-};
-
-function textWriter(format: GraphFormat, extension: string, chunksOf: typeof edgeListChunks): Writer {
-  return async (graph, staging, { name, gzip }, work, onWritten) => {
-    const chunks = chunksOf(graph, work, onWritten);
-    if (gzip) await staging.write(`${name}.${extension}.gz`, { format, compression: "gzip" }, compressed(chunks));
-    else await staging.write(`${name}.${extension}`, { format }, chunks);
-  };
-}
-
-/** Writes the edges as they come, in one pass for each format. The files appear together at the end, or not at all. */
+/** Writes the edges as they come, in one pass. The files appear together at the end, or not at all. */
 export async function writeGraph(graph: RawGraph, options: WriteOptions, work: Work): Promise<Written> {
+  const { out, name, format, gzip } = options;
   work.signal?.throwIfAborted();
-  if (options.formats.includes("edgelist")) checkEdgeListIds(graph);
+  if (format === "edgelist") checkEdgeListIds(graph);
   const steps: Step[] = [];
-  let triples: number | undefined;
-  const files = await Staging.run(options.out, estimateBytes(graph, options), async (staging) => {
-    for (const format of new Set(options.formats)) {
-      const watch = new Stopwatch(`write-${format}`);
-      let count = 0;
-      await WRITERS[format](graph, staging, options, work, (more) => {
-        count += more;
-      });
-      steps.push(watch.step(`write-${format}`, count));
-      if (format === "ntriples") triples = count;
+  let count = 0;
+  const onWritten = (more: number): void => {
+    count += more;
+  };
+  const files = await Staging.run(out, estimateBytes(graph, { formats: [format], gzip }), async (staging) => {
+    const watch = new Stopwatch(`write-${format}`);
+    if (format === "parquet") {
+      const { edgeTableChunks, nodeTableChunks } = await import("./write-parquet.js");
+      await staging.write(`${name}.nodes.parquet`, { format }, nodeTableChunks(graph, work));
+      await staging.write(`${name}.edges.parquet`, { format }, edgeTableChunks(graph, work, onWritten));
+    } else {
+      const [extension, chunksOf] = TEXT_FORMATS[format];
+      const chunks = chunksOf(graph, work, onWritten);
+      if (gzip) await staging.write(`${name}.${extension}.gz`, { format, compression: "gzip" }, compressed(chunks));
+      else await staging.write(`${name}.${extension}`, { format }, chunks);
     }
+    steps.push(watch.step(`write-${format}`, count));
     work.signal?.throwIfAborted();
   });
-  return { files, steps, ...(triples !== undefined && { triples }) };
+  return { files, steps, ...(format === "ntriples" && { triples: count }) };
 }

@@ -1,6 +1,7 @@
 import type { Quad, Term as RdfTerm } from "@rdfjs/types";
 import { Parser } from "n3";
 import { InputError, messageOf } from "../../errors.js";
+import { grouped } from "../../grouped.js";
 
 export const MODEL = "https://w3id.org/graph-assay/model#";
 export const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
@@ -22,7 +23,7 @@ function keyOf(term: RdfTerm): string {
 export class ModelGraph {
   readonly quads: readonly Quad[];
   private readonly prefixes = new Map<string, string>();
-  private readonly bySubject = new Map<string, Quad[]>();
+  private readonly bySubject: ReadonlyMap<string, Quad[]>;
   private readonly read = new Set<Quad>();
 
   constructor(
@@ -38,11 +39,7 @@ export class ModelGraph {
         "correct that line or the end of the one before it, and save the file as UTF-8",
       );
     }
-    for (const quad of this.quads) {
-      const statements = this.bySubject.get(keyOf(quad.subject));
-      if (statements) statements.push(quad);
-      else this.bySubject.set(keyOf(quad.subject), [quad]);
-    }
+    this.bySubject = grouped(this.quads, ({ subject }) => keyOf(subject));
   }
 
   /** Without repeats, as RDF has it. */

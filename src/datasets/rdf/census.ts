@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Term } from "../../terms.js";
+import { grown } from "../grow.js";
 import { KeyTable } from "./key-table.js";
 
 const RDF_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
@@ -29,11 +30,7 @@ class Marks {
 
   /** Whether the number is new. */
   add(number: number): boolean {
-    if (number >= this.marked.length) {
-      const larger = new Uint8Array(2 * number);
-      larger.set(this.marked);
-      this.marked = larger;
-    }
+    if (number >= this.marked.length) this.marked = grown(this.marked, number + 1);
     if (this.marked[number]) return false;
     this.marked[number] = 1;
     this.size++;

@@ -1,3 +1,5 @@
+import { grown } from "../grow.js";
+
 /** Numbers keys of three 32-bit words from 0, in order of arrival. It lives outside the JavaScript heap and its limits. */
 export class KeyTable {
   size = 0;
@@ -34,8 +36,7 @@ export class KeyTable {
   }
 
   private grow(): void {
-    const keys = new Int32Array(2 * this.keys.length);
-    keys.set(this.keys);
+    const keys = grown(this.keys, 0);
     this.keys = keys;
     this.slots = new Int32Array(2 * this.slots.length);
     for (let key = 0; key < this.size; key++) {

@@ -1,4 +1,4 @@
-import { grown } from "../graph/read/grow.js";
+import { grown } from "../grow.js";
 import type { ColumnType, Table } from "./schema.js";
 import { timeAt } from "./time.js";
 

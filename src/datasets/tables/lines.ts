@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { chunksOf, errorAt, notText, type Place } from "../graph/read/file.js";
-import { grown } from "../graph/read/grow.js";
+import { grown } from "../grow.js";
 
 const LF = 10;
 const CR = 13;

@@ -35,8 +35,8 @@ export function explained(explanation: Explanation | undefined): Description {
   };
 }
 
-function summarised(summary: Summary | undefined): Description {
-  if (!summary) return {};
+/** Without a summary, it has the same keys and no values. */
+export function summarised(summary: Partial<Summary> = {}): Description {
   return {
     "assay:sampleCount": summary.samples,
     "assay:groupCount": summary.groups,

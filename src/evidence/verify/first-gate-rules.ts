@@ -1,9 +1,8 @@
 /* How the gates whose records name version 1 of the shapes judged times. They are verified by these rules. */
 
-import jStat from "jstat";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 import type { GateVerdict, Judgement } from "../gate.js";
-import { ERROR_RATE, LEAST_ROUNDS } from "../gate-statistics.js";
+import { ERROR_RATE, LEAST_ROUNDS, reachOf } from "../gate-statistics.js";
 
 /** The rounds after which a stage may stop early. Looking after every round would find an alarm sooner or later. */
 export const FIRST_LOOKS: readonly number[] = [4, 6, 9, 14, 21, 32, 48, 72];
@@ -58,8 +57,7 @@ export function judgeFirst(
     return { name, verdict: "inconclusive", ratio, low: null, high: null, rounds, message: "too few rounds" };
   }
   const standardError = sampleStandardDeviation([...logRatios]) / Math.sqrt(rounds);
-  // The cap keeps the ends finite. An interval that wide decides nothing either way.
-  const reach = Math.min(jStat.studentt.inv(1 - errorRate / 2, rounds - 1) * standardError, 100);
+  const reach = reachOf(standardError, errorRate / 2, rounds);
   const [low, high] = [ratio * Math.exp(-reach), ratio * Math.exp(reach)];
   return { name, verdict: verdictOf(low, high, threshold), ratio, low, high, rounds };
 }

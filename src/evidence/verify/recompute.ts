@@ -4,7 +4,7 @@ import { isFailure, isTimed, OUTCOMES, type Outcome } from "../../operations/ope
 import type { Part } from "../build.js";
 import { describe } from "../build.js";
 import { link, type Pointer } from "../rdf.js";
-import { MAIN_STATES, type MainState, measurementParts, OUTCOME_NAMES } from "../records/measurement.js";
+import { MAIN_STATES, type MainState, measurementParts, OUTCOME_NAMES, summarised } from "../records/measurement.js";
 import type { Finding } from "../rule-finding.js";
 import type { OperationResult, RunResult } from "../run.js";
 import { decodeSamples, type Sample } from "../samples.js";
@@ -26,20 +26,7 @@ const DERIVED: readonly Name[] = [
   "assay:cacheState",
   "assay:coldAfter",
   "assay:position",
-  "assay:sampleCount",
-  "assay:groupCount",
-  "assay:medianSeconds",
-  "assay:lowSeconds",
-  "assay:highSeconds",
-  "assay:meanSeconds",
-  "assay:p95Seconds",
-  "assay:p99Seconds",
-  "assay:ownMedianSeconds",
-  "assay:medianCpuSeconds",
-  "assay:cpuSampleCount",
-  "assay:meanRows",
-  "assay:repeatShare",
-  "assay:tainted",
+  ...(Object.keys(summarised()) as Name[]),
 ];
 
 export function outcomeNamed(value: string | undefined): Outcome | undefined {

@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import type { Column, Graph, Work } from "../../datasets/graph/graph.js";
 import { collect, graphOfBatch } from "../../datasets/graph/memory.js";
 import { writeGraph } from "../../datasets/graph/write.js";
+import { inBatches } from "../../grouped.js";
 import {
   type AttributeColumn,
   cellOf,
@@ -33,7 +34,7 @@ export async function writeNetwork(
     return { format, network: shape, nodesPath, linksPath };
   }
   const work: Work = { scratch: out, signal };
-  const { files, triples = 0 } = await writeGraph(graphOf(network), { out, name: "network", formats: [format] }, work);
+  const { files, triples = 0 } = await writeGraph(graphOf(network), { out, name: "network", format }, work);
   const [path = "", linksPath = ""] = files.map((file) => resolve(file.path));
   if (format === "ntriples") return { format, network: shape, path, triples };
   return { format, network: shape, nodesPath: path, linksPath };
@@ -87,12 +88,11 @@ async function* csvChunks(network: Network, table: Table): AsyncGenerator<string
   const ends = Object.values(keys);
   const columns = network.columns.filter(({ of }) => of === table);
   yield stringify([[...Object.keys(keys), ...columns.map(({ name }) => name)]]);
-  const count = ends[0]?.length ?? 0;
-  for (let first = 0; first < count; first += CSV_ROWS) {
-    const rows = Array.from({ length: Math.min(CSV_ROWS, count - first) }, (_, at): Scalar[] => [
-      ...ends.map((ids) => ids[first + at] as number),
-      ...columns.map((column) => cellOf(column, first + at)),
-    ]);
+  const rowAt = (row: number): Scalar[] => [
+    ...ends.map((ids) => ids[row] as number),
+    ...columns.map((column) => cellOf(column, row)),
+  ];
+  for (const rows of inBatches(ends[0]?.length ?? 0, CSV_ROWS, rowAt)) {
     yield stringify(rows, { quoted_string: true, quoted_match: /^$/, cast: { boolean: String } });
   }
 }

@@ -89,11 +89,8 @@ async function syncRecords(store: StoreConnection, catalogue: Catalogue, onProgr
   for (const nodes of batchesOf(stale, NODES_REMOVED_AT_ONCE)) await removeRecords(store, nodes);
 
   const fresh = catalogue.entries.filter((entry) => !isHeld(entry));
-  function* records(): Generator<LedgerRecord> {
-    for (const entry of fresh) yield* [catalogue.read(entry) ?? []].flat();
-  }
   let done = 0;
-  for (const batch of batchesOf(records(), BATCH_BYTES, (record) => record.text.length)) {
+  for (const batch of batchesOf(catalogue.readEach(fresh), BATCH_BYTES, (record) => record.text.length)) {
     onProgress?.("sending records", done, fresh.length);
     await sendRecords(store, batch);
     done += batch.length;

@@ -1,6 +1,7 @@
 import { type Catalogue, type Entry, experimentNodeOf } from "../../evidence/catalogue.js";
 import { derivations } from "../../evidence/derive.js";
 import { sha256 } from "../../evidence/record.js";
+import { grouped } from "../../grouped.js";
 
 /** Nodes whose shortcuts are derived together, since each may depend on the others. */
 export interface Unit {
@@ -30,25 +31,14 @@ function groupsOf(runs: readonly Entry[]): Entry[][] {
     const [first = "", ...others] = tiesOf(run).map(rootOf);
     for (const other of others) if (other !== first) parents.set(other, first);
   }
-  const groups = new Map<string, Entry[]>();
-  for (const run of runs) {
-    const root = rootOf(tiesOf(run)[0] ?? "");
-    groups
-      .set(root, groups.get(root) ?? [])
-      .get(root)
-      ?.push(run);
-  }
-  return [...groups.values()];
+  return [...grouped(runs, (run) => rootOf(tiesOf(run)[0] ?? "")).values()];
 }
 
 /** Every node that can have shortcuts, in units. No run's record is read. */
 export function unitsOf(catalogue: Catalogue): Unit[] {
   const { entries } = catalogue;
   const rules = sha256(derivations().flat().join());
-  const remarks = new Map<string, string[]>();
-  for (const { candidate, about = candidate, hash } of entries) {
-    if (about) remarks.set(about, [...(remarks.get(about) ?? []), hash]);
-  }
+  const remarks = grouped(entries, ({ candidate, about = candidate }) => about);
 
   const datasets = new Map<string, Unit>();
   for (const { node } of entries.filter(({ kind }) => kind === "Dataset" || kind === "UnverifiedData")) {
@@ -60,7 +50,7 @@ export function unitsOf(catalogue: Catalogue): Unit[] {
     const nodes = members.map(({ node }) => node);
     const used = new Set(members.flatMap(({ dataset, sourceDataset }) => [dataset, sourceDataset]));
     const data = [...used].flatMap((node) => datasets.get(node ?? "") ?? []);
-    const own = members.flatMap(({ node, hash }) => [hash, ...(remarks.get(node) ?? [])]);
+    const own = members.flatMap((member) => [member, ...(remarks.get(member.node) ?? [])]).map(({ hash }) => hash);
     // A record that was missing when a run was first seen may have come since.
     const linked = members.flatMap(({ system, machine, workload }) => [system, machine, workload]);
     const present = linked.flatMap((node) => catalogue.entry(node ?? "")?.hash ?? []);

@@ -89,8 +89,7 @@ export class QueryPack {
     const replaced = theirs !== undefined && !procedure?.files.includes(theirs);
     if (!replaced && procedure?.files.every((each) => this.text(each) !== undefined)) return procedure;
     const only = theirs ?? file;
-    if (this.text(only) === undefined)
-      return operation.inexpressible?.[this.dialect] ?? `there is no query for it in ${this.dialect}`;
+    if (this.text(only) === undefined) return `there is no query for it in ${this.dialect}`;
     return {
       files: [only],
       run: (client, values) =>

@@ -42,8 +42,6 @@ export interface LdbcOperation {
   readonly result?: ResultRule;
   /** In place of `file`. */
   readonly procedures?: Partial<Record<Dialect, Procedure>>;
-  /** Why a dialect cannot express it. */
-  readonly inexpressible?: Partial<Record<Dialect, string>>;
   /** Of a write, if it is known: how many rows each table gains. A recount then checks it. */
   adds?(parameters: Cells): RowCounts;
 }

@@ -22,7 +22,7 @@ afterAll(() => duck.closeSync());
 const select = async (sql: string, path: string) => (await duck.runAndReadAll(sql, [path])).getRows();
 
 async function written(graph: RawGraph): Promise<{ nodes: string; edges: string }> {
-  const { files } = await writeGraph(graph, { out: newWork().scratch, name: "g", formats: ["parquet"] }, work);
+  const { files } = await writeGraph(graph, { out: newWork().scratch, name: "g", format: "parquet" }, work);
   return { nodes: files[0]?.path ?? "", edges: files[1]?.path ?? "" };
 }
 
@@ -133,8 +133,6 @@ it("leaves no file when the edges fail", async () => {
     throw new Error("broken");
   }
   const out = newWork().scratch;
-  await expect(writeGraph({ ...graph, edges }, { out, name: "g", formats: ["parquet"] }, work)).rejects.toThrow(
-    "broken",
-  );
+  await expect(writeGraph({ ...graph, edges }, { out, name: "g", format: "parquet" }, work)).rejects.toThrow("broken");
   expect(readdirSync(out)).toEqual([]);
 });

@@ -7,18 +7,15 @@ import { Store } from "oxigraph";
 import { expect, it } from "vitest";
 import { clean } from "../../../src/datasets/graph/clean.js";
 import { gather, type Value, valueAt } from "../../../src/datasets/graph/columns.js";
+import type { GraphFormat } from "../../../src/datasets/graph/estimate.js";
+import { estimateBytes, GRAPH_FORMATS } from "../../../src/datasets/graph/estimate.js";
 import type { RawGraph } from "../../../src/datasets/graph/graph.js";
 import { contentHash } from "../../../src/datasets/graph/hash.js";
 import { collect, graphOfBatch } from "../../../src/datasets/graph/memory.js";
 import * as rdf from "../../../src/datasets/graph/rdf.js";
 import { readGraph } from "../../../src/datasets/graph/read/read.js";
-import {
-  edgeListOmissions,
-  estimateBytes,
-  GRAPH_FORMATS,
-  type GraphFormat,
-  writeGraph,
-} from "../../../src/datasets/graph/write.js";
+import { writeGraph } from "../../../src/datasets/graph/write.js";
+import { edgeListOmissions } from "../../../src/datasets/graph/write-edge-list.js";
 import { packageFile } from "../../../src/package.js";
 import { fromRdfJs } from "../../../src/terms.js";
 import { type Attributes, literals, plain, simpleGraph, skewedGraph, workshop } from "./arbitrary-graphs.js";
@@ -29,11 +26,7 @@ const work = newWork();
 const TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
 
 async function written(graph: RawGraph, format: GraphFormat, gzip = false) {
-  const { files, triples } = await writeGraph(
-    graph,
-    { out: newWork().scratch, name: "g", formats: [format], gzip },
-    work,
-  );
+  const { files, triples } = await writeGraph(graph, { out: newWork().scratch, name: "g", format, gzip }, work);
   const path = files[0]?.path ?? "";
   return { path, files, triples, text: () => String(gzip ? gunzipSync(readFileSync(path)) : readFileSync(path)) };
 }
@@ -169,7 +162,7 @@ it.each(GRAPH_FORMATS)("estimates the size of %s", async (format) => {
 
 it("leaves nothing when the disk is too small, or the work is aborted", async () => {
   const graph = skewedGraph(100, 1000, true);
-  const options = { out: newWork().scratch, name: "g", formats: GRAPH_FORMATS };
+  const options = { out: newWork().scratch, name: "g", format: "edgelist" } as const;
   await expect(writeGraph({ ...graph, edgeCount: 2 ** 50 }, options, work)).rejects.toThrow("the data needs about");
   const controller = new AbortController();
   const onProgress = (doing: string) => doing.includes("edge list") && controller.abort(new Error("enough"));

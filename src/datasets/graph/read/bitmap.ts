@@ -1,4 +1,4 @@
-import { grown } from "./grow.js";
+import { grown } from "../../grow.js";
 
 /** A set of whole numbers below 2^31, a bit for each. */
 export class Bitmap {

@@ -1,5 +1,5 @@
 import { InputError } from "../../../errors.js";
-import { grown } from "./grow.js";
+import { grown } from "../../grow.js";
 
 const MAX_BYTES = 2 ** 31;
 /** A key is stored as two words, its number and its length, and then its bytes, and one to four zeros. */

@@ -1,14 +1,16 @@
+import { InputError, isNoRoom } from "../../../errors.js";
+import type { Stored } from "../batch-store.js";
+import { Spool } from "../batch-store.js";
 import { gather } from "../columns.js";
 import type { Column, EdgeBatch, Field } from "../graph.js";
 import { Attributes, bytesIn, columnIn, type Piece } from "./attributes.js";
 import type { Numbering } from "./ids.js";
-import { Spool } from "./spool.js";
 
 const BATCH_EDGES = 1 << 16;
 /** Codes leave the top bit free. In a target, it marks an edge that the file calls undirected. */
 const TWO_WAY = 1 << 31;
 
-interface Stored {
+interface Edges {
   /** Sources' and targets' codes, in turn. */
   readonly ends: Int32Array;
   readonly piece: Piece;
@@ -23,9 +25,13 @@ export class EdgeStore {
   twoWayLoops = 0;
   private ends = new Int32Array(2 * BATCH_EDGES);
   private rows = 0;
-  private readonly spool: Spool<Stored>;
+  private readonly spool: Spool<Edges>;
+  private readonly stored: Stored<Edges>[] = [];
 
-  constructor(scratch: string, memoryBytes: number) {
+  constructor(
+    private readonly scratch: string,
+    memoryBytes: number,
+  ) {
     this.spool = new Spool(scratch, memoryBytes);
   }
 
@@ -67,7 +73,7 @@ export class EdgeStore {
 
   /** @param mirror whether two-way edges are given a second time, reversed */
   async *batches(numbering: Numbering, fields: readonly Field[], mirror: boolean): AsyncGenerator<EdgeBatch> {
-    for await (const { ends, piece } of this.spool.items()) {
+    for (const { ends, piece } of this.spool.read(this.stored)) {
       const batch = { ...numbered(ends, numbering), columns: fields.map((field) => columnIn(piece, field)) };
       const back = mirror ? reversed(batch, ends) : undefined;
       yield batch;
@@ -76,7 +82,12 @@ export class EdgeStore {
   }
 
   private store(ends: Int32Array, piece: Piece): void {
-    this.spool.push({ ends, piece }, ends.byteLength + bytesIn(piece));
+    try {
+      this.stored.push(this.spool.put({ ends, piece }, ends.byteLength + bytesIn(piece)));
+    } catch (error) {
+      if (!isNoRoom(error)) throw error;
+      throw new InputError(`the disk of ${this.scratch} is full`, "free some room, or work on another disk");
+    }
   }
 }
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
+import { grown } from "../../grow.js";
 import type { Work } from "../graph.js";
 import { viewOf } from "./byte-keys.js";
 import { chunksOf, errorAt, notText, type Place } from "./file.js";
-import { grown } from "./grow.js";
 import { smallInteger } from "./numerals.js";
 
 /** A space stands for any run of spaces and tabs; `any` for a run of those, commas and semicolons. */

@@ -1,7 +1,7 @@
+import { grown } from "../../grow.js";
 import { blankColumn } from "../columns.js";
 import type { Column, Field } from "../graph.js";
 import { errorAt, type Place, quoted } from "./file.js";
-import { grown } from "./grow.js";
 import { floatOf, integerOf, Look, lookOf } from "./numerals.js";
 import type { Rows } from "./rows.js";
 

@@ -1,9 +1,9 @@
+import { grown } from "../../grow.js";
 import { ColumnBuilder, gather } from "../columns.js";
 import type { Column, Vertices } from "../graph.js";
 import { Attributes, columnIn, type Piece } from "./attributes.js";
 import { Bitmap } from "./bitmap.js";
 import { errorAt, type Place } from "./file.js";
-import { grown } from "./grow.js";
 import type { Numbering } from "./ids.js";
 
 const PIECE_ROWS = 1 << 16;

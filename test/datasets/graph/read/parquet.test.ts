@@ -22,7 +22,7 @@ it("reads our own pair of tables from either, with names and empty strings as th
     vertexColumns: [columnOf({ name: "ID", type: "string" }, ["", undefined, "x"])],
     edgeColumns: [columnOf({ name: "weight", type: "integer" }, [3])],
   });
-  await writeGraph(graph, { out, name: "g", formats: ["parquet"] }, { scratch: out });
+  await writeGraph(graph, { out, name: "g", format: "parquet" }, { scratch: out });
   const [edges, nodes] = ["edges", "nodes"].map((table) => {
     const name = `g.${table}.parquet`;
     return { [name]: readFileSync(join(out, name)) };
