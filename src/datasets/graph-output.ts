@@ -2,12 +2,10 @@ import { constants, copyFile, rename } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import type { DatasetFile } from "./dataset.js";
 import { type DrawOptions, type GraphGenerator, MAX_GRAPH_VERTICES, partRange } from "./generator.js";
-import type { GraphFormat } from "./graph/estimate.js";
-import { estimateBytes } from "./graph/estimate.js";
+import { estimateBytes, type GraphFormat } from "./graph/estimate.js";
 import type { RawGraph, Work } from "./graph/graph.js";
 import { Stopwatch } from "./graph/stopwatch.js";
-import type { Written } from "./graph/write.js";
-import { writeGraph } from "./graph/write.js";
+import { type Written, writeGraph } from "./graph/write.js";
 import { Staging, withScratch } from "./staging.js";
 
 export type OutputFormat = GraphFormat | "tuples";

@@ -1,10 +1,8 @@
 import { mean, median } from "simple-statistics";
 import { grouped } from "../grouped.js";
 import { isFailure } from "../operations/operation.js";
-import type { Pair, Side } from "./gate.js";
-import { WHOLE } from "./gate.js";
-import type { Limits, Series } from "./gate-statistics.js";
-import { interquartileMean } from "./gate-statistics.js";
+import { type Pair, type Side, WHOLE } from "./gate.js";
+import { interquartileMean, type Limits, type Series } from "./gate-statistics.js";
 import type { CheckResult, RunFigures, RunResult } from "./run.js";
 
 /** The figures of a round that are judged like operations, by the names that reports give them. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
-import type { Judgement, Pair, Side } from "../gate.js";
-import { WHOLE } from "../gate.js";
+import { type Judgement, type Pair, type Side, WHOLE } from "../gate.js";
 import { FIGURES, figureSeries, isSound, timeSeries, timingsOf } from "../gate-measures.js";
 import { FIRST_RULES, judgeChecks, judgeOutcomes } from "../gate-outcomes.js";
 import { ERROR_RATE, judgeSeries, overallVerdict } from "../gate-statistics.js";

@@ -1,8 +1,7 @@
 import type { Quad } from "@rdfjs/types";
 import { messageOf } from "../../errors.js";
 import { isFailure, isTimed, OUTCOMES, type Outcome } from "../../operations/operation.js";
-import type { Part } from "../build.js";
-import { describe } from "../build.js";
+import { describe, type Part } from "../build.js";
 import { link, type Pointer } from "../rdf.js";
 import { MAIN_STATES, type MainState, measurementParts, OUTCOME_NAMES, summarised } from "../records/measurement.js";
 import type { Finding } from "../rule-finding.js";

@@ -1,6 +1,5 @@
 import { InputError, isNoRoom } from "../../../errors.js";
-import type { Stored } from "../batch-store.js";
-import { Spool } from "../batch-store.js";
+import { Spool, type Stored } from "../batch-store.js";
 import { gather } from "../columns.js";
 import type { Column, EdgeBatch, Field } from "../graph.js";
 import { Attributes, bytesIn, columnIn, type Piece } from "./attributes.js";
