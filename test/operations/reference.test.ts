@@ -304,6 +304,10 @@ describe("where the data spells values in two ways", () => {
     },
     "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) = 4)": { "?s": "correct", "?s | :a": "unchecked" },
     "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING (COUNT(*) > 2)": { "?s | :a": "correct", "?s": "wrong" },
+    "SELECT ?s ?v { ?s :n [] { SELECT ?s (COUNT(*) AS ?v) { ?s ?p ?o } GROUP BY ?s } }": {
+      "?s ?v | :a , 4 | :b , 2 | :c , 2": "unchecked",
+      "?s ?v | :a , 4 | :b , 2": "wrong",
+    },
     "SELECT ?v { :a ?p ?v } ORDER BY ?v LIMIT 2 OFFSET 2": {
       "?v | 7 | 7": "correct",
       "?v | 7 | 123456789012345678901": "unchecked",
@@ -349,9 +353,13 @@ it("states may branch, and are asked about in any order", () => {
   for (const [id, update] of Object.entries(updates)) {
     evaluator.learn({ id, update: PROLOGUE + update, before: id === "one" ? undefined : "one" });
   }
-  const sizeAt = (state?: string) => {
-    const ruling = evaluator.rule({ text: "SELECT * { ?s ?p ?o }" }, state);
+  const sizeAt = (state?: string, spelling?: "values") => {
+    const ruling = evaluator.rule({ text: "SELECT * { ?s ?p ?o }", spelling }, state);
     return "expected" in ruling && ruling.expected.form === "select" && (ruling.expected.stretches[0]?.size ?? 0);
   };
-  expect(["two", "three", undefined, "one", "two"].map(sizeAt)).toEqual([0, 3, 1, 2, 0]);
+  expect(["two", "three", undefined, "one", "two"].map((state) => sizeAt(state))).toEqual([0, 3, 1, 2, 0]);
+
+  // An update may bring the first value that is spelt in two ways.
+  evaluator.learn({ id: "four", before: "three", update: `${PROLOGUE}INSERT DATA { :a :n 03 }` });
+  expect([sizeAt("four"), sizeAt("four", "values"), sizeAt("three", "values")]).toEqual([4, 3, 3]);
 });

@@ -60,6 +60,8 @@ export class Evaluator {
   readonly #states = new Map<string | undefined, Errand["states"][number]>();
   /** The states that were asked about, by spelling and id. They share most of their triples. */
   readonly #stores = new Map<string, Store>();
+  /** The stores that came of updates with a literal that some way respells. */
+  readonly #spelt = new WeakSet<Store>();
   /** The latest for each spelling. */
   readonly #closures = new Map<Question["spelling"], { readonly of: Dataset; readonly is: Dataset }>();
 
@@ -104,6 +106,11 @@ export class Evaluator {
     if (!this.#stores.has(keyOf())) {
       this.#stores.set(keyOf(), { dataset: respell ? respelt(this.loaded, respell) : this.loaded });
     }
+    // Where nothing is respelt, the updates need not be applied again.
+    if (spelling && this.#stores.get(keyOf())?.dataset === this.loaded) {
+      const written = this.#storeAt(id, undefined);
+      if (!this.#spelt.has(written)) return written;
+    }
     const updates: string[] = [];
     let known = id;
     while (!this.#stores.has(keyOf(known))) {
@@ -111,10 +118,17 @@ export class Evaluator {
       updates.push(update);
       known = before;
     }
+    const from = this.#stores.get(keyOf(known)) as Store;
+    let spelt = this.#spelt.has(from);
+    const noting = (term: Term): Term => {
+      spelt ||= byValue(term) !== term;
+      return respell?.(term) ?? term;
+    };
     const store = updates.reduceRight(
-      (before, update) => applyUpdates(parseUpdate(update, { spelling: respell }), before, indexed),
-      this.#stores.get(keyOf(known)) as Store,
+      (before, update) => applyUpdates(parseUpdate(update, { spelling: noting }), before, indexed),
+      from,
     );
+    if (spelt) this.#spelt.add(store);
     this.#stores.set(keyOf(id), store);
     return store;
   }

@@ -27,11 +27,16 @@ function followsIntricate({ after, state }: Question): boolean {
   return updates.some((update) => keywordsOf(update).some((word) => /^(AS|MINUS|EXISTS|OPTIONAL|HAVING)$/.test(word)));
 }
 
+/** The ways of keeping spellings that are tried. Where an answer may turn, the extremes can agree and a way between them differ. */
+function spellingsFor({ text }: Question): Question["spelling"][] {
+  return ["values", "numbers", ...(sensitivityOf(text).turns ? MIXED_SPELLINGS : [])];
+}
+
 /** For an answer that is wrong in each way of keeping spellings that the reference knows, where those ways differ. */
 async function mayBeRespelt(reference: Reference, question: Question, read: Reading): Promise<boolean> {
   if (followsIntricate({ ...question, state: question.state ?? reference.state })) return true;
   const ways: Allowed[] = [];
-  for (const spelling of [undefined, "values", "numbers"] as const) {
+  for (const spelling of [undefined, ...spellingsFor(question)]) {
     const ruling = await reference.ask({ ...question, spelling, whole: true });
     if ("refusal" in ruling || ruling.expected.form === "digest") return true;
     ways.push(ruling.expected);
@@ -55,9 +60,7 @@ export async function judgeByReference(
 
   // RDF has no such licence, but most stores keep 410.5 for 410.50, and that shows in counts, joins and texts.
   let [explained, shows] = [false, false];
-  // Where an answer may turn, the extremes can agree and a way between them differ.
-  const between = sensitivityOf(question.text).turns ? MIXED_SPELLINGS : [];
-  for (const spelling of ["values", "numbers", ...between] as const) {
+  for (const spelling of spellingsFor(question)) {
     const other = await reference.ask({ ...question, spelling });
     if ("refusal" in other) continue;
     const second = await judgeReading(read, other.expected);

@@ -31,10 +31,11 @@ export async function ballotOf(voter: string, text: string, read: Reading): Prom
 
 /** Why a system may differ from all the others and be right, if it may. */
 function excuseOf(text: string, { fewestTriples, triples }: RdfFile): string | undefined {
-  const { extensible, matchesLiterals, mergesLiterals } = sensitivityOf(text);
-  if (extensible) return "the query casts, rounds or uses an operator that a store may extend";
-  // Only data that we generate is known to spell each value in one way.
-  const spelt = fewestTriples !== undefined && (fewestTriples < triples || matchesLiterals || mergesLiterals);
+  const { extensible, compares, matchesLiterals, mergesLiterals } = sensitivityOf(text);
+  // Only data that we generate is known to have one type for each property, and one spelling for each value.
+  const foreign = fewestTriples !== undefined;
+  if (extensible || (foreign && compares)) return "the query casts, rounds or uses an operator that a store may extend";
+  const spelt = foreign && (fewestTriples < triples || matchesLiterals || mergesLiterals);
   return spelt ? "the answer may depend on which spellings of a value a store keeps apart" : undefined;
 }
 
@@ -64,8 +65,9 @@ export function majorityStandard(text: string, ballots: readonly Ballot[], file:
     if (!("rows" in verdict)) return verdict;
     const agrees = verdict.digest === digest;
     if (agrees && whole) return { ...verdict, outcome: "correct", notes };
-    const doubt = agrees ? "it agrees, but ties, order and rounded values are beyond a vote" : excuseOf(text, file);
-    if (doubt) return { ...verdict, notes: [...notes, `unchecked: ${agrees ? "" : "it differs, but "}${doubt}`] };
+    const chosen = wasCut(latitude, rows) && verdict.rows === rows;
+    const doubt = agrees || chosen ? "ties, order and rounded values are beyond a vote" : excuseOf(text, file);
+    if (doubt) return { ...verdict, notes: [...notes, `unchecked: it ${agrees ? "agrees" : "differs"}, but ${doubt}`] };
     const found = verdict.rows === rows ? "other rows than" : `${counted(verdict.rows, "row")}, against ${rows} by`;
     return { outcome: "wrong", message: `returned ${found} ${vote}`, notes };
   };

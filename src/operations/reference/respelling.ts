@@ -21,9 +21,8 @@ const keyOf = (row: Cells): string => row.map((cell) => valueKey(ourTerm(cell)))
 export function isUnexplained(text: string, answer: Answer, ways: readonly [Allowed, ...Allowed[]]): boolean {
   const [written] = ways;
   const { variables, form, star } = written;
-  const { turns, counts } = sensitivityOf(text);
   if (answer.form === "select" && !star && otherVariables(variables, answer.variables)) return true;
-  if (answer.form === "ask" || turns || ways.some(({ doubt }) => doubt && !doubt.bounds)) return false;
+  if (answer.form === "ask" || ways.some(({ doubt }) => doubt && !doubt.bounds)) return false;
   const latitude = latitudeOf(text);
   const rows = answer.form === "graph" ? answer.triples : alignRows(variables, answer);
   const pools = ways.map(({ stretches, doubt }) => doubt?.bounds?.possible ?? stretches.flatMap(({ pool }) => pool));
@@ -44,7 +43,8 @@ export function isUnexplained(text: string, answer: Answer, ways: readonly [Allo
   const alike = (identity: string): boolean =>
     new Set([...possible, ...certain].map((way) => way.get(identity)?.map(keyOf).sort().join("\n\n"))).size === 1;
   const isSettled = (row: Cells): boolean => settled.has(identityOf(row));
-  const settled = new Set([...(certain[0]?.keys() ?? [])].filter(alike));
+  const everywhere = [...(certain[0]?.keys() ?? [])].filter((identity) => certain.every((way) => way.has(identity)));
+  const settled = new Set(everywhere.filter(alike));
 
   const pool = (sure[0] ?? []).filter(isSettled);
   const rest = { form, variables, asSet: written.asSet, stretches: [{ size: pool.length, pool }] };
@@ -53,14 +53,13 @@ export function isUnexplained(text: string, answer: Answer, ways: readonly [Allo
   // Under LIMIT, a row that no way shows may take a place, and may be known by the same columns as a settled one.
   const own = rows.filter(isSettled);
   if ((!cut || own.length <= pool.length) && judgeRows(own, rest).outcome === "wrong") return true;
-  if ([...(certain[0]?.keys() ?? [])].some((one) => certain.every((way) => way.has(one)) && !given.has(one) && !cut))
-    return true;
   if (cut)
-    return (
-      ways.every((way) => !way.doubt && !way.asSet && sizeOf(way) === sizeOf(written)) &&
-      rows.length !== sizeOf(written)
+    return ways.every(
+      (way) => !way.doubt && !way.asSet && sizeOf(way) === sizeOf(written) && sizeOf(way) !== rows.length,
     );
+  if (everywhere.some((identity) => !given.has(identity))) return true;
 
+  const { counts } = sensitivityOf(text);
   const counted = variables.flatMap((name, at) => (counts.includes(name) ? at : []));
   const numberAt = (row: Cells, at: number): number => numericOf(ourTerm(row[at] ?? null))?.number ?? Number.NaN;
   return [...given].some(([identity, found]) => {

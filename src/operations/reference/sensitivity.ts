@@ -1,4 +1,4 @@
-/* What in a query lets right stores differ. Scopes are ignored, which can only find more. */
+/* What in a query lets right stores differ. */
 import type { Expression, Pattern, Slot } from "../../reference/sparql/algebra.js";
 import { xsdTypeOf } from "../../reference/sparql/literals.js";
 import { mentioned, within } from "../../reference/sparql/variables.js";
@@ -13,13 +13,22 @@ export interface Sensitivity {
   readonly turns: boolean;
   /** The variables that hold a count which merging spellings can only lower. */
   readonly counts: readonly string[];
+  /** It orders or sums up terms, which a store may do for more types than the standard does. */
+  readonly compares: boolean;
   /** It has arithmetic. */
   readonly calculates: boolean;
-  /** A cast, a comparison of other than the standard's types, or arithmetic that decides on rows. */
+  /** A cast, a comparison of other than the standard's types, arithmetic that decides on rows, or a sum of what may be unbound. */
   readonly extensible: boolean;
 }
 
-const UNKNOWN = { matchesLiterals: true, mergesLiterals: true, turns: true, calculates: true, extensible: true };
+const UNKNOWN = {
+  matchesLiterals: true,
+  mergesLiterals: true,
+  turns: true,
+  compares: true,
+  calculates: true,
+  extensible: true,
+};
 
 const SPELLING = /^(str|datatype|sameterm|xsd:string)$/;
 const ARITHMETIC = /^([-+*/]|uminus|uplus|abs)$/;
@@ -44,8 +53,13 @@ export function sensitivityOf(text: string): Sensitivity {
   const conditions = of("filter", "leftJoin").flatMap((part) => part.conditions);
   const aggregates = groups.flatMap((group) => group.aggregates);
 
+  const negates = of("minus", "leftJoin").length > 0 || parts.some(({ type }) => type === "exists");
+  const branches = negates || of("union").length > 0;
+
+  // A subject is no literal, unless it is one in another branch.
   const resources = new Set(triples.flatMap((one) => [one.subject, ...(one.type === "triple" ? [one.predicate] : [])]));
-  const mayBeLiteral = (node: Expression): boolean => !resources.has(node as Slot);
+  const mayBeLiteral = (node: Expression): boolean =>
+    !resources.has(node as Slot) || (branches && triples.some(({ object }) => object === node));
   const objects = [...triples.map(({ object }) => object), ...of("values").flatMap(({ slots }) => slots)];
   const sources = [...objects, ...bindings.map(({ slot }) => slot)].filter((node) => typeof node === "number");
   const matchesLiterals =
@@ -57,15 +71,13 @@ export function sensitivityOf(text: string): Sensitivity {
     groups.some(({ keys }) => keys.some(({ expression }) => mayBeLiteral(expression))) ||
     aggregates.some(({ distinct, of }) => distinct && [of].flat().some(mayBeLiteral));
 
-  const nested = selects.length > 1;
   const onAggregate = conditions.some((one) => aggregates.some(({ slot }) => mentioned(one).has(slot)));
-  const negates = of("minus", "leftJoin").length > 0 || parts.some(({ type }) => type === "exists");
   const inner = selects.slice(1);
   const turns =
     onAggregate ||
     inner.some(({ limit, offset }) => offset > 0 || Number.isFinite(limit)) ||
     (matchesLiterals && negates) ||
-    (nested && inner.some(({ pattern }) => within(pattern).some((part) => groups.includes(part as never))));
+    inner.some(({ pattern }) => within(pattern).some((part) => groups.includes(part as never)));
   const counting = aggregates.filter(({ name }) => name === "count").map(({ slot }) => slot);
   const counts = [
     ...counting,
@@ -81,13 +93,18 @@ export function sensitivityOf(text: string): Sensitivity {
     selects.some(({ repeats }) => repeats !== "all") ||
     (calls(all, /^(if|[<>]=?|!?=)$/) && bindings.some(({ expression }) => calls(within(expression), ARITHMETIC)));
   const odd = conditions.flatMap(within).some((one) => isTyped(one) && !STANDARD_TYPES.includes(xsdTypeOf(one) ?? ""));
+  const sums = aggregates.some(({ name }) => name !== "count");
   return {
     matchesLiterals,
     mergesLiterals,
     turns,
-    counts: matchesLiterals ? [] : counts.map((slot) => query.variables[slot] as string),
+    compares: sums || calls(all, /^([<>]=?|!=)$/),
+    counts: matchesLiterals || turns ? [] : counts.map((slot) => query.variables[slot] as string),
     calculates,
     extensible:
-      odd || calls(all, EXTENSIBLE) || (calculates && (decides || calls(all, ROUNDING) || query.form !== "select")),
+      odd ||
+      (sums && branches) ||
+      calls(all, EXTENSIBLE) ||
+      (calculates && (decides || calls(all, ROUNDING) || query.form !== "select")),
   };
 }

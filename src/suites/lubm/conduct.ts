@@ -136,6 +136,12 @@ export const conduct: Conduct<LubmOptions> = async (options, context, measure) =
   const { universities, seed } = options;
   const closure = await generatedData(lubmGenerator({ universities, seed, with: "closure" }), context);
   const [plain, reasoning] = [context.systems.filter((one) => !reasons(one)), context.systems.filter(reasons)];
+  if (plain.length > 0 && reasoning.length > 0) {
+    const names = reasoning.map(({ name }) => name).join(", ");
+    context.warn(
+      `the stores that reason (${names}) get other data, so they are not compared with the others, or gated`,
+    );
+  }
   if (plain.length > 0) await measure(await closureTrial(closure, options, { ...context, systems: plain }), plain);
   if (reasoning.length > 0) await measure(await inferenceTrial(closure, options, context), reasoning);
 };
