@@ -15,6 +15,8 @@ export interface Chunk {
 export interface GraphTable {
   readonly name: string;
   readonly rowsPerGroup: number;
+  /** A row group also ends at this size. */
+  readonly groupBytes?: number;
   readonly steps: number;
   /** At least one, all with the same schema. */
   batches(advance: (steps: number) => void): Iterator<Table> | AsyncIterator<Table>;

@@ -84,6 +84,7 @@ export class TripleTables {
       name,
       steps,
       rowsPerGroup: 1 << 15,
+      groupBytes: 8 << 20,
       batches: (advance) => this.#batches(name, batch, (last) => advance(last ? steps : 0)),
     });
     const vertices = [...labels.keys()].sort().map((label) => {

@@ -61,12 +61,12 @@ export async function writeGenerated(generator: RdfGenerator, options: GenerateO
     return hash.digest("hex");
   }
   async function writeTables(staging: Staging, tables: readonly GraphTable[]): Promise<void> {
-    for (const { name, batches, rowsPerGroup } of tables) {
+    for (const { name, batches, rowsPerGroup, groupBytes } of tables) {
       const { parquetChunks } = await import("./parquet.js");
       await staging.write(
         `${stem}.${name}.parquet`,
         { format: "parquet" },
-        parquetChunks(batches(advance), rowsPerGroup),
+        parquetChunks(batches(advance), rowsPerGroup, { groupBytes }),
       );
     }
   }

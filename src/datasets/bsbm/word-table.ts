@@ -8,7 +8,7 @@ export class WordTable {
 
   /** @param list with a line feed after each word */
   constructor(list: Buffer, count: number) {
-    const spaced = new Bytes(list.length);
+    const spaced = new Bytes(list.length + 16);
     this.view = spaced.view;
     this.starts = new Int32Array(count + 1);
     for (let at = 0, word = 0; at < list.length; at++) {
@@ -17,14 +17,20 @@ export class WordTable {
     }
   }
 
-  /** At least one word. */
+  /** At least one word. Nearly all fit in 16 bytes, which are copied whatever its length, to spare a branch. */
   write(out: Bytes, text: Text): void {
-    const { starts, view } = this;
+    const { starts, view: from } = this;
+    const to = out.view;
+    let end = out.length;
     for (let at = 0; at < text.length; at++) {
       const word = text[at] as number;
       const start = starts[word] as number;
-      out.appendRange(view, start, (starts[word + 1] as number) - start);
+      const length = (starts[word + 1] as number) - start;
+      to.setFloat64(end, from.getFloat64(start, true), true);
+      to.setFloat64(end + 8, from.getFloat64(start + 8, true), true);
+      for (let more = 16; more < length; more++) to.setUint8(end + more, from.getUint8(start + more));
+      end += length;
     }
-    out.length--;
+    out.length = end - 1;
   }
 }
