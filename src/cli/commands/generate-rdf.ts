@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { findGenerator, RDF_GENERATORS } from "../../curation/rdf-generators.js";
 import type { RdfGenerator } from "../../datasets/rdf-generator.js";
@@ -31,6 +32,8 @@ async function generate(generator: RdfGenerator, options: Options): Promise<void
       "add --format ntriples, or drop --gzip",
     );
   }
+  // Gathering rows makes much garbage, and V8 would let the heap grow to four times what is live.
+  if (formats?.includes("parquet")) setFlagsFromString("--heap-growing-percent=30");
   const { recordGenerated } = await import("../../curation/generated-data.js");
   const { filesTable, identityOf, watched } = await import("../dataset-output.js");
   const { written, json } = await watched("generating", options, (ledger, watch) =>
