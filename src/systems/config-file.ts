@@ -97,10 +97,13 @@ export class ConfigFile {
   }
 
   /** The value at `keys` as a map; an empty value is an empty map. */
-  map(keys: KeyPath, value: unknown, example: string): Record<string, unknown> {
+  map(keys: KeyPath, value: unknown, example: string, known?: readonly string[]): Record<string, unknown> {
     if (value === null || value === undefined) return {};
-    if (typeof value === "object" && !Array.isArray(value)) return { ...value };
-    throw this.error(keys, "is not a map of keys and values", `write it as in: ${example}`);
+    if (typeof value !== "object" || Array.isArray(value))
+      throw this.error(keys, "is not a map of keys and values", `write it as in: ${example}`);
+    const stray = Object.keys(value).find((key) => known && !known.includes(key));
+    if (known && stray !== undefined) throw this.unknownKey(keys, stray, known);
+    return { ...value };
   }
 
   /** @param knownKeys the keys that are allowed in the map at a path within the value */

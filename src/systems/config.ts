@@ -53,9 +53,7 @@ export async function loadConfig(path?: string): Promise<Config> {
   const text = await readYamlText(path ?? DEFAULT_PATH, "--config", path === undefined);
   const file = new ConfigFile(path ?? DEFAULT_PATH, text);
   if (text !== "") setProject(dirname(resolve(file.path)));
-  const top = file.map([], file.value, EXAMPLE);
-  const stray = Object.keys(top).find((key) => key !== "systems");
-  if (stray !== undefined) throw file.unknownKey([], stray, ["systems"]);
+  const top = file.map([], file.value, EXAMPLE, ["systems"]);
   const entries = Object.entries(file.map(["systems"], top.systems, EXAMPLE));
   return { systems: new Map(entries.map(([name, value]) => [name, readEntry(file, name, value)])) };
 }

@@ -52,13 +52,6 @@ function fieldsFor(suite: SuiteManifest): Field[] {
 class Reader {
   constructor(readonly file: ConfigFile) {}
 
-  map(keys: KeyPath, value: unknown, known: readonly string[]): Record<string, unknown> {
-    const map = this.file.map(keys, value, EXAMPLE);
-    const stray = Object.keys(map).find((key) => !known.includes(key));
-    if (stray !== undefined) throw this.file.unknownKey(keys, stray, known);
-    return map;
-  }
-
   /** One value stands for a list of one. A value given twice counts once. */
   words(keys: KeyPath, value: unknown): string[] {
     const values = [value ?? []].flat();
@@ -96,7 +89,7 @@ class Reader {
   }
 
   async entry(keys: KeyPath, value: unknown): Promise<Comparison[]> {
-    const entry = this.map(keys, value, ENTRY_KEYS);
+    const entry = this.file.map(keys, value, EXAMPLE, ENTRY_KEYS);
     const placed = (error: unknown): never => {
       throw error instanceof InputError
         ? new InputError(`${this.file.placeOf(keys)}: ${error.message}`, error.fix)
@@ -144,7 +137,7 @@ function tooLarge(path: string): InputError {
 /** Reads a campaign file, and multiplies out its matrices. */
 export async function readCampaign(path: string): Promise<Campaign> {
   const reader = new Reader(new ConfigFile(path, await readYamlText(path, "`assay run campaign`")));
-  const { name, runs } = reader.map([], reader.file.value, ["name", "runs"]);
+  const { name, runs } = reader.file.map([], reader.file.value, EXAMPLE, ["name", "runs"]);
   if (!Array.isArray(runs) || runs.length === 0) {
     throw reader.file.error(["runs"], "is not a list of runs", `write it as in: ${EXAMPLE}`);
   }

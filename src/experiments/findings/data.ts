@@ -1,18 +1,13 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { link, stat, symlink } from "node:fs/promises";
+import { link, stat, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { joined, pathsOf } from "../../datasets/rdf/joined.js";
 import type { RdfFile } from "../../operations/session.js";
 
 /** Data up to this size is copied into each finding's folder. Larger data lies once beside them. */
 export const COPIED_BYTES = 16 * 2 ** 20;
 
-async function concatenate(sources: readonly string[], target: string): Promise<void> {
-  async function* chunks(): AsyncGenerator<Buffer> {
-    for (const source of sources) yield* createReadStream(source);
-  }
-  await pipeline(chunks, createWriteStream(target, { flags: "wx" }));
-}
+const concatenate = (sources: readonly string[], target: string): Promise<void> =>
+  writeFile(target, joined(sources), { flag: "wx" });
 
 /** The data of one run's findings. */
 export interface FindingData {
@@ -25,7 +20,7 @@ export interface FindingData {
 export async function findingData(file: RdfFile, runFolder: string, copiedBytes = COPIED_BYTES): Promise<FindingData> {
   const name = file.named ? "data.nq" : "data.nt";
   // A line of N-Triples is one of N-Quads too.
-  const sources = file.named ? [file.path, file.named.path] : [file.path];
+  const sources = pathsOf(file);
   const sizes = await Promise.all(sources.map(async (source) => (await stat(source)).size));
   if (sizes.reduce((sum, size) => sum + size) <= copiedBytes) {
     return { name, linked: false, place: (folder) => concatenate(sources, join(folder, name)) };

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { FOCI, type Focus, TASKS } from "../../operations/inva/model.js";
 import { packageFile } from "../../package.js";
 import { readYamlText } from "../../systems/config.js";
+import type { KeyPath } from "../../systems/config-file.js";
 import { ConfigFile } from "../../systems/config-file.js";
 import type { Chances, Matrix, Previous } from "./workload.js";
 
@@ -19,16 +20,8 @@ export async function readMatrix(path = DEFAULT_PATH): Promise<Matrix> {
   return parseMatrix(path, await readYamlText(path, "--matrix"));
 }
 
-function mapAt(
-  file: ConfigFile,
-  keys: readonly string[],
-  value: unknown,
-  known: readonly string[],
-): Record<string, unknown> {
-  const map = file.map(keys, value, `${known[0]}: …`);
-  const stray = Object.keys(map).find((key) => !known.includes(key));
-  if (stray !== undefined) throw file.unknownKey(keys, stray, known);
-  return map;
+function mapAt(file: ConfigFile, keys: KeyPath, value: unknown, known: readonly string[]): Record<string, unknown> {
+  return file.map(keys, value, `${known[0]}: …`, known);
 }
 
 /** With its keys in the model's order, so that their order in the file decides nothing. */
