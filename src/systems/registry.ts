@@ -117,8 +117,8 @@ const ALL: readonly Builtin[] = [
   ),
   python(TULIP, "Tulip"),
   engine("ligra", "Ligra"),
-  engine("gemini", "Gemini (adapter never run with the real programs)"),
-  engine("galois", "Galois (adapter never run with the real programs)"),
+  engine("gemini", "Gemini"),
+  engine("galois", "Galois"),
   engine("graphchi", "GraphChi"),
   builtin("reference", "Reference kernels", [], async (name) =>
     (await import("./reference/system.js")).reference(name),

@@ -42,8 +42,6 @@ export interface Program<K extends Kernel> {
 export interface Engine {
   readonly name: string;
   readonly title: string;
-  /** Whether this adapter has ever been run with the real programs. */
-  readonly tried: boolean;
   /** Which folder `home` is. */
   readonly home: string;
   readonly storage: string;

@@ -78,7 +78,6 @@ function planRanks(task: TaskOf<"pr">, setting: Setting): Plan {
 export const GALOIS: Engine = {
   name: "galois",
   title: "Galois",
-  tried: false,
   home: "lonestar/analytics/cpu in its build folder",
   storage: "compressed sparse rows in memory",
   clock: "Timer_0 of the only run in a process, in whole milliseconds",

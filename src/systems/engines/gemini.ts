@@ -12,7 +12,7 @@ const PRINTED_VERTICES = 20;
 const ROUNDING = 5e-7;
 
 const BROKEN_BUILD =
-  "Gemini's commit 170e7d3 fails in this way when g++ 12 compiles it: supply programs from a build without that defect";
+  "Gemini's commit 170e7d3 fails in this way when g++ 12 optimises it: supply programs from a build without that defect";
 
 function argumentsFor({ file, graph }: Setting, ...rest: string[]): string[] {
   return [file, String(graph.vertices), ...rest];
@@ -66,7 +66,6 @@ export function readDependencies(outputs: readonly string[], sources: readonly n
 export const GEMINI: Engine = {
   name: "gemini",
   title: "Gemini",
-  tried: false,
   home: "its toolkits folder",
   storage: "partitioned adjacency arrays in the memory of one MPI process",
   clock: "exec_time of the second of the six repetitions in a process",

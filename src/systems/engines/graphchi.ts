@@ -43,7 +43,6 @@ export function readTriangles(output: string): Reading {
 export const GRAPHCHI: Engine = {
   name: "graphchi",
   title: "GraphChi",
-  tried: true,
   home: "the top of its source tree, which has bin and conf",
   storage: "shards on disk, made afresh for each run",
   clock: "runtime of the only run in a process, with the reading and writing of shards, and without their making",

@@ -32,7 +32,6 @@ export function readTriangles(output: string): Reading {
 export const LIGRA: Engine = {
   name: "ligra",
   title: "Ligra",
-  tried: true,
   home: "its apps folder",
   storage: "adjacency arrays in memory",
   clock: "Running time of one round, after one untimed round in the same process; 3 significant digits",

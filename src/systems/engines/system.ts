@@ -15,7 +15,6 @@ import { LIGRA } from "./ligra.js";
 
 const ENGINES = { ligra: LIGRA, gemini: GEMINI, galois: GALOIS, graphchi: GRAPHCHI } as const;
 
-const UNTRIED = "adapter never run with the real programs";
 const LOADING = "none; each program reads the input file that graph-assay wrote, outside its clock";
 
 /** One of the research engines, from the programs that the user has built in `home`. */
@@ -28,7 +27,7 @@ export async function researchEngine(product: keyof typeof ENGINES, name: string
   const { kernels, checksums } = await survey(engine, home);
   const known: Disclosure = {
     name: product,
-    title: engine.tried ? engine.title : `${engine.title} (${UNTRIED})`,
+    title: engine.title,
     // No engine but Galois prints one, so builds are told apart by their checksums.
     version: "unknown",
     transport: "command-line",

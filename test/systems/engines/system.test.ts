@@ -177,14 +177,13 @@ test("GraphChi never finds its last run's shards, and its count gains the isolat
   ]);
 });
 
-test("the list of systems says how to get an engine, and which adapters are untried", async () => {
+test("the list of systems says how to get an engine", async () => {
   await standIn("gemini", { bfs: "" });
   const listed = await listSystems(await configFrom(yard, "systems: { gemini: { home: built }, ligra: { home: . } }"));
   const [gemini, ligra, galois] = ["gemini", "ligra", "galois"].map((name) =>
     listed.find((each) => each.name === name),
   );
-  const title = expect.stringContaining("never run with the real programs");
-  expect(gemini).toMatchObject({ available: true, title });
+  expect(gemini).toMatchObject({ available: true, title: "Gemini" });
   expect(ligra).toMatchObject({ available: false, install: expect.stringContaining("none of Ligra's programs (BFS,") });
-  expect(galois).toMatchObject({ available: false, title, install: expect.stringContaining("systems.galois.home") });
+  expect(galois).toMatchObject({ available: false, install: expect.stringContaining("systems.galois.home") });
 });
