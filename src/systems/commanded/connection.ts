@@ -63,7 +63,11 @@ export abstract class ServerConnection {
     checkWithheld(request, this.graphs.withheld);
     const follow = this.graphs.following(request);
     const sent = graph
-      ? scopeRequest(request, graph, { ...waysFor(request, this.ways), named: this.graphs.view })
+      ? scopeRequest(request, graph, {
+          ...waysFor(request, this.ways),
+          named: this.graphs.view,
+          unites: this.recipe.builtin,
+        })
       : { ...request, rewrites: [] };
     let encodedFor = this.server;
     let post = encodedFor?.client.prepare(sent);

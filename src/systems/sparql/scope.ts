@@ -26,6 +26,8 @@ export const PROTOCOL_GRAPH: Rewrite = {
 export interface ScopeOptions extends Omit<Place, "graph"> {
   /** The store heeds the protocol's dataset, so a query can keep its text. */
   readonly byProtocol?: boolean;
+  /** We chose `graph`, as the store's default graph is the union of its graphs. An `unconfined` query gets that union. */
+  readonly unites?: boolean;
 }
 
 /** The `default-graph-uri`s and `named-graph-uri`s of a query. */
@@ -52,6 +54,8 @@ const HEADER_BYTES = 32;
  */
 export function scopeRequest(request: Request, graph: string, options: ScopeOptions = {}): ScopedRequest {
   const unconfined = request.user === "unconfined";
+  if (unconfined && options.unites && request.form !== "update")
+    return { ...request, rewrites: [], dataset: NO_DATASET };
   const place = { ...options, graph, named: unconfined ? undefined : options.named };
   try {
     const draft = new Draft(request.text);

@@ -7,7 +7,7 @@ import { settlesWithin } from "../process/deadline.js";
 import { allocatedBytes } from "../process/disk.js";
 import { rdfFileOf } from "../sparql/load.js";
 import { checkWithheld, type NamedGraphs } from "../sparql/named-graphs.js";
-import { NO_DATASET, PROTOCOL_GRAPH, type ScopedRequest, scopeRequest } from "../sparql/scope.js";
+import { PROTOCOL_GRAPH, type ScopedRequest, scopeRequest } from "../sparql/scope.js";
 import type { Connection, Disclosure, Footprint, GraphFiles, PreparedRequest, RdfFile, Recovery } from "../system.js";
 import { disclosedSettings } from "./ini.js";
 import type { Launch } from "./launch.js";
@@ -142,13 +142,11 @@ export class VirtuosoConnection implements Connection {
   }
 
   #scoped(request: Request): ScopedRequest {
-    // A dataset hides every other graph, which an unconfined query may want.
-    if (request.user === "unconfined" && request.form !== "update")
-      return { ...request, rewrites: [], dataset: NO_DATASET };
     checkWithheld(request, this.graphs.withheld);
     return scopeRequest(request, DATA_GRAPH, {
       insertWhere: this.insertWhere,
       byProtocol: true,
+      unites: true,
       named: this.graphs.view,
     });
   }
