@@ -24,6 +24,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   service: async () => (await import("./service.js")).service,
   store: async () => (await import("./store.js")).store,
   twins: async () => (await import("./twins.js")).twins,
+  "watdiv-generation": async () => (await import("./watdiv-generation.js")).watdivGeneration,
   "gate-quick": async () => (await import("./gate.js")).gateQuick,
   "gate-quiet": async () => (await import("./gate.js")).gateQuiet,
   "gate-busy": async () => (await import("./gate.js")).gateBusy,

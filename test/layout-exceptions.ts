@@ -20,8 +20,8 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "The generators of these names, and the prefix of ReMark's data.",
   },
   {
-    names: ["bsbm", "lubm"],
-    places: ["src/datasets/bsbm/", "src/datasets/lubm/", "src/curation/rdf-generators.ts"],
+    names: ["bsbm", "lubm", "watdiv"],
+    places: ["src/datasets/bsbm/", "src/datasets/lubm/", "src/datasets/watdiv/", "src/curation/rdf-generators.ts"],
     reason: "The generators of these names, and their registry.",
   },
   {

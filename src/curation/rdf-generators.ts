@@ -5,6 +5,7 @@ import { InputError } from "../errors.js";
 export const RDF_GENERATORS = {
   bsbm: () => import("../datasets/bsbm/manifest.js"),
   lubm: () => import("../datasets/lubm/manifest.js"),
+  watdiv: () => import("../datasets/watdiv/manifest.js"),
 };
 
 export type GeneratorName = keyof typeof RDF_GENERATORS;

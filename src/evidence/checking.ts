@@ -24,6 +24,12 @@ export function isEmpty({ outcome }: OperationResult, samples: readonly Sample[]
   return isTimed(outcome) && samples.length > 0 && samples.every(({ rows }) => rows === 0);
 }
 
+/** The share of an operation's timed answers that had no rows, if any had none. */
+export function emptyShare({ outcome }: OperationResult, samples: readonly Sample[]): number | undefined {
+  const timed = isTimed(outcome) ? samples.filter(({ phase, seconds }) => phase === "timed" && seconds !== null) : [];
+  return timed.filter(({ rows }) => rows === 0).length / timed.length || undefined;
+}
+
 /** The notes that still hold. A later sample or a later look at the data may have settled an unchecked operation. */
 export function standingNotes({ outcome, checking }: OperationResult): string[] | undefined {
   return checking?.filter((note) => outcome === "unchecked" || !note.startsWith(UNCHECKED));

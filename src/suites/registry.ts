@@ -17,6 +17,7 @@ export const SUITES = {
   spb: () => import("./spb/manifest.js"),
   lubm: () => import("./lubm/manifest.js"),
   bsbm: () => import("./bsbm/manifest.js"),
+  watdiv: () => import("./watdiv/manifest.js"),
 };
 
 export type SuiteName = keyof typeof SUITES;

@@ -2,7 +2,7 @@ import { isFailure } from "../../operations/operation.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import { packageVersion } from "../../package.js";
 import { activityRecord, type Description } from "../build.js";
-import { isEmpty, standingNotes } from "../checking.js";
+import { emptyShare, isEmpty, standingNotes } from "../checking.js";
 import type { Evidence } from "../ledger.js";
 import { type MixSummary, summariseMixes } from "../mix-summary.js";
 import { link, named } from "../rdf.js";
@@ -134,6 +134,7 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
         ...operation.also,
         ...filings.describe(operation.explanation),
         "assay:emptyAnswers": isEmpty(operation, own) || undefined,
+        "assay:emptyShare": emptyShare(operation, own),
       };
       return measurementParts({ ...operation, checking: standingNotes(operation), also }, record, own);
     }),

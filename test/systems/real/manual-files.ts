@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { parse } from "yaml";
 import { packageFile } from "../../../src/package.js";
@@ -34,6 +34,7 @@ export function writeManualFiles(endpoint: string) {
     ...Object.fromEntries(["ligra", "spark", "neo4j"].map((name) => [name, { builtin: "reference" }])),
     archive: { queryUrl: endpoint },
   };
+  cpSync(packageFile("test/suites/watdiv/library"), "watdiv", { recursive: true });
   const edgeList = lines((source, target) => `${source} ${target}`);
   const files = {
     "assay.yaml": JSON.stringify({ systems: standIns }),

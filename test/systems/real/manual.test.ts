@@ -41,6 +41,8 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^generate bsbm/, { products: "12" }],
   [/^generate bsbm.*--transactions/, { transactions: "2" }],
   [/^generate lubm/, { universities: "1" }],
+  [/^run watdiv/, { samples: "1", only: "star" }],
+  [/^run watdiv.*--stress/, { stress: "2" }],
   [/^run graph500/, { scale: "6" }],
   [/^run analytics/, { samples: "1", kernels: "wcc", orderings: "degree", ids: "packed", threads: "1" }],
   [/^run graphalytics/, { samples: "1" }],
