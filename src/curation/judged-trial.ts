@@ -1,6 +1,5 @@
 import { sha256 } from "../evidence/record.js";
 import type { WorkloadChoice } from "../evidence/records/things.js";
-import { withNotes } from "../operations/judge.js";
 import type { Parameters, Read, Request } from "../operations/operation.js";
 import { Reference } from "../operations/reference/client.js";
 import { referenceStandard } from "../operations/reference/judging.js";
@@ -134,15 +133,11 @@ export async function judgedTrial(given: JudgedReads, options: Measuring, contex
 
   const planOf = (read: TemplatedRead, rdfs: boolean): RequestPlan => {
     const own = sizes.get(read.name) ?? [];
-    const empty = own.filter((size) => size === 0).length;
-    const notes = empty > 0 && !rdfs ? [`${empty} of ${own.length} expected answers are empty`] : [];
     return readPlan(read, (text, index) => {
       const refusal = own[index];
-      const standard: Standard =
-        typeof refusal === "string"
-          ? (!rdfs && voted.get(text)) || openStandard(latitudeOf(text), `the reference has no answer: ${refusal}`)
-          : referenceStandard(reference, { text, rdfs });
-      return async (reading) => withNotes(await standard(reading), notes);
+      return typeof refusal === "string"
+        ? (!rdfs && voted.get(text)) || openStandard(latitudeOf(text), `the reference has no answer: ${refusal}`)
+        : referenceStandard(reference, { text, rdfs });
     });
   };
   const all = reads.map((read) => planOf(read, false));

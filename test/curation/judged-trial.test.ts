@@ -80,7 +80,7 @@ it("the reference judges, and tells the size of each answer", async () => {
   const { expectedRows, outcomes, operations } = await run([await choosing(), await dropping()]);
   expect(expectedRows).toEqual({ all: [4], some: [2, 0], tied: [2], float: [4], cast: [4] });
   expect(outcomes).toEqual(["correct correct correct correct correct", "wrong wrong wrong wrong wrong"]);
-  expect(operations[0][1].checking).toEqual(["1 of 2 expected answers are empty", "compared with the reference"]);
+  expect(operations[0][1].checking).toEqual(["compared with the reference"]);
 });
 
 it("above its ceiling three systems vote, and only what no right answer may differ in convicts", async () => {

@@ -77,6 +77,7 @@ it("gives the share of empty answers, and no mean to a class with a wrong answer
   expect(outcomes(runs[0])).toEqual(["none correct", "some correct", "S1 wrong", "S2 correct"]);
   const [linear, star] = await byClass(experiment.id);
   expect(linear).toMatchObject({ kind: "own", checked: "2 of 2", emptyShare: "0.5" });
+  expect(await assay(`report operations --experiment ${experiment.id}`)).toMatch(/none +correct.*all empty.* 100% /);
   expect(star).toMatchObject({ checked: "1 of 2", mean: "", emptyShare: "" });
 });
 

@@ -104,7 +104,9 @@ describe("random templates", () => {
 
   it("are the same for a seed, all different, and of every size and class", () => {
     const all = templates.flatMap((template) => instancesOf(template, population, 3).map(({ text }) => text));
-    expect(createHash("sha256").update(all.join()).digest("hex")).toBe("e6a85a4f4ac5297ddf625f3a1e8172cbbfadcdc29112eba3b053de22d5b92c8e");
+    expect(createHash("sha256").update(all.join()).digest("hex")).toBe(
+      "e6a85a4f4ac5297ddf625f3a1e8172cbbfadcdc29112eba3b053de22d5b92c8e",
+    );
     expect(stressTemplates(library, "1", { ...stress, count: 5 })).toEqual(templates.slice(0, 5));
     expect(stressTemplates(library, "2", stress)).not.toEqual(templates);
     expect(new Set(templates.map(({ text }) => text)).size).toBe(60);
