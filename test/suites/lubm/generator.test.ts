@@ -23,6 +23,7 @@ const hashOf = (lines: string[]) =>
 it.each([
   [1, 0, 100_543, "d28d8017c82ff50164650690e2e1a600bd7cf07e223bf43b91f666e8545ae0bd"],
   [2, 0, 230_061, "1e97a214a05a3fb37c8bc4240eddf312b8a501da9684dc32fb09cad87ac44255"],
+  [2, 7, 299_344, "7b59b33f30c65b167db2d3d17aa556ba8ad911f4d04f98d42a43f770d763e666"],
 ])("LUBM(%i,%i) has the %i triples of Lehigh's generator", (universities, seed, triples, sha256) => {
   const lines = linesOf({ universities, seed });
   expect([lines.length, hashOf(lines.sort())]).toEqual([triples, sha256]);
