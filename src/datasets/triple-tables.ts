@@ -10,7 +10,7 @@ import type { GraphTable, RdfGenerator } from "./rdf-generator.js";
 const RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type";
 
 /** The N-Triples whose vertices are gathered in memory at once, the text that waits for the disk, and that of a batch. */
-export const SPOOL = { bucketBytes: 8 << 20, heldCharacters: 4 << 20, batchCharacters: 1 << 20 };
+export const SPOOL = { bucketBytes: 4 << 20, heldCharacters: 1 << 20, batchCharacters: 1 << 19 };
 
 const usualLabel = (iri: string): string => /[/#]([A-Za-z]+)\d+$/.exec(iri)?.[1] ?? "Resource";
 

@@ -1,7 +1,7 @@
 /* One department. The order of the draws is that of Lehigh's generator, also of those whose value is not used. */
 import { Bytes } from "../bytes.js";
 import type { JavaRandom } from "../java-random.js";
-import { type Kind, kind, type Lines, Name, predicate } from "./lines.js";
+import { type Kind, kind, type Lines, predicate, under } from "./lines.js";
 
 const FACULTY = "Faculty Employee Person";
 
@@ -54,20 +54,24 @@ const COURSES_ON_OFFER = 100;
 /** The IRI of a university, whose type has been written by the time that it is returned. */
 export type Universities = (index: number) => Bytes;
 
+/** What `sample` has drawn so far, in order. No sample is larger than a department's graduates. */
+const sorted = new Int32Array(256);
+
 /** Different numbers below `size`, each drawn as a place among those that are left. */
 function sample(random: JavaRandom, count: number, size: number): number[] {
-  const [drawn, sorted] = [[] as number[], [] as number[]];
+  const drawn: number[] = [];
   while (drawn.length < count) {
-    let [value, at] = [random.nextInt(size - drawn.length), 0];
-    for (; at < sorted.length && (sorted[at] as number) <= value; at++) value++;
-    for (let end = sorted.length; end > at; end--) sorted[end] = sorted[end - 1] as number;
+    let value = random.nextInt(size - drawn.length);
+    let at = 0;
+    for (; at < drawn.length && (sorted[at] as number) <= value; at++) value++;
+    for (let end = drawn.length; end > at; end--) sorted[end] = sorted[end - 1] as number;
     sorted[at] = value;
     drawn.push(value);
   }
   return drawn;
 }
 
-const [person, other, work] = [new Name(), new Name(), new Name()];
+const [person, other, work] = [new Bytes(256), new Bytes(256), new Bytes(256)];
 
 export class Department {
   readonly #iri: Bytes;
@@ -108,15 +112,15 @@ export class Department {
     for (let number = 0; number < undergraduates; number++) this.#undergraduate(number);
     for (let number = 0; number < graduates; number++) this.#graduate(number);
     for (let number = 0; number < groups; number++) {
-      lines.type(other.set(this.#iri, GROUP, number), GROUP);
+      lines.type(under(other, this.#iri, GROUP, number), GROUP);
       lines.link(other, PART_OF, this.#iri);
       lines.infer(other, PART_OF, university);
     }
     const assistants = sample(random, teaching + researching, graduates);
     const assisted = sample(random, teaching, this.#courses.get(COURSE) as number);
     for (const [at, number] of assistants.entries()) {
-      lines.type(person.set(this.#iri, GRADUATE, number), at < teaching ? TEACHING_ASSISTANT : RESEARCH_ASSISTANT);
-      if (at < teaching) lines.link(person, ASSISTS, other.set(this.#iri, COURSE, assisted[at] as number));
+      lines.type(under(person, this.#iri, GRADUATE, number), at < teaching ? TEACHING_ASSISTANT : RESEARCH_ASSISTANT);
+      if (at < teaching) lines.link(person, ASSISTS, under(other, this.#iri, COURSE, assisted[at] as number));
     }
   }
 
@@ -128,7 +132,7 @@ export class Department {
   /** Makes `person` this one. */
   #person(own: Kind, number: number, belongs: Bytes): void {
     const { lines } = this;
-    this.#named(person.set(this.#iri, own, number), own, number);
+    this.#named(under(person, this.#iri, own, number), own, number);
     lines.text(person, EMAIL, own.name, number, this.#mailHost);
     lines.link(person, TELEPHONE, NUMBER);
     lines.link(person, belongs, this.#iri);
@@ -144,7 +148,7 @@ export class Department {
       const end = first + random.between(1, 2);
       for (let course = first; course < end; course++) {
         random.nextInt(COURSES_ON_OFFER - course);
-        lines.link(person, TEACHES, other.set(this.#iri, level, course));
+        lines.link(person, TEACHES, under(other, this.#iri, level, course));
         this.#named(other, level, course);
       }
       this.#courses.set(level, end);
@@ -154,7 +158,7 @@ export class Department {
     if (heads) lines.link(person, HEADS, this.#iri);
     if (heads && lines.closure) lines.type(person, CHAIR);
     for (let at = 0, count = random.between(publications[0], publications[1]); at < count; at++) {
-      this.#named(work.set(person, PUBLICATION, at), PUBLICATION, at);
+      this.#named(under(work, person, PUBLICATION, at), PUBLICATION, at);
       lines.link(work, AUTHOR, person);
       this.#publications.push({ rank: own, author: number, number: at });
     }
@@ -175,13 +179,13 @@ export class Department {
     const all = this.#publications;
     for (const index of sample(random, random.between(0, 5), all.length)) {
       const { rank, author, number: at } = all[index] as (typeof all)[number];
-      this.lines.link(work.set(other.set(this.#iri, rank, author), PUBLICATION, at), AUTHOR, person);
+      this.lines.link(under(work, under(other, this.#iri, rank, author), PUBLICATION, at), AUTHOR, person);
     }
   }
 
   #takes(level: Kind, count: number): void {
     for (const course of sample(this.random, count, this.#courses.get(level) as number)) {
-      this.lines.link(person, TAKES, other.set(this.#iri, level, course));
+      this.lines.link(person, TAKES, under(other, this.#iri, level, course));
     }
   }
 
@@ -203,6 +207,6 @@ export class Department {
     if (random.nextInt(oneIn) !== 0) return;
     const rank = random.nextInt(PROFESSOR_RANKS);
     const { kind: own } = RANKS[rank] as (typeof RANKS)[number];
-    this.lines.link(person, ADVISOR, other.set(this.#iri, own, random.nextInt(this.#teachers[rank] as number)));
+    this.lines.link(person, ADVISOR, under(other, this.#iri, own, random.nextInt(this.#teachers[rank] as number)));
   }
 }

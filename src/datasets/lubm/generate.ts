@@ -63,6 +63,6 @@ export function lubmGenerator(data: LubmData): RdfGenerator {
     expectedGzipBytes: expectedBytes / 20,
     steps: universities,
     chunks: () => chunksOf(data),
-    labelOf: (iri) => /([A-Za-z]+)\d+$/.exec(iri)?.[1] ?? /^http:\/\/www\.([A-Za-z]+)\d/.exec(iri)?.[1] ?? "Resource",
+    labelOf: (iri) => /\/([A-Za-z]+)\d+$/.exec(iri)?.[1] ?? /^http:\/\/www\.([A-Za-z]+)\d/.exec(iri)?.[1] ?? "Resource",
   };
 }

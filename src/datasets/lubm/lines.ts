@@ -25,22 +25,15 @@ export function kind(name: string, entailed = ""): Kind {
   return { name: Bytes.of(name), typed: typed(name), entailed: entailed ? entailed.split(" ").map(typed) : [] };
 }
 
-/** An IRI that is spelt anew for each thing that it names. */
-export class Name extends Bytes {
-  constructor() {
-    super(256);
-  }
-
-  /** A numbered thing under another. */
-  set(parent: Bytes, { name }: Kind, number: number): this {
-    this.length = 0;
-    this.appendRange(parent.view, 0, parent.length - 1);
-    this.appendByte(SLASH);
-    this.append(name);
-    this.appendInteger(number);
-    this.appendByte(ANGLE);
-    return this;
-  }
+/** Spells into `name` the IRI of a numbered thing under another. */
+export function under(name: Bytes, parent: Bytes, own: Kind, number: number): Bytes {
+  name.length = 0;
+  name.appendRange(parent.view, 0, parent.length - 1);
+  name.appendByte(SLASH);
+  name.append(own.name);
+  name.appendInteger(number);
+  name.appendByte(ANGLE);
+  return name;
 }
 
 export class Lines {
