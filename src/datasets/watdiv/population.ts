@@ -26,7 +26,7 @@ class BitSet {
   }
 }
 
-/** Some entities of one type. A class takes a bit for each entity of the type, and two for each member. */
+/** Some entities of one type. A class takes three bits for each entity of the type. */
 export class Members {
   readonly size: number;
   readonly #noted: Int32Array;

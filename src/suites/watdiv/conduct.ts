@@ -15,7 +15,7 @@ const CITATION =
   "G. Aluç, O. Hartig, M. T. Özsu and K. Daudjee, Diversified Stress Testing of RDF Data Management Systems, ISWC 2014, https://doi.org/10.1007/978-3-319-11964-9_13";
 
 const DEPARTURES = [
-  "the data is from graph-assay's generator, which follows WatDiv's distributions but is seeded, has its own words, and writes each triple once, subject by subject",
+  "this is graph-assay's implementation of WatDiv (Aluç, Hartig, Özsu and Daudjee, ISWC 2014): its generator follows the official distributions but is seeded, has its own words, and writes each triple once, subject by subject",
   "a template's instances all differ as long as there are others to draw, where WatDiv's query generator repeats some",
 ];
 const OF_STRESS = "the random templates are from graph-assay's own walk over the model, and are classed by their shape";
