@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { exampleOf } from "../../../src/reference/sparql/allowed.js";
@@ -5,6 +6,7 @@ import { changed, emptyDataset } from "../../../src/reference/sparql/dataset.js"
 import { indexed } from "../../../src/reference/sparql/indexed.js";
 import { parseQuery } from "../../../src/reference/sparql/parser/parse.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
+import { manifest } from "../../../src/suites/features/manifest.js";
 import { featuresOf } from "../../../src/suites/features/queries.js";
 import { surveyOf } from "../../../src/suites/features/survey/survey.js";
 import { ex, shop } from "./shop.js";
@@ -45,6 +47,11 @@ describe("the survey", () => {
       return doubt || stretches.some(({ pool }) => pool.flat().some((cell) => cell?.kind && cell.kind !== "near"));
     };
     expect(features.filter(isOpen)).toEqual([]);
+  });
+
+  it("gives the queries that the suite's version stands for", () => {
+    const texts = madeFor(dataset).map(({ name, template }) => `${name} ${template}`);
+    expect([manifest.version, texts.length, hash("sha1", texts.join("\n"))]).toEqual(["1", 107, "97d361a6c7b387091eef2e20371491428b1d762e"]);
   });
 
   it("chooses constants that match", () => {
