@@ -1,68 +1,41 @@
-import { execFile } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { bsbmGenerator } from "../src/datasets/bsbm/generate.js";
 import { digestOf } from "../src/datasets/checksum.js";
-import { packageFile } from "../src/package.js";
-import { type Benchmark, type Figure, ms, timed } from "./benchmark.js";
-import { pinning } from "./generation.js";
+import { writeGenerated } from "../src/datasets/write-generated.js";
+import type { Benchmark } from "./benchmark.js";
+import { generateFigure, ratioFigure, runPinned } from "./generate-command.js";
 
-const run = promisify(execFile);
-
-const PRODUCTS = Number(process.env.ASSAY_BENCH_PRODUCTS ?? 10_000);
+const PRODUCTS = Number(process.env.ASSAY_BENCH_PRODUCTS ?? 15_000);
 const TARGET_RATIO = 5;
-const MAX_MEGABYTES = 300;
 
-/** Whole processes on one core. Ours also hashes and syncs its file, and the official generator does neither. */
+/** Whole commands on one core. Ours also hashes, syncs and records its file, and the official generator does not. */
 export const bsbmGeneration: Benchmark = async (scratch) => {
-  const tools = process.env.ASSAY_BSBM_TOOLS && resolve(process.env.ASSAY_BSBM_TOOLS);
-  const pin = await pinning();
-  const pinned = async (words: string[], cwd?: string): Promise<{ time: number; stdout: string }> => {
-    const [command = "", ...rest] = [...pin, ...words];
-    let stdout = "";
-    const time = await timed(async () => ({ stdout } = await run(command, rest, { cwd })));
-    return { time, stdout };
+  const tools = process.env.ASSAY_BSBM_TOOLS ? resolve(process.env.ASSAY_BSBM_TOOLS) : undefined;
+  const ours = (products: number, what: string, ...options: string[]): ReturnType<typeof generateFigure> => {
+    const words = ["bsbm", "--products", String(products), ...options, ...(tools ? ["--tools", tools] : [])];
+    return generateFigure(scratch, `${products} products ${what}`, words);
   };
-  const ours = async (products: number, transactions: number, ...formats: string[]) => {
-    const parameters = JSON.stringify({ products, forwardChaining: true, transactions, tools: tools || undefined });
-    const [child, out] = [packageFile("dist/bench/bsbm-generation-child.js"), join(scratch, "ours")];
-    const { time, stdout } = await pinned([process.execPath, child, parameters, out, ...formats]);
-    await rm(out, { recursive: true, force: true });
-    return { time, ...(JSON.parse(stdout) as { triples: number; contentHash: string; megabytes: number }) };
-  };
-  const memory = (what: string, { megabytes, time }: { megabytes: number; time: number }): Figure => ({
-    name: `peak memory, ${what}`,
-    measured: `${megabytes.toFixed(0)} MB, in ${ms(time)}`,
-    target: { text: `under ${MAX_MEGABYTES} MB`, met: megabytes < MAX_MEGABYTES },
-  });
-
-  const written = await ours(PRODUCTS, 0, "ntriples");
-  const figures: Figure[] = [
-    {
-      name: `${PRODUCTS} products, hashed and written, ${pin.length > 0 ? "on one core" : "not pinned to a core"}`,
-      measured: `${ms(written.time)}, ${(written.triples / written.time / 1e3).toFixed(2)} million triples/s`,
-    },
+  const written = await ours(PRODUCTS, "as N-Triples");
+  const fewer = Math.ceil(PRODUCTS / 5);
+  const held = String(Math.min(fewer, 1000));
+  const figures = [
+    written,
+    await ours(fewer, `with ${held} transactions`, "--transactions", held),
+    await ours(fewer, "as Parquet", "--format", "parquet"),
   ];
-  if (tools) {
-    const java = ["java", "-Xmx256M", "-Duser.timezone=UTC", "-cp", "lib/*", "benchmark.generator.Generator"];
-    const options = ["-fc", "-pc", String(PRODUCTS), "-s", "nt", "-fn", join(scratch, "official"), "-dir", scratch];
-    const { time } = await pinned([...java, ...options], tools);
-    const { sha256 } = await digestOf(join(scratch, "official.nt"));
-    await rm(join(scratch, "official.nt"));
-    if (`rdf1:${sha256}` !== written.contentHash) throw new Error("the official generator wrote other bytes");
-    figures.push({
-      name: "against the official generator, which wrote the same bytes",
-      measured: `${(time / written.time).toFixed(2)} times as fast (${ms(time)})`,
-      target: { text: `at least ${TARGET_RATIO} times`, met: time / written.time >= TARGET_RATIO },
-    });
-  } else figures.push({ name: "the official generator", measured: "not run; ASSAY_BSBM_TOOLS names its folder" });
+  if (!tools)
+    return [...figures, { name: "the official generator", measured: "not run; ASSAY_BSBM_TOOLS names its folder" }];
 
-  const [more, fewer] = [4 * PRODUCTS, Math.ceil(PRODUCTS / 4)];
-  return [
-    ...figures,
-    memory(`${PRODUCTS} products`, written),
-    memory(`${more} products, hashed and discarded`, await ours(more, 0)),
-    memory(`${fewer} products, up to 1000 held back`, await ours(fewer, Math.min(fewer, 1000), "ntriples")),
-    memory(`${fewer} products as Parquet`, await ours(fewer, 0, "parquet")),
-  ];
+  // It reads its word lists from the working directory.
+  const inTools = ["sh", "-c", 'cd "$0" && exec "$@"', tools];
+  const java = ["java", "-Xmx256M", "-Duser.timezone=UTC", "-cp", "lib/*", "benchmark.generator.Generator"];
+  const options = ["-fc", "-pc", String(PRODUCTS), "-s", "nt", "-fn", join(scratch, "official"), "-dir", scratch];
+  const theirs = await runPinned(scratch, [...inTools, ...java, ...options]);
+  const { sha256 } = await digestOf(join(scratch, "official.nt"));
+  await rm(join(scratch, "official.nt"));
+  const generator = await bsbmGenerator({ products: PRODUCTS, forwardChaining: true, transactions: 0, tools });
+  const { contentHash } = await writeGenerated(generator, { out: scratch, formats: [], gzip: false });
+  if (contentHash !== `rdf1:${sha256}`) throw new Error("the official generator wrote other bytes");
+  return [...figures, ratioFigure("the official generator, which wrote the same bytes", theirs, written, TARGET_RATIO)];
 };

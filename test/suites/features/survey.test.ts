@@ -51,7 +51,11 @@ describe("the survey", () => {
 
   it("gives the queries that the suite's version stands for", () => {
     const texts = madeFor(dataset).map(({ name, template }) => `${name} ${template}`);
-    expect([manifest.version, texts.length, hash("sha1", texts.join("\n"))]).toEqual(["1", 107, "97d361a6c7b387091eef2e20371491428b1d762e"]);
+    expect([manifest.version, texts.length, hash("sha1", texts.join("\n"))]).toEqual([
+      "1",
+      107,
+      "97d361a6c7b387091eef2e20371491428b1d762e",
+    ]);
   });
 
   it("chooses constants that match", () => {
