@@ -7,24 +7,23 @@ import { type Reply, SystemFailure } from "../../operations/reply.js";
 import { publicUrl } from "../../secrets/urls.js";
 import { type Child, runToEnd } from "../process/child.js";
 import { allocatedBytes } from "../process/disk.js";
-import { freePorts } from "../process/ports.js";
 import type { Supervisor } from "../process/supervisor.js";
 import { checkWithheld, NamedGraphs } from "../sparql/named-graphs.js";
 import { type Ways, waysFor } from "../sparql/probes.js";
 import { HttpFailure } from "../sparql/response.js";
 import { scopeRequest } from "../sparql/scope.js";
+import { onFreePorts, PortTaken } from "../starting.js";
 import type { Footprint, PreparedRequest } from "../system.js";
 import { diagnosed, isDiskFull } from "./diagnosis.js";
 import type { CommandLine, Values } from "./placeholders.js";
 import { DATA, type Recipe, SOME_PORTS, TEMPORARY } from "./recipe.js";
-import { PortTaken, Server } from "./server.js";
+import { Server } from "./server.js";
 import { within } from "./stop.js";
 
 /** A connection breaks a moment before the death of its server can be seen. */
 const DEATH_NOTICE_MILLISECONDS = 100;
 /** The same for a process of ours with gigabytes to give back. */
 const SLOW_DEATH_SECONDS = 2;
-const PORT_TRIES = 3;
 
 /** What is the same for every SPARQL server that we start with commands, the user's or our own. */
 export abstract class ServerConnection {
@@ -139,24 +138,19 @@ export abstract class ServerConnection {
   }
 
   /** Starts the server, on other ports if one is taken, and resolves to the seconds until it was ready. */
-  protected async launch(): Promise<number> {
+  protected launch(): Promise<number> {
     const { recipe, supervisor } = this;
-    for (let tries = 1; ; tries++) {
-      const ports = await freePorts(3);
+    return onFreePorts(recipe.name, 3, async (ports) => {
       await this.furnish(recipe.values(supervisor.folder, ports));
       this.#assertOpen();
       const server = new Server(recipe, supervisor, ports);
       this.server = server;
-      try {
-        return await server.start(this.leftovers);
-      } catch (error) {
+      return server.start(this.leftovers).catch(async (error: unknown) => {
         if (!(error instanceof PortTaken)) throw await this.diagnosed(error);
         await server.halt("discarded");
-        if (tries < PORT_TRIES) continue;
-        const cause = `${recipe.name} found a port taken at each of ${PORT_TRIES} starts`;
-        throw new SystemFailure("error", `${cause}; end the program that holds it: ${error.message}`, "unsettled");
-      }
-    }
+        throw error;
+      });
+    });
   }
 
   /** Stops the server as its makers would, and has `start` bring it up on the same data. */

@@ -27,8 +27,6 @@ const DISCARD_SECONDS = 5;
 /** A daemon that is still starting may not yet have the pid file or port that its stop command needs. */
 const EARLY_STOP_TRIES = 4;
 
-export { PortTaken };
-
 function endingOf(code: number): string {
   const signal = Object.entries(constants.signals).find(([, number]) => SIGNALLED + number === code)?.[0];
   return signal ? `was killed by ${signal}` : `exited with code ${code}`;
