@@ -8,9 +8,9 @@ import { locateJava } from "../src/systems/process/java.js";
 import type { Benchmark } from "./benchmark.js";
 import { withStore } from "./http-stores.js";
 
-/** ASSAY_BENCH_SCALE gives other products and a tenth of the mixes, for a trial of this file. */
+/** ASSAY_BENCH_SCALE gives other products and few mixes, for a trial of this file. */
 const PRODUCTS = Number(process.env.ASSAY_BENCH_SCALE ?? 1000);
-const [WARM_UP, MIXES] = process.env.ASSAY_BENCH_SCALE ? [2, 20] : [20, 200];
+const [WARM_UP, MIXES] = process.env.ASSAY_BENCH_SCALE ? [2, 20] : [50, 150];
 const SYSTEM = "oxigraph-server";
 const SECONDS = 600;
 

@@ -32,9 +32,15 @@ const total = (rows: readonly Solution[], variable: string): number =>
   sum(rows.map((row) => numberOf(row, variable) ?? 0));
 const outcomeOf = (row: Solution): Cell => cellOf(row.outcome, "outcome");
 
+/** With three digits or more, and no fraction beyond those. */
+function rateCell(rate: number | undefined): Cell {
+  if (rate === undefined) return EMPTY;
+  return rate < 100 ? FORMATS.significant(String(rate)) : FORMATS.count(String(Math.round(rate)));
+}
+
 function scoreCell(row: Solution, unchecked: number): Cell {
   if (!row.qmph) return { text: "none", tone: isSet(row, "pass") ? "muted" : "failure" };
-  const score = FORMATS.count(String(Math.round(numberOf(row, "qmph") ?? 0) || numberOf(row, "qmph")));
+  const score = rateCell(numberOf(row, "qmph"));
   const text = `${score.text}${unchecked > 0 ? " *" : ""}${isSet(row, "bottleneck") ? " !" : ""}`;
   return { ...score, text, tone: unchecked > 0 ? "muted" : undefined };
 }
@@ -101,7 +107,7 @@ function rowsCell(row: Solution): Cell {
 const QUERY_FIELDS: readonly Field[] = [
   field("query", "operation"),
   field("count", "count", "count"),
-  ["QpS", "number", (row) => cellOf(row.qps, (numberOf(row, "qps") ?? 0) < 10 ? "significant" : "count")],
+  ["QpS", "number", (row) => rateCell(numberOf(row, "qps"))],
   field("AQET", "aqet", "seconds"),
   field("geo. mean", "aqetg", "seconds"),
   field("min", "min", "seconds"),

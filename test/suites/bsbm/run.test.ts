@@ -8,6 +8,8 @@ import { open } from "../../../src/evidence/rdf.js";
 import { hashOfNiUri } from "../../../src/evidence/record.js";
 import { decodeSamples } from "../../../src/evidence/samples.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
+import { BUDGET } from "../../../src/operations/reference/client.js";
+import { resolveSystem } from "../../../src/systems/registry.js";
 import { XSD } from "../../../src/terms.js";
 import { copyOf, rewrite } from "../../evidence/bundle/fixtures.js";
 import { imported } from "../../evidence/peers/imported.js";
@@ -178,6 +180,17 @@ it("stops all clients at a timeout, and keeps no time", async () => {
   } = await run({ clients: 2, warmUp: 0, timeout: 1 }, await store({ hasValue: hang }));
   expect(new Set(timedOut.operations.map(({ outcome }) => outcome))).toEqual(new Set(["timeout"]));
   expect([timedOut.mixes.qmph, timedOut.mixes.operations[0].qps]).toEqual([undefined, undefined]);
+});
+
+it("lets the systems vote above the reference's size", async () => {
+  const { bytes } = BUDGET;
+  BUDGET.bytes = 1000;
+  onTestFinished(() => void Object.assign(BUDGET, { bytes }));
+  const endpoints = [await store(), await store(), await store({ "?propertyTextual5": editRows((rows) => rows.slice(1)) })];
+  const systems = await Promise.all(endpoints.map(({ url }) => resolveSystem(url, { systems: new Map() })));
+  for (const [at, system] of systems.entries()) system.disclosure = { ...system.disclosure, title: `Store ${at}` };
+  const { runs } = await experiment("bsbm", { products: 3, mixes: 1, warmUp: 0, only: "E2" }, systems, { ledger });
+  expect(runs.map(({ json }) => json.operations[0].outcome)).toEqual(["correct", "correct", "wrong"]);
 });
 
 it("gives a part of the mix no QMpH", async () => {
