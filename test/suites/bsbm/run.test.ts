@@ -9,7 +9,7 @@ import { hashOfNiUri } from "../../../src/evidence/record.js";
 import { decodeSamples } from "../../../src/evidence/samples.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
 import { BUDGET } from "../../../src/operations/reference/client.js";
-import { resolveSystem } from "../../../src/systems/registry.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { XSD } from "../../../src/terms.js";
 import { copyOf, rewrite } from "../../evidence/bundle/fixtures.js";
 import { imported } from "../../evidence/peers/imported.js";
@@ -186,7 +186,11 @@ it("lets the systems vote above the reference's size", async () => {
   const { bytes } = BUDGET;
   BUDGET.bytes = 1000;
   onTestFinished(() => void Object.assign(BUDGET, { bytes }));
-  const endpoints = [await store(), await store(), await store({ "?propertyTextual5": editRows((rows) => rows.slice(1)) })];
+  const endpoints = [
+    await store(),
+    await store(),
+    await store({ "?propertyTextual5": editRows((rows) => rows.slice(1)) }),
+  ];
   const systems = await Promise.all(endpoints.map(({ url }) => resolveSystem(url, { systems: new Map() })));
   for (const [at, system] of systems.entries()) system.disclosure = { ...system.disclosure, title: `Store ${at}` };
   const { runs } = await experiment("bsbm", { products: 3, mixes: 1, warmUp: 0, only: "E2" }, systems, { ledger });
