@@ -127,16 +127,17 @@ export async function judgedTrial(given: JudgedReads, options: Measuring, contex
       }
     })
     .finally(() => reference.stop());
-  const texts = tooLarge ? chosen.flatMap(({ requests }) => requests.map(({ text }) => text)) : [];
-  const votes = tooLarge ? await votedStandards(texts.map(readRequest), data, tooLarge, timeout, context) : [];
-  const voted = new Map(texts.map((text, index) => [text, votes[index]]));
+  const motions = chosen.flatMap(({ name, requests }) =>
+    requests.map(({ text }) => ({ name, request: readRequest(text) })),
+  );
+  const voted = tooLarge ? await votedStandards(motions, data, tooLarge, timeout, context) : undefined;
 
   const planOf = (read: TemplatedRead, rdfs: boolean): RequestPlan => {
     const own = sizes.get(read.name) ?? [];
     return readPlan(read, (text, index) => {
       const refusal = own[index];
       return typeof refusal === "string"
-        ? (!rdfs && voted.get(text)) || openStandard(latitudeOf(text), `the reference has no answer: ${refusal}`)
+        ? (!rdfs && voted?.get(text)) || openStandard(latitudeOf(text), `the reference has no answer: ${refusal}`)
         : referenceStandard(reference, { text, rdfs });
     });
   };

@@ -20,20 +20,19 @@ function engineOf({ disclosure: { name, title } }: System): string {
   return name.startsWith("sparql-") ? title : (/^\w+/.exec(title)?.[0] ?? name);
 }
 
-/** The same for the requests of one template. */
-const shapeOf = ({ text }: Request): string => text.replace(/<\S*>|"[^"]*"|\d+/g, "");
+/** A request, with the name of its operation. */
+export interface Motion {
+  readonly name: string;
+  readonly request: Request;
+}
 
-/** A system has no vote on what it fails to answer. */
-async function poll(
-  voter: SystemOracle,
-  requests: readonly Request[],
-  step: (done: number) => void,
-): Promise<Ballot[]> {
+/** A system has no vote on what it fails to answer, nor on the rest of an operation that timed out. */
+async function poll(voter: SystemOracle, requests: readonly Motion[], step: (done: number) => void): Promise<Ballot[]> {
   const ballots: Ballot[] = [];
   const tooSlow = new Set<string>();
-  for (const [index, request] of requests.entries()) {
+  for (const [index, { name, request }] of requests.entries()) {
     step(index);
-    if (tooSlow.has(shapeOf(request))) continue;
+    if (tooSlow.has(name)) continue;
     try {
       const reply = await voter.ask(request);
       const ballot = await ballotOf(voter.name, request.text, readerOf(reply, request.form as QueryForm)).finally(() =>
@@ -42,23 +41,23 @@ async function poll(
       if (ballot && !reply.hint) ballots[index] = ballot;
     } catch (error) {
       if (!(error instanceof SystemFailure)) throw error;
-      if (error.outcome === "timeout") tooSlow.add(shapeOf(request));
+      if (error.outcome === "timeout") tooSlow.add(name);
     }
   }
   return ballots;
 }
 
 /**
- * What each read of the data as loaded is held to. It is not for a system that reasons.
+ * What each read of the data as loaded is held to, by its text. It is not for a system that reasons.
  * @param why the reference has no answer
  */
 export async function votedStandards(
-  requests: readonly Request[],
+  requests: readonly Motion[],
   { file }: Pick<TrialData, "file">,
   why: string,
   timeoutSeconds: number,
   { systems, ledger, signal, during, say, warn }: Electorate,
-): Promise<Standard[]> {
+): Promise<Map<string, Standard>> {
   const plain = systems.filter(({ entails }) => !entails);
   const voters = [...grouped(plain, engineOf).values()].map(([first]) => first as System);
   const votes = voters.length >= LEAST_VOTERS;
@@ -80,8 +79,10 @@ export async function votedStandards(
       warn(`${system.name} has no vote: ${error.message}`);
     }
   }
-  return requests.map(({ text }, index) => {
-    const ballots = polls.flatMap((own) => own[index] ?? []);
-    return majorityStandard(text, ballots, file, `the reference has no answer: ${why}`);
-  });
+  return new Map(
+    requests.map(({ request: { text } }, index) => {
+      const ballots = polls.flatMap((own) => own[index] ?? []);
+      return [text, majorityStandard(text, ballots, file, `the reference has no answer: ${why}`)];
+    }),
+  );
 }

@@ -94,7 +94,7 @@ export class Session {
   /** Lets a method hold each step back until it is this system's turn. */
   pace?: <Result>(step: Step<OperationLabel>, take: () => Promise<Result>) => Promise<Result>;
   /** Whether a write has stayed, so that the contents no longer are its state. */
-  private written = false;
+  written = false;
   private position = 0;
   private steps = { done: 0, total: 0 };
 

@@ -14,11 +14,14 @@ export interface RecordedGeneration {
   readonly model?: string;
 }
 
-/** The `repeat` and `rdfOf` of a suite whose data comes from the generator of this name and version. */
+/**
+ * The `repeat` and `rdfOf` of a suite whose data comes from the generator of this name and version.
+ * @param remake gives the generator, or else says how to come by the data
+ */
 export function regenerating(
   name: string,
   version: string,
-  remake: (recorded: RecordedGeneration) => RdfGenerator | Promise<RdfGenerator>,
+  remake: (recorded: RecordedGeneration) => RdfGenerator | Promise<RdfGenerator> | string,
 ): { repeat: Repeat; rdfOf: RdfOf } {
   return {
     async repeat([run], recorded) {
@@ -36,6 +39,7 @@ export function regenerating(
         parameters: run.settings(ORIGIN, "assay:parameter"),
         model: model && ledger.readBlob(model).toString(),
       });
+      if (typeof generator === "string") return generator;
       const made = await writeGenerated(generator, { formats: ["ntriples"], gzip: false, out, signal });
       return made.contentHash === run.at("assay:dataset", "assay:contentHash") ? rdfFileOf(made) : otherwise;
     },

@@ -1,4 +1,4 @@
-/* Finds the user's copy of WatDiv, whose licence lets nobody else hand out its model and templates. */
+/* Finds the user's copy of WatDiv, since its licence does not let us ship its model and templates. */
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";

@@ -8,6 +8,7 @@ import type { PeerOperation, PeerRun } from "./peer-run.js";
 const TOOL = { suite: "bsbm-tools", version: "unknown", clock: "assay:BsbmDriverClock" } as const;
 
 const CAVEAT = "timed by BSBM's test driver, which checks no answer, and counts a graph's bytes for its results";
+const OUR_CAVEAT = "written by graph-assay, and without its samples or its checking; a bundle has those";
 const AS_WRITTEN = "give the result file of BSBM's test driver, as that wrote it";
 
 const NUMBER = /^\d{1,15}(\.\d+)?(e[+-]?\d\d?)?$/i;
@@ -123,5 +124,7 @@ export function readBsbmXml(text: string, source: string): PeerRun {
   const stated = { ...ofMixes({ count, warmUp, clients }), ...(whole && mixFigures({ qmph, seconds, wallSeconds })) };
   const dataTitle = `BSBM, ${mix.count("scalefactor").toLocaleString("en")} products (not seen)`;
   const batch = sha256(JSON.stringify([dataTitle, stated, operations]));
-  return { tool: TOOL, batch, dataTitle, warmedUp: warmUp > 0, operations, caveats: [CAVEAT], also: () => stated };
+  const ours = queries.some((query) => query.has("outcome"));
+  const [tool, caveat] = ours ? [{ ...TOOL, clock: "assay:RoundTrip" as const }, OUR_CAVEAT] : [TOOL, CAVEAT];
+  return { tool, batch, dataTitle, warmedUp: warmUp > 0, operations, caveats: [caveat], also: () => stated };
 }

@@ -29,6 +29,7 @@ function queued(count: number): Clients {
             if (tally.hasEnded(step.plan)) continue;
             const startSeconds = (performance.now() - opened) / 1e3;
             const attempt = await operation.attempt(timeoutSeconds);
+            session.written ||= operation.writes;
             tally.add(step, tally.samples.length + 1, operation.parameters, attempt, startSeconds);
             if (failed(attempt) && (attempt.unsettled || operation.writes)) session.lose(step.plan.name, attempt);
           }

@@ -27,16 +27,16 @@ const INSERTS_PER_MIX = 2;
 
 const DEPARTURES = [
   "not the official driver: it keeps its connections, posts its queries, and asks for JSON or N-Triples in place of XML",
-  "the queries are written from the specification; a graph's results are its triples, not its bytes",
+  "the queries are transcribed from the specification; a graph's results are its triples, not its bytes",
 ];
 
-export const { repeat, rdfOf } = regenerating("bsbm", GENERATOR_VERSION, ({ parameters }) =>
-  bsbmGenerator({
-    products: Number(parameters.products),
-    transactions: Number(parameters.transactions),
-    forwardChaining: parameters.forwardChaining === "true",
-  }),
-);
+export const { repeat, rdfOf } = regenerating("bsbm", GENERATOR_VERSION, ({ parameters }) => {
+  const [products, transactions] = [Number(parameters.products), Number(parameters.transactions)];
+  const forwardChaining = parameters.forwardChaining === "true";
+  if (parameters.words !== "official") return bsbmGenerator({ products, transactions, forwardChaining });
+  const flags = `${transactions > 0 ? ` --transactions ${transactions}` : ""}${forwardChaining ? "" : " --no-forward-chaining"}`;
+  return `\`assay generate bsbm --tools DIR --products ${products}${flags}\` generates it`;
+});
 
 interface Sizes {
   readonly products: number;
@@ -75,9 +75,8 @@ async function votesOn(
     );
     return undefined;
   }
-  const requests = [...new Map(calls.map(({ request }) => [request.text, request])).values()];
-  const standards = await votedStandards(requests, data, why, timeout, context);
-  return new Map(requests.map(({ text }, at) => [text, standards[at] as Standard]));
+  const motions = new Map(calls.map(({ operation: { name }, request }) => [request.text, { name, request }]));
+  return votedStandards([...motions.values()], data, why, timeout, context);
 }
 
 function inFolder(folder: string, work: () => void): void {

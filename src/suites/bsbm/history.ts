@@ -32,10 +32,14 @@ export interface View {
 }
 
 export class History {
-  /** In the order of `to`. */
-  readonly #updates: readonly Update[];
-  /** The state after each number of them. */
+  /** The offers whose delete was under way together with their insert. */
+  readonly raced: readonly Term[];
+  /** Those that took effect, in the order of `to`; and those that may never have. */
+  readonly #ended: readonly Update[];
+  readonly #endless: readonly Update[];
+  /** For each number of the first: the state after them, and the earliest start of the rest. */
   readonly #states: (State | undefined)[] = [undefined];
+  readonly #earliest: number[] = [];
 
   /**
    * Only two updates do not commute: an insert, and the delete of an offer in it. If those were under way together, the delete
@@ -48,22 +52,38 @@ export class History {
         other.from < to && from < other.to && !deletedBy(other.call) && other.call.request.text.includes(offer ?? "");
       return offer !== undefined && updates.some(brings);
     };
-    this.#updates = updates
-      .map((update) => (races(update) ? { ...update, to: Number.POSITIVE_INFINITY } : update))
-      .sort((a, b) => (a.to === b.to ? a.from - b.from : a.to - b.to));
-    for (const { call, to } of this.#updates)
-      if (Number.isFinite(to)) this.#states.push(stateAfter(this.#states.at(-1), call.request.text));
+    const racing = new Set(updates.filter(races));
+    const ends = (update: Update): boolean => Number.isFinite(update.to) && !racing.has(update);
+    this.raced = [...racing].flatMap(({ call }) => deletedBy(call) ?? []);
+    this.#ended = updates.filter(ends).sort((a, b) => a.to - b.to || a.from - b.from);
+    this.#endless = updates.filter((update) => !ends(update)).sort((a, b) => a.from - b.from);
+    for (const { call } of this.#ended) this.#states.push(stateAfter(this.#states.at(-1), call.request.text));
+    for (const { from } of this.#ended.toReversed()) this.#earliest.push(Math.min(from, this.#earliest.at(-1) ?? from));
+    this.#earliest.reverse();
   }
 
   /** @param read by default, one that was sent after all updates had ended */
   viewOf(concerns: Concern, read = { from: Number.MAX_VALUE, to: Number.MAX_VALUE }): View {
-    const done = this.#updates.findLastIndex(({ to }) => to <= read.from) + 1;
+    const ended = this.#ended;
+    const done = countWhile(ended, ({ to }) => to <= read.from);
+    const begun = countWhile(this.#earliest, (from) => from < read.to);
     const textsOf = (updates: readonly Update[]): string[] =>
       updates.flatMap(({ call }) => (concerns(call) ? call.request.text : []));
     return {
       state: this.#states[done],
-      open: textsOf(this.#updates.slice(done).filter(({ from }) => from < read.to)),
-      settled: () => textsOf(this.#updates.slice(0, done)),
+      open: textsOf([...ended.slice(done, begun), ...this.#endless].filter(({ from }) => from < read.to)),
+      settled: () => textsOf(ended.slice(0, done)),
     };
   }
+}
+
+/** How many items a test holds for, of some in which those come first. */
+function countWhile<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

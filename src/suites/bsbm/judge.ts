@@ -3,7 +3,6 @@ import { counted } from "../../counted.js";
 import type { Read, Write } from "../../operations/operation.js";
 import type { Standard } from "../../operations/standard.js";
 import { type Attempt, after, type Failure, failed, judge } from "../../runner/attempt.js";
-import { tripleCount } from "../../runner/count.js";
 import type { Session } from "../../runner/session.js";
 import type { Sent } from "../../runner/transcript.js";
 import type { Term } from "../../terms.js";
@@ -12,6 +11,7 @@ import type { BsbmCall } from "./mixes.js";
 import { filled } from "./operations.js";
 import { type Oracle, standardOf } from "./standard.js";
 
+const COUNT = "count-after-updates";
 const NOT_READ_BACK = "unchecked: the store was lost before its updates could be read back";
 
 /** A wrong answer is filed with the earlier updates that bear on it, so that it can be replayed on the data as loaded. */
@@ -60,10 +60,11 @@ class Judge {
     const alternatives = operation.readings.map(({ template, doubt }) => ({
       text: filled(template, parameters),
       doubt,
+      negates: operation.negates,
     }));
     const standard = voted ?? standardOf(this.oracle, alternatives, view);
     const attempt = await judge(sent.reply(), { request, standard }, sent);
-    return failed(attempt) ? filedWith(view, attempt) : attempt;
+    return failed(attempt) && !this.session.tally.hasEnded(operation) ? filedWith(view, attempt) : attempt;
   }
 
   /** An update's reply proves nothing, so it is judged by what the store holds at the end. */
@@ -85,10 +86,18 @@ class Judge {
     return filedWith(view, after(write, "reading back after all updates", shown));
   }
 
-  /** What the updates should have left alone shows only in the count. */
+  /** What the updates should have left alone shows only in the count. It leaves out the offers whose fate is open. */
   async count(): Promise<void> {
-    const view = this.#history.viewOf(() => true);
-    await this.session.verify("count-after-updates", probe(tripleCount(0).request.text, this.oracle, view));
+    const { session } = this;
+    if (session.lost) return;
+    const { raced } = this.#history;
+    const others = raced.length > 0 ? ` FILTER (?s NOT IN (${raced.join(", ")}))` : "";
+    const text = `SELECT (COUNT(*) AS ?triples) WHERE { ?s ?p ?o${others} }`;
+    const view = this.#history.viewOf(() => false);
+    await session.ask(COUNT, probe(text, this.oracle, view), session.bulkSeconds, (attempt) => {
+      if (attempt.outcome === "unchecked") session.tally.unchecked(COUNT, attempt.notes?.join("; ") ?? "");
+      else session.noteCheck(COUNT, failed(attempt) ? attempt : undefined);
+    });
   }
 }
 

@@ -22,6 +22,8 @@ export interface BsbmOperation extends OperationLabel {
   readonly anchor?: string;
   /** Deleting an offer that it does not name may change its answer. */
   readonly listsOffers?: boolean;
+  /** It asks for what is absent, so half of an insert can add a row that neither none nor all of it does. */
+  readonly negates?: boolean;
 }
 
 const templateOf = (name: string): string => readFileSync(packageFile("src/suites/bsbm/queries", `${name}.rq`), "utf8");
@@ -86,7 +88,10 @@ const OPERATIONS: readonly BsbmOperation[] = [
   define("U2", "delete an offer", offer, { form: "update" }),
   define("E1", "products of a type with two features", (draws) => draws.search(["x"], 2), ofType),
   define("E2", "a product's details", product, ofItem),
-  define("E3", "products with one feature and without another", (draws) => draws.search(["x", "y"], 2), ofType),
+  define("E3", "products with one feature and without another", (draws) => draws.search(["x", "y"], 2), {
+    ...ofType,
+    negates: true,
+  }),
   define("E4", "products with either of two pairs of features", (draws) => draws.search(["x", "y"], 3), ofType),
   define("E5", "products like a given one", product),
   define("E7", "a product's German offers and its reviews", productToday, { ...ofItem, listsOffers: true }),

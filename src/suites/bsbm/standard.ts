@@ -19,6 +19,7 @@ export type Oracle = (question: Question) => Standard;
 export interface Alternative {
   readonly text: string;
   readonly doubt?: string;
+  readonly negates?: boolean;
 }
 
 /** The subsets of some items, each in their order, the smallest first. */
@@ -34,7 +35,7 @@ function* subsetsOf<Item>(items: readonly Item[]): Generator<Item[]> {
 const expectedIn = (verdict: Verdict): unknown => "message" in verdict && [verdict.message, verdict.answers?.expected];
 
 /** An answer is right if it is so in some state that the read may have seen, and wrong if it is wrong in all alike. */
-function inSomeState(oracle: Oracle, text: string, { state, open }: View): Standard {
+function inSomeState(oracle: Oracle, { text, negates }: Alternative, { state, open }: View): Standard {
   return async (read) => {
     const verdicts: Verdict[] = [];
     for (const seen of subsetsOf(open)) {
@@ -44,7 +45,8 @@ function inSomeState(oracle: Oracle, text: string, { state, open }: View): Stand
       verdicts.push(verdict);
     }
     const first = verdicts[0] as Verdict;
-    if (verdicts.every((verdict) => isDeepStrictEqual(expectedIn(verdict), expectedIn(first)))) return first;
+    const alike = verdicts.every((verdict) => isDeepStrictEqual(expectedIn(verdict), expectedIn(first)));
+    if (alike && !(negates && open.length > 0)) return first;
     return verdicts.find((verdict) => "rows" in verdict) ?? unchecked(await read({ keepRows: 0 }), HALF_DONE);
   };
 }
@@ -52,10 +54,10 @@ function inSomeState(oracle: Oracle, text: string, { state, open }: View): Stand
 /** An answer gets the best verdict that any alternative gives it. A wrong one is explained by the first. */
 export function standardOf(oracle: Oracle, [usual, ...others]: readonly Alternative[], view: View): Standard {
   return async (read) => {
-    const first = await inSomeState(oracle, (usual as Alternative).text, view)(read);
+    const first = await inSomeState(oracle, usual as Alternative, view)(read);
     for (const { text, doubt } of others) {
       if (first.outcome === "correct" || (doubt && first.outcome === "unchecked")) continue;
-      const { outcome, ...verdict } = await inSomeState(oracle, text, view)(read);
+      const { outcome, ...verdict } = await inSomeState(oracle, { text }, view)(read);
       if (doubt && "rows" in verdict) return unchecked(await read({ keepRows: 0 }), doubt);
       if (outcome === "correct" && "rows" in verdict) return { ...verdict, outcome };
     }

@@ -26,7 +26,7 @@ const USE_CASES: Readonly<Record<string, string>> = {
 const OURS =
   "From graph-assay's implementation, with the official mixes and parameters. The caveats say how it differs.";
 const NO_SCORE =
-  "A run with a wrong answer, an error or a timeout has no QMpH, since failing could raise it. Its other queries keep their times.";
+  "A run with a wrong answer, an error or a timeout has no QMpH, since failing could raise it. Its other queries keep their times, unless the failure stopped the run.";
 
 const total = (rows: readonly Solution[], variable: string): number =>
   sum(rows.map((row) => numberOf(row, variable) ?? 0));

@@ -99,7 +99,9 @@ it("scores Explore as the official driver does, and gives a store that fails no 
   expect(ofGood).toContain(`<qmph>${good.mixes.qmph.toFixed(2)}</qmph>`);
   expect(ofGood).toMatch(/<query nr="6">\s*<executecount>0<.*<query nr="7" outcome="correct">\s*<executecount>8</s);
   expect(ofBad).toMatch(/<qmph>0.00<.*<query nr="2" outcome="wrong">\s*<executecount>0<\/executecount>\s*<aqet>0.0</s);
-  const [, again] = await (await imported("own.xml", ofBad)).rows("bsbm");
+  const own = await imported("own.xml", ofBad);
+  expect(JSON.stringify(await own.rows("caveats"))).toContain("written by graph-assay");
+  const [, again] = await own.rows("bsbm");
   expect([again.operation, again.outcome, again.qmph]).toEqual(["Q2", "Error", undefined]);
 });
 
@@ -160,6 +162,16 @@ describe("Explore and Update", () => {
     ).toEqual([0, 1, 2]);
     expect(mixes.qmph).toBeCloseTo((3600 * 6) / wall, 6);
     expect(mixes.operations[0].qps).toBeCloseTo(busy / wall / mixes.operations[0].seconds.mean, 6);
+  });
+
+  it("does not call the count correct where the reference has none", async () => {
+    const { bytes } = BUDGET;
+    BUDGET.bytes = 1000;
+    onTestFinished(() => void Object.assign(BUDGET, { bytes }));
+    const { json } = await run({ useCase: "update", products: 7, mixes: 1, warmUp: 0, only: "U1" }, await store());
+    expect(json[0].checks).toContainEqual(
+      expect.objectContaining({ name: "count-after-updates", outcome: "unchecked" }),
+    );
   });
 
   it("convicts a store that loses its deletes, and files the update with the query that shows it", async () => {

@@ -46,6 +46,7 @@ async function outcomeOf(read, answer, updates = [], [from, to] = [10, 20]) {
   const texts = read.operation.readings.map(({ template, doubt }) => ({
     text: filled(template, read.parameters),
     doubt,
+    negates: read.operation.negates,
   }));
   return (await standardOf((question) => referenceStandard(reference, question), texts, view)(async () => answer))
     .outcome;
@@ -106,6 +107,22 @@ describe("a read from 10 to 20 beside updates", () => {
     ["may see one whose delete raced its insert", "<urn:new>", [remove("<urn:new>", 1, 3), insert(2, 4)], EITHER],
   ])("%s", async (_, item, updates, expected) => {
     expect(await outcomes(item, updates)).toBe(expected);
+  });
+
+  it("may find a product by a feature that it lacks only while it is half inserted", async () => {
+    const parameters = { type: "<urn:type>", feature1: "<urn:one>", feature2: "<urn:two>", x: "1", y: "2" };
+    const answer = { form: "select", variables: ["product", "label"], rows: [["<urn:new>", '"New"']] };
+    const judged = (update) => outcomeOf(call("E3", parameters), answer, [update]);
+    expect([await judged(insert(5, 15, "<urn:type>")), await judged(insert(1, 9, "<urn:type>"))]).toEqual([
+      "unchecked",
+      "wrong",
+    ]);
+  });
+
+  it("sees an update that began early and ended after a later one", () => {
+    const updates = [insert(1, 40, "<urn:a>"), insert(25, 30, "<urn:b>"), insert(2, 3, "<urn:c>")];
+    const { open, settled } = new History(updates).viewOf(() => true, { from: 10, to: 20 });
+    expect([open, settled()]).toEqual([[updates[0].call.request.text], [updates[2].call.request.text]]);
   });
 
   it("is unchecked, not wrong, where there are too many states to try", async () => {
