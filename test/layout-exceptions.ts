@@ -81,7 +81,12 @@ export const EXCEPTIONS: readonly Exception[] = [
   },
   {
     names: ["jena", "oxigraph", "virtuoso"],
-    places: ["src/systems/sparql/own-timeout.ts", "src/systems/sparql/response.ts", "src/reference/sparql/parser/"],
+    places: [
+      "src/systems/sparql/own-timeout.ts",
+      "src/systems/sparql/response.ts",
+      "src/systems/sparql/stalls.ts",
+      "src/reference/sparql/parser/",
+    ],
     reason: "What vendors add to SPARQL and its protocol, which any endpoint or user's query may bring.",
   },
   {

@@ -15,6 +15,7 @@ import { type HttpProxy, proxyFor } from "./proxy.js";
 import { headerOf, quote, replyOf } from "./response.js";
 import { adviceOn } from "./route.js";
 import { NO_DATASET, type ProtocolDataset, type ScopedRequest } from "./scope.js";
+import { againstStalls } from "./stalls.js";
 import { type Exchange, type HttpRequest, type HttpResponse, Transport } from "./transport.js";
 
 export interface SparqlClientOptions {
@@ -54,6 +55,7 @@ interface Call extends Omit<HttpRequest, "body"> {
  */
 export class SparqlClient {
   readonly #transport: Transport;
+  readonly #endsConnection: HttpRequest["endsConnection"];
   readonly #authenticators = new Map<string, Authenticator>();
   readonly #addresses: Readonly<Record<"query" | "update" | "entailment", Address>>;
   /** By origin. */
@@ -66,6 +68,7 @@ export class SparqlClient {
   constructor(private readonly options: SparqlClientOptions) {
     const { queryUrl, updateUrl, graphStoreUrl, entailmentUrl, credentials } = options;
     this.#transport = new Transport(options.maxReplyBytes ?? MAX_REPLY_BYTES);
+    this.#endsConnection = againstStalls(queryUrl);
     const query = new Address(queryUrl, QUERY_RULES);
     this.#addresses = {
       query,
@@ -197,7 +200,7 @@ export class SparqlClient {
       if (signal.aborted) throw new SystemFailure("error", `the connection to ${publicUrl(call.url)} was closed`);
       const authorization = authenticator?.header(call.method, call.path);
       const headers = authorization ? [...call.headers, "authorization", authorization] : call.headers;
-      const request = { ...call, headers, proxy, body: call.body() };
+      const request = { ...call, headers, proxy, body: call.body(), endsConnection: this.#endsConnection };
       const exchange = await this.#transport.exchange(request, Math.max(1, deadline - performance.now()));
       if (exchange.end === "stale" && !call.writes && !reconnected) {
         reconnected = true;

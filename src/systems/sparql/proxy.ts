@@ -13,7 +13,8 @@ export interface HttpProxy {
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
 export const portOf = (url: URL): string => url.port || (url.protocol === "https:" ? "443" : "80");
 
-const isLoopback = (url: URL): boolean => /^((.+\.)?localhost\.?|127(\.\d+){3}|::1|0\.0\.0\.0)$/.test(hostOf(url));
+export const isLoopback = (url: URL): boolean =>
+  /^((.+\.)?localhost\.?|127(\.\d+){3}|::1|0\.0\.0\.0)$/.test(hostOf(url));
 
 function variable(...names: string[]): { name: string; value: string } | undefined {
   const name = names.flatMap((each) => [each, each.toUpperCase()]).find((each) => process.env[each]?.trim());

@@ -21,6 +21,8 @@ export interface HttpRequest {
   /** Whether a long 2xx reply is kept as a `spill`, in place of being beyond our limit. */
   readonly spills?: boolean;
   readonly proxy?: HttpProxy;
+  /** Whether a reply is to be the last on its connection. */
+  readonly endsConnection?: (headers: Headers, bytes: number) => boolean;
 }
 
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
@@ -106,6 +108,8 @@ export class Transport {
           lane.replies++;
           const fault = answered() ? intake.overflow() : undefined;
           finish(fault ?? { end: "response", response: { status, headers, seconds, ...intake.content() } });
+          if (request.endsConnection?.(headers, intake.received) && this.#lanes.delete(lane))
+            lane.client.close(() => {});
         },
         onResponseError: (_controller, error) => {
           const { received } = intake;

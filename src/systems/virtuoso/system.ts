@@ -62,6 +62,7 @@ function disclose(installation: Installation, settings: Ini): Disclosure {
       ...disclosedSettings(settings),
       ...disclosedInstall(installation.installed),
       load: "one bulk loader, then a checkpoint, both inside the clock",
+      connections: process.platform === "linux" ? "replaced outside the clock, where a long reply could stall" : "kept",
       graph: `${DATA_GRAPH}, which queries name with default-graph-uri`,
     },
     storage: "on disk, a column-wise quad table with dictionaries of IRIs and literals",

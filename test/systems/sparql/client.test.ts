@@ -31,6 +31,18 @@ function failureOf(promise: Promise<unknown>): Promise<SystemFailure> {
 }
 
 describe("requests", () => {
+  it.runIf(process.platform === "linux")(
+    "replaces its connections to a Virtuoso on loopback, unless all replies are short",
+    async () => {
+      const [client, endpoint] = await connect({ server: "Virtuoso/07.20.3242 (Linux)" });
+      for (let sent = 0; sent < 210; sent++) await client.noop(5);
+      expect(endpoint.connections).toBe(201);
+      await client.send({ form: "select", text: `SELECT ?x { BIND("${"x".repeat(20_000)}" AS ?x) }` }, 5);
+      for (const request of [SELECT, UPDATE, SELECT]) await client.send(request, 5);
+      expect(endpoint.connections).toBe(204);
+    },
+  );
+
   it("posts forms over one kept connection", async () => {
     const [client, endpoint] = await connect({ server: "Test/1.2" }, { defaultGraph: "urn:g" });
     const send = client.prepare(SELECT);
