@@ -15,6 +15,7 @@ import { writeManualFiles } from "./manual-files.js";
 const ELSEWHERE = {
   ".ci/run and test/systems/install.test.ts": /^systems install/,
   "test/server": /^serve/,
+  "test/systems/real/http-stores.test.ts": /^run remark .*--system rdf4j/,
   "test/conformance/snb-*.test.ts and finbench.test.ts": /^run (snb-|finbench)/,
   "test/systems/real/spb.test.ts": /^run spb/,
   "test/systems/real/spark.test.ts": /--spark|^run scale .*spark/,
