@@ -1,10 +1,10 @@
 import { InputError } from "../errors.js";
 import type { Csr } from "./csr.js";
 import { bc } from "./kernels/bc.js";
-import { bfs } from "./kernels/bfs.js";
+import { type BfsVariant, bfs } from "./kernels/bfs.js";
 import { cdlp } from "./kernels/cdlp.js";
 import { lcc } from "./kernels/lcc.js";
-import { pr } from "./kernels/pr.js";
+import { type PrVariant, pr } from "./kernels/pr.js";
 import { sssp } from "./kernels/sssp.js";
 import { tc } from "./kernels/tc.js";
 import { wcc } from "./kernels/wcc.js";
@@ -22,10 +22,16 @@ export const ALGORITHMS: Readonly<Record<Kernel, string>> = {
   tc: "forward triangle counting in degree order, with a marker array",
 };
 
-const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>) => TaskResult } = {
-  bfs,
+/** Other ways to the same answer. Those of `ALGORITHMS` are the defaults. */
+export interface Variants {
+  readonly bfs?: BfsVariant;
+  readonly pr?: PrVariant;
+}
+
+const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>, variants: Variants) => TaskResult } = {
+  bfs: (csr, task, variants) => bfs(csr, task, variants.bfs),
   sssp,
-  pr,
+  pr: (csr, task, variants) => pr(csr, task, variants.pr),
   wcc,
   cdlp,
   lcc,
@@ -34,7 +40,7 @@ const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>) => TaskResult }
 };
 
 /** Runs a kernel on one thread. It leaves the graph as it was, and keeps nothing from one call to the next. */
-export function runTask(csr: Csr, task: Task): TaskResult {
+export function runTask(csr: Csr, task: Task, variants: Variants = {}): TaskResult {
   const sources = "source" in task ? [task.source] : "sources" in task ? task.sources : [];
   for (const source of sources) {
     if (!Number.isInteger(source) || source < 0 || source >= csr.vertices) {
@@ -44,9 +50,9 @@ export function runTask(csr: Csr, task: Task): TaskResult {
       );
     }
   }
-  return dispatch(task.kernel, csr, task);
+  return dispatch(task.kernel, csr, task, variants);
 }
 
-function dispatch<K extends Kernel>(kernel: K, csr: Csr, task: TaskOf<K>): TaskResult {
-  return RUN[kernel](csr, task);
+function dispatch<K extends Kernel>(kernel: K, csr: Csr, task: TaskOf<K>, variants: Variants): TaskResult {
+  return RUN[kernel](csr, task, variants);
 }

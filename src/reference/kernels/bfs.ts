@@ -14,11 +14,18 @@ const BOTTOM_UP_SHARE = 15;
 /** Go back once the frontier shrinks, and has fewer than 1/18 of the vertices. */
 const TOP_DOWN_SHARE = 18;
 
-export function bfs(csr: Csr, { source, tree = false }: TaskOf<"bfs">): TaskResult {
+/** A `top-down` search never turns, and follows every arc of the vertices that it reaches. */
+export type BfsVariant = "direction-optimising" | "top-down";
+
+export function bfs(
+  csr: Csr,
+  { source, tree = false }: TaskOf<"bfs">,
+  variant: BfsVariant = "direction-optimising",
+): TaskResult {
   const search = new Search(csr, source, tree);
   let unseenArcs = csr.outgoing.targets.length;
   while (search.frontierSize() > 0) {
-    const arcs = search.frontierArcs();
+    const arcs = variant === "top-down" ? 0 : search.frontierArcs();
     // A bottom-up step visits every unreached vertex, which a few arcs at the end of a long search do not repay.
     if (arcs * BOTTOM_UP_SHARE > Math.max(unseenArcs, csr.vertices)) {
       let before: number;
