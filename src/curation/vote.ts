@@ -24,23 +24,32 @@ function engineOf({ disclosure: { name, title } }: System): string {
 export interface Motion {
   readonly name: string;
   readonly request: Request;
+  /** Tells it from the same request at another place among updates. By default, its text. */
+  readonly key?: string;
 }
 
-/** A system has no vote on what it fails to answer, nor on the rest of an operation that timed out. */
+/**
+ * A system has no vote on what it fails to answer, nor on the rest of an operation that timed out. Once it has been sent an
+ * update, a failure may have cost it its state, and so ends its voting.
+ */
 async function poll(voter: SystemOracle, requests: readonly Motion[], step: (done: number) => void): Promise<Ballot[]> {
   const ballots: Ballot[] = [];
   const tooSlow = new Set<string>();
+  let written = false;
   for (const [index, { name, request }] of requests.entries()) {
     step(index);
     if (tooSlow.has(name)) continue;
+    written ||= request.form === "update";
     try {
       const reply = await voter.ask(request);
+      if (request.form === "update") continue;
       const ballot = await ballotOf(voter.name, request.text, readerOf(reply, request.form as QueryForm)).finally(() =>
         reply.spill?.close(),
       );
       if (ballot && !reply.hint) ballots[index] = ballot;
     } catch (error) {
       if (!(error instanceof SystemFailure)) throw error;
+      if (written) break;
       if (error.outcome === "timeout") tooSlow.add(name);
     }
   }
@@ -48,7 +57,7 @@ async function poll(voter: SystemOracle, requests: readonly Motion[], step: (don
 }
 
 /**
- * What each read of the data as loaded is held to, by its text. It is not for a system that reasons.
+ * What each read is held to after the updates before it, by its key. It is not for a system that reasons.
  * @param why the reference has no answer
  */
 export async function votedStandards(
@@ -80,9 +89,11 @@ export async function votedStandards(
     }
   }
   return new Map(
-    requests.map(({ request: { text } }, index) => {
+    requests.flatMap(({ request: { form, text }, key = text }, index): [string, Standard][] => {
       const ballots = polls.flatMap((own) => own[index] ?? []);
-      return [text, majorityStandard(text, ballots, file, `the reference has no answer: ${why}`)];
+      return form === "update"
+        ? []
+        : [[key, majorityStandard(text, ballots, file, `the reference has no answer: ${why}`)]];
     }),
   );
 }

@@ -16,7 +16,7 @@ import type { RecordedRun } from "../../runner/trial.js";
 import { writeWhole } from "../../write-whole.js";
 import { regenerating } from "../generated.js";
 import type { Conduct, Context } from "../suite.js";
-import { judgeAll } from "./judge.js";
+import { judgeAll, type Votes } from "./judge.js";
 import { type BsbmOptions, manifest } from "./manifest.js";
 import { type BsbmCall, drawMixes } from "./mixes.js";
 import { operationsOf } from "./operations.js";
@@ -61,22 +61,22 @@ export function sizesOf({ useCase, quick, ...given }: BsbmOptions): Sizes {
   );
 }
 
-/** Above the reference's size the systems vote, which they can only on data that does not change. */
+/** Above the reference's size the systems vote. Each goes through all the calls in their order. */
 async function votesOn(
   calls: readonly BsbmCall[],
   data: TrialData,
   why: string,
   { timeout }: BsbmOptions,
   context: Context,
-): Promise<Map<string, Standard> | undefined> {
-  if (calls.some(({ kind }) => kind === "write")) {
-    context.say(
-      `The reference has no answers: ${why}. Answers are unchecked, since systems cannot vote between updates.`,
-    );
-    return undefined;
-  }
-  const motions = new Map(calls.map(({ operation: { name }, request }) => [request.text, { name, request }]));
-  return votedStandards([...motions.values()], data, why, timeout, context);
+): Promise<Votes> {
+  let updates = 0;
+  const motions = calls.map(({ kind, operation: { name }, request }) => {
+    if (kind === "write") updates++;
+    return { name, request, key: `${updates} ${request.text}` };
+  });
+  const distinct = new Map(motions.map((motion) => [motion.key, motion]));
+  const standards = await votedStandards([...distinct.values()], data, why, timeout, context);
+  return new Map(calls.map((call, at) => [call, standards.get(motions[at]?.key ?? "")]));
 }
 
 function inFolder(folder: string, work: () => void): void {

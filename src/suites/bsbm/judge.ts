@@ -101,23 +101,27 @@ class Judge {
   }
 }
 
-/** @param votes in place of the oracle, by the texts of reads */
+/** In place of the oracle: what each read gives when all calls are sent one after the other. */
+export type Votes = ReadonlyMap<BsbmCall, Standard | undefined>;
+
 export async function judgeAll(
   session: Session,
   sent: readonly Sent<BsbmCall>[],
   oracle: Oracle,
-  votes?: ReadonlyMap<string, Standard>,
+  votes?: Votes,
 ): Promise<void> {
   const { tally, options } = session;
   const updates = sent.filter(({ call }) => call.kind === "write");
   const reads = sent.filter(({ call }) => call.kind === "read").sort((a, b) => a.from - b.from);
+  const inOrder = updates.length === 0 || sent.every(({ from }, at) => from >= (sent[at - 1]?.to ?? 0));
   const judging = new Judge(session, oracle, updates);
   for (const [done, { reply, ...one }] of [...reads, ...updates].entries()) {
     options.signal.throwIfAborted();
     options.observer?.step(done, sent.length, "checking the answers");
     if (!reply) continue;
-    const [{ kind, step, parameters, request }, answered] = [one.call, { ...one, reply }];
-    const attempt = kind === "read" ? judging.read(answered, votes?.get(request.text)) : judging.update(answered);
+    const [{ kind, step, parameters }, answered] = [one.call, { ...one, reply }];
+    const voted = inOrder ? votes?.get(one.call) : undefined;
+    const attempt = kind === "read" ? judging.read(answered, voted) : judging.update(answered);
     tally.revise(step, parameters, await attempt);
   }
   if (updates.length > 0) await judging.count();

@@ -194,7 +194,7 @@ it("stops all clients at a timeout, and keeps no time", async () => {
   expect([timedOut.mixes.qmph, timedOut.mixes.operations[0].qps]).toEqual([undefined, undefined]);
 });
 
-it("lets the systems vote above the reference's size", async () => {
+it.each(["explore", "update"])("lets the systems vote above the reference's size, in %s", async (useCase) => {
   const { bytes } = BUDGET;
   BUDGET.bytes = 1000;
   onTestFinished(() => void Object.assign(BUDGET, { bytes }));
@@ -205,8 +205,14 @@ it("lets the systems vote above the reference's size", async () => {
   ];
   const systems = await Promise.all(endpoints.map(({ url }) => resolveSystem(url, { systems: new Map() })));
   for (const [at, system] of systems.entries()) system.disclosure = { ...system.disclosure, title: `Store ${at}` };
-  const { runs } = await experiment("bsbm", { products: 3, mixes: 1, warmUp: 0, only: "E2" }, systems, { ledger });
-  expect(runs.map(({ json }) => json.operations[0].outcome)).toEqual(["correct", "correct", "wrong"]);
+  const updating = useCase === "update" && { useCase, products: 5, mixes: 2, only: ["U1", "E2"] };
+  const { runs } = await experiment("bsbm", { products: 3, mixes: 1, warmUp: 0, only: "E2", ...updating }, systems, {
+    ledger,
+  });
+  expect(runs.map(({ json }) => json.operations.at(-1).outcome)).toEqual(["correct", "correct", "wrong"]);
+  if (!updating) return;
+  const shared = await experiment("bsbm", { ...updating, warmUp: 0, clients: 2 }, systems, { ledger });
+  expect(shared.runs.map(({ json }) => json.operations.at(-1).outcome)).toEqual(Array(3).fill("unchecked"));
 });
 
 it("gives a part of the mix no QMpH", async () => {
