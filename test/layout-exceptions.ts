@@ -65,8 +65,13 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "INVA's vocabulary of interactions, the systems that answer it, and the paper's networks.",
   },
   {
+    names: ["kuzu", "falkordb", "graphforge"],
+    places: ["src/operations/request.ts"],
+    reason: "The flavours of Cypher.",
+  },
+  {
     names: ["kuzu"],
-    places: ["src/operations/request.ts", "src/suites/finbench/", "src/suites/ldbc/", "src/suites/scale/queries.ts"],
+    places: ["src/suites/finbench/", "src/suites/ldbc/placeholders.ts"],
     reason: "The dialect cypher-kuzu.",
   },
   {

@@ -2,9 +2,14 @@
 import type { Term, Triple } from "../terms.js";
 import type { Value } from "./value.js";
 
-/** `cypher-kuzu` is Cypher over declared tables, as Kuzu has it. */
-export const DIALECTS = ["sparql", "cypher", "cypher-kuzu", "sql"] as const;
+/** After a hyphen comes a flavour of the language, which takes the language's own text wherever a suite has no other. */
+export const DIALECTS = ["sparql", "cypher", "cypher-kuzu", "cypher-falkordb", "cypher-graphforge", "sql"] as const;
 export type Dialect = (typeof DIALECTS)[number];
+export type Language = Exclude<Dialect, `${string}-${string}`>;
+
+export function languageOf(dialect: Dialect): Language {
+  return dialect.replace(/-.*/, "") as Language;
+}
 
 /** Query text for a system. It reads and writes the default graph; a system that needs another rewrites it. */
 export interface Request {

@@ -155,7 +155,7 @@ export async function planLdbc(
 
   const reading = likely && !(await confirms(consulting(), agenda, likely.operation)) ? likely : undefined;
   const { packs, labels, outline } = wordingOf(workload, { ...choices, readsOnly }, reading);
-  const setups = Object.values(packs).map((pack) => pack.text(SETUP) ?? "");
+  const setups = Object.values(packs).flatMap((pack) => pack.text(SETUP) ?? []);
   const parameters = {
     ...script.settings,
     "inputs-sha256": await hashOfFiles(script.files, signal),

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, parse } from "node:path";
+import { parse as parseYaml } from "yaml";
 import { unreadable } from "../../datasets/file-bytes.js";
 import { listFolder } from "../../datasets/tables/layout.js";
 import { InputError } from "../../errors.js";
-import { DIALECTS, type Dialect } from "../../operations/operation.js";
+import { DIALECTS, type Dialect, type Language, languageOf } from "../../operations/request.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { LdbcOperation, LdbcWorkload, Procedure, Reading } from "./workload.js";
 
@@ -11,11 +12,12 @@ import type { LdbcOperation, LdbcWorkload, Procedure, Reading } from "./workload
 export const SETUP = "setup";
 /** Goes before every other file of its folder, as SPARQL's prefixes must. */
 const PROLOGUE = "prologue";
+/** In a dialect's folder. A key lists operations or their groups, and its value says what the dialect lacks for them. */
+const GAPS = "unsupported.yaml";
 
-const EXTENSIONS: Readonly<Record<Dialect, readonly string[]>> = {
+const EXTENSIONS: Readonly<Record<Language, readonly string[]>> = {
   sparql: [".rq", ".ru", ".sparql"],
   cypher: [".cypher"],
-  "cypher-kuzu": [".cypher"],
   sql: [".sql"],
 };
 
@@ -33,7 +35,7 @@ function readFolder(folder: string, dialect: Dialect): Map<string, string> {
     for (const file of readdirSync(folder).sort()) {
       const { name, ext } = parse(file);
       path = join(folder, file);
-      if (EXTENSIONS[dialect].includes(ext.toLowerCase()) && !name.startsWith("."))
+      if (EXTENSIONS[languageOf(dialect)].includes(ext.toLowerCase()) && !name.startsWith("."))
         files.set(name.toLowerCase(), readText(path));
     }
   } catch (error) {
@@ -55,10 +57,21 @@ function readFolders(folders: readonly string[], dialect: Dialect): Map<string, 
   return new Map([...files].map(([name, text]) => [name, prologue + text]));
 }
 
-/** A workload's queries in one dialect: the user's where there are any, and ours for the rest. */
+/** What a dialect cannot express: the reasons, by the names of operations. */
+function gapsIn(folder: string): Map<string, string> {
+  const path = join(folder, GAPS);
+  const reasons: Record<string, string> = existsSync(path) ? parseYaml(readText(path)) : {};
+  return new Map(Object.entries(reasons).flatMap(([names, why]) => names.split(/,\s*/).map((name) => [name, why])));
+}
+
+/**
+ * A workload's queries in one dialect: the user's where there are any, and ours for the rest. A flavour's folder holds
+ * only what differs from its language's.
+ */
 export class QueryPack {
   private readonly ours: ReadonlyMap<string, string>;
   private readonly theirs: ReadonlyMap<string, string>;
+  private readonly gaps: ReadonlyMap<string, string>;
 
   /** @param alone the user loaded the data, so our queries may not fit it */
   constructor(
@@ -68,9 +81,11 @@ export class QueryPack {
     alone = false,
     reading?: Reading,
   ) {
-    const own = [workload, reading].flatMap((each) => (each ? join(each.queries, dialect) : []));
-    this.ours = readFolders(folder && alone ? [] : own.filter((each) => existsSync(each)), dialect);
+    const roots = folder && alone ? [] : [workload, reading].flatMap((each) => each?.queries ?? []);
+    const own = roots.flatMap((root) => [...new Set([languageOf(dialect), dialect])].map((name) => join(root, name)));
+    this.ours = readFolders(own.filter(existsSync), dialect);
     this.theirs = readFolders(folder ? [folder] : [], dialect);
+    this.gaps = gapsIn(join(workload.queries, dialect));
   }
 
   text(file: string): string | undefined {
@@ -83,9 +98,11 @@ export class QueryPack {
 
   /** How an operation is carried out, or why it cannot be. */
   procedure(operation: LdbcOperation): Procedure | string {
-    const { name, file, aliases = [], kind, result } = operation;
+    const { name, file, aliases = [], kind, result, procedures } = operation;
     const theirs = [name, ...aliases, file].find((each) => this.isTheirs(each));
-    const procedure = operation.procedures?.[this.dialect];
+    const gap = this.gaps.get(name) ?? this.gaps.get(operation.group);
+    if (gap !== undefined && theirs === undefined) return gap;
+    const procedure = procedures?.[this.dialect] ?? procedures?.[languageOf(this.dialect)];
     const replaced = theirs !== undefined && !procedure?.files.includes(theirs);
     if (!replaced && procedure?.files.every((each) => this.text(each) !== undefined)) return procedure;
     const only = theirs ?? file;
@@ -118,13 +135,16 @@ export function queryPacks(workload: LdbcWorkload, folder?: string, alone = fals
   return Object.fromEntries(packs.map((pack) => [pack.dialect, pack])) as QueryPacks;
 }
 
-/** An operation is the same in the ledger whichever system ran it, so its template has the text of every dialect. */
+/** An operation is the same in the ledger whichever system ran it, so its template has every dialect's own text. */
 export function labelOf(operation: LdbcOperation, packs: QueryPacks): OperationLabel {
-  const texts = Object.values(packs).flatMap((pack) => {
+  const filesOf = (pack: QueryPack): string[] => {
     const procedure = pack.procedure(operation);
-    return typeof procedure === "string"
-      ? []
-      : procedure.files.map((file) => `# ${pack.dialect}: ${file}\n${pack.text(file)}`);
+    return typeof procedure === "string" ? [] : procedure.files.map((file) => `${file}\n${pack.text(file)}`);
+  };
+  const texts = Object.values(packs).flatMap((pack) => {
+    const base = packs[languageOf(pack.dialect)];
+    const inherited = base === pack ? [] : filesOf(base);
+    return filesOf(pack).flatMap((file) => (inherited.includes(file) ? [] : `# ${pack.dialect}: ${file}`));
   });
   const { name, group, description } = operation;
   return { name, group, description, template: texts.join("\n") || description };

@@ -40,7 +40,7 @@ export interface LdbcOperation {
   derive?(parameters: Cells, dialect: Dialect): Cells;
   /** Every read has one, and so has a write whose procedure gives rows. */
   readonly result?: ResultRule;
-  /** In place of `file`. */
+  /** In place of `file`, where the dialect has all its files. A language's serves its flavours too. */
   readonly procedures?: Partial<Record<Dialect, Procedure>>;
   /** Of a write, if it is known: how many rows each table gains. A recount then checks it. */
   adds?(parameters: Cells): RowCounts;
@@ -150,7 +150,7 @@ export interface LdbcWorkload {
   readonly specVersion: string;
   readonly schema: Schema;
   readonly layouts: readonly Layout[];
-  /** Has a folder of query files for each dialect that it is written in, named as the dialect. */
+  /** Has a folder of query files for each dialect that it is written in, named as the dialect. See `QueryPack`. */
   readonly queries: string;
   readonly operations: readonly LdbcOperation[];
   script(material: Material): Promise<Script>;

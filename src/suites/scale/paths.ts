@@ -2,8 +2,9 @@ import type { Graph } from "../../datasets/graph/graph.js";
 import { VERTEX_NAMESPACE } from "../../datasets/graph/rdf.js";
 import type { Rows } from "../../operations/exchange.js";
 import type { Verdict } from "../../operations/reply.js";
+import type { Language } from "../../operations/request.js";
 import { type Term, XSD } from "../../terms.js";
-import { type Language, LIMIT, PATH_COLUMNS } from "./queries.js";
+import { LIMIT, PATH_COLUMNS } from "./queries.js";
 
 type Edge = readonly [source: number, target: number];
 

@@ -1,5 +1,5 @@
 import { GRAPH } from "../../datasets/graph/rdf.js";
-import type { Dialect, Request } from "../../operations/operation.js";
+import { type Dialect, type Language, languageOf, type Request } from "../../operations/request.js";
 import type { OperationLabel } from "../../operations/workload.js";
 
 /** The least that the contract recommends. */
@@ -8,9 +8,7 @@ export const LIMIT = 1000;
 /** The columns of a path's vertices, in order. */
 export const PATH_COLUMNS = ["a", "b", "c"] as const;
 
-/** The schema of every graph system is the same, so Kuzu takes the Cypher as it is. */
-export type Language = Exclude<Dialect, "cypher-kuzu">;
-
+/** The schema of every graph system is the same, so every flavour takes the Cypher as it is. */
 type Texts = Readonly<Record<Language, string>>;
 
 export const COUNTS = {
@@ -49,10 +47,6 @@ export const HOP_QUERIES: readonly HopQuery[] = [
     sql: `SELECT x.source AS a, x.target AS b, y.target AS c FROM link x JOIN link y ON y.source = x.target LIMIT ${LIMIT}`,
   }),
 ];
-
-export function languageOf(dialect: Dialect): Language {
-  return dialect === "cypher-kuzu" ? "cypher" : dialect;
-}
 
 export function requestOf(texts: Texts, dialect: Dialect): Request {
   return { dialect, form: "select", text: texts[languageOf(dialect)] };

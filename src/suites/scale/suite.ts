@@ -1,10 +1,10 @@
 import type { Graph } from "../../datasets/graph/graph.js";
 import type { Exchange } from "../../operations/exchange.js";
-import type { Dialect } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
+import { type Dialect, type Language, languageOf } from "../../operations/request.js";
 import type { Session } from "../../runner/session.js";
 import { PathOracle, wholeNumberOf } from "./paths.js";
-import { COUNTS, type HopQuery, type Language, languageOf, requestOf } from "./queries.js";
+import { COUNTS, type HopQuery, requestOf } from "./queries.js";
 import type { Stage } from "./stage.js";
 
 const NOOP_SAMPLES = 5;

@@ -1,11 +1,13 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Request } from "../../operations/operation.js";
-import { cypherLiteral, cypherName, ID, LABEL } from "../database/cypher.js";
+import { cypherLiteral, cypherName, ID, LABEL, RELATIONSHIP } from "../database/cypher.js";
 import type { CypherDatabase } from "../database/cypher-kernels.js";
 import { exploringDatabase } from "../database/inva/engine.js";
 import { rowsReply } from "../database/rows.js";
-import { DatabaseTasks } from "../database/tasks.js";
+import { sourcesOfNetwork, sourcesOfTables } from "../database/sources.js";
+import type { TableFiles } from "../database/tables.js";
+import { DatabaseTasks, unsupported } from "../database/tasks.js";
 import { converting, type Loaded } from "../line/conversion.js";
 import type { Engine } from "../line/engine.js";
 import type { Greeting } from "../line/messages.js";
@@ -14,10 +16,10 @@ import { serve } from "../line/serve.js";
 import { bulkLoad } from "./bulk.js";
 import { readCompact, serverSeconds } from "./compact.js";
 import { falkordbDisclosure } from "./disclosure.js";
-import { FALKORDB_OFFER, falkordbHandlers } from "./inva.js";
+import { declaring, FALKORDB_OFFER, falkordbHandlers } from "./inva.js";
 import { FALKORDB_KERNELS } from "./kernels.js";
-import { bulkLoadNetwork } from "./network-bulk.js";
 import { type Server, startServer } from "./server.js";
+import { bulkLoadTables } from "./table-bulk.js";
 
 const KEY = "assay";
 const POLL_MILLISECONDS = 5;
@@ -56,7 +58,10 @@ async function versionsOf(server: Server): Promise<{ falkordb: string; redis: st
   return { falkordb: [Math.floor(number / 10_000), Math.floor(number / 100) % 100, number % 100].join("."), redis };
 }
 
-async function open({ dataFolder, threads = availableParallelism() }: Greeting): Promise<Engine<PairFiles>> {
+async function open({
+  dataFolder,
+  threads = availableParallelism(),
+}: Greeting): Promise<Engine<PairFiles | TableFiles>> {
   const server = await startServer({ program, module, clientFolder, dataFolder, threads });
   const versions = await versionsOf(server);
   const tasks = new DatabaseTasks(FALKORDB_KERNELS, forKernels(server), dataFolder);
@@ -70,7 +75,9 @@ async function open({ dataFolder, threads = availableParallelism() }: Greeting):
       (files) =>
         fill(async (timed) => {
           const { readNetwork } = await import("../../operations/inva/network-files.js");
-          await bulkLoadNetwork(timed, KEY, await readNetwork(files));
+          const network = await readNetwork(files);
+          await bulkLoadTables(timed, KEY, sourcesOfNetwork(network));
+          if (network.sources.length === 0) await run(timed, { text: declaring(RELATIONSHIP) });
         }),
     ),
     introduction: {
@@ -78,12 +85,16 @@ async function open({ dataFolder, threads = availableParallelism() }: Greeting):
       ...falkordbDisclosure(versions.falkordb),
       configuration: { "redis-server": versions.redis, OMP_THREAD_COUNT: String(threads) },
       threads,
-      capabilities: ["cypher"],
+      capabilities: ["cypher-falkordb", "tables"],
       graphFormat: "pairs",
       kernels: tasks.offers,
       persistent: true,
     },
     async load(files): Promise<Loaded> {
+      if (files.format === "tables") {
+        const labels = files.tables.flatMap(({ name, ends }) => (ends ? [] : name));
+        return fill((timed) => bulkLoadTables(timed, KEY, sourcesOfTables(files)), labels);
+      }
       tasks.loaded(files.graph);
       return fill((timed) => bulkLoad(timed, KEY, files));
     },
@@ -92,7 +103,11 @@ async function open({ dataFolder, threads = availableParallelism() }: Greeting):
       const { columns, rows } = await run(server, request);
       return rowsReply(columns, rows);
     },
-    update: async (request) => void (await run(server, request)),
+    async update(request): Promise<void> {
+      if (request.text === "BEGIN TRANSACTION")
+        unsupported("each statement is a transaction, so a write must be one statement");
+      await run(server, request);
+    },
     diagnose: (error) => server.diagnose(error),
     async close(): Promise<void> {
       if (/rdb_changes_since_last_save:[1-9]/.test(String(await server.call("INFO", "persistence")))) await save();
@@ -100,12 +115,12 @@ async function open({ dataFolder, threads = availableParallelism() }: Greeting):
     },
   };
 
-  async function fill(bulk: (timed: Server) => Promise<void>): Promise<Loaded> {
+  async function fill(bulk: (timed: Server) => Promise<void>, labels = [LABEL]): Promise<Loaded> {
     if ((await server.call("EXISTS", KEY)) === "1") await server.call("GRAPH.DELETE", KEY);
     const loaded = await converting((system) =>
       bulk({ ...server, call: (...args) => system(() => server.call(...args)) }),
     );
-    await run(server, { text: `CREATE INDEX FOR (n:${LABEL}) ON (n.${ID})` });
+    for (const label of labels) await run(server, { text: `CREATE INDEX FOR (n:${cypherName(label)}) ON (n.${ID})` });
     await indexesBuilt(server);
     await save();
     return loaded;

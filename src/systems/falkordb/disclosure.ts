@@ -16,6 +16,6 @@ export function falkordbDisclosure(version: string): Disclosure {
       persistence: "an RDB snapshot after the load and before a restart; no append-only file",
     },
     storage: "in memory, as sparse GraphBLAS matrices; on disk, an RDB snapshot",
-    indexes: "a range index on Node.id",
+    indexes: "a range index on each label's id",
   };
 }

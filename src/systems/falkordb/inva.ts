@@ -97,4 +97,8 @@ export function falkordbHandlers(view: View): Handlers {
   };
 }
 
-export const FALKORDB_OFFER = cypherOffer(falkordbHandlers, ["falkordb/inva.ts", "falkordb/network-bulk.ts"]);
+export const FALKORDB_OFFER = cypherOffer(falkordbHandlers, [
+  "falkordb/inva.ts",
+  "falkordb/table-bulk.ts",
+  "database/sources.ts",
+]);

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import assay_protocol  # First, so that nothing a library prints is taken for a reply.
 import graphforge
-from graphforge_bulk import edge_table, new_operation, node_table
+from graphforge_bulk import new_operation, pair_batches, table_batches
 from graphforge_kernels import Graph, kernels
 
+DIALECT = "cypher-graphforge"
 # As in the makers' own scale ladder.
 PUBLISH_ROWS = 2**20
 # It keeps the loops and duplicates of raw tuples, which change the answer of every other kernel.
@@ -41,12 +42,12 @@ class GraphForge:
             "name": "graphforge",
             "title": "GraphForge (embedded, on disk)",
             "version": graphforge.__version__,
-            "capabilities": ["cypher"],
+            "capabilities": [DIALECT, "tables"],
             "graphFormat": "pairs",
             "kernels": kernels.offers,
             "persistent": True,
             "storage": "on disk, as generations of Parquet files",
-            "indexes": "its adjacency index (CSR); none on Node.id",
+            "indexes": "its adjacency index (CSR); none on id, since it has no index of properties",
             "configuration": {
                 "threads": "GraphForge's own choice; the binding has no setting",
                 "load": f"bulk publishes of {PUBLISH_ROWS} rows, then the index; the adapter builds their Arrow outside the clock",
@@ -58,22 +59,19 @@ class GraphForge:
 
     def load(self, request):
         shape, start, clock = request["graph"], time.perf_counter(), assay_protocol.Clock()
-        for publish, total, table_of in (
-            (self.project.publish_bulk_nodes, shape["vertices"], node_table),
-            (self.project.publish_bulk_edges, shape["edges"], lambda *stretch: edge_table(request, *stretch)),
-        ):
-            for first in range(0, total, PUBLISH_ROWS):
-                operation, table = new_operation(), table_of(first, min(PUBLISH_ROWS, total - first))
-                with clock:
-                    publish(operation, table)
-                del table
+        publish = {"node": self.project.publish_bulk_nodes, "edge": self.project.publish_bulk_edges}
+        for kind, table in (table_batches if request["format"] == "tables" else pair_batches)(request, PUBLISH_ROWS):
+            operation = new_operation()
+            with clock:
+                publish[kind](operation, table)
+            del table
         with clock:
             self.project.index_adjacency()
         self.note.write_text(json.dumps(shape), encoding="utf-8")
         return {"conversionSeconds": time.perf_counter() - start - clock.seconds}
 
     def execute(self, request):
-        if request["dialect"] != "cypher":
+        if request["dialect"] != DIALECT:
             raise assay_protocol.Unsupported(f"it does not speak {request['dialect']}")
         return self.project.execute(request["text"], request.get("parameters"))
 
@@ -83,6 +81,8 @@ class GraphForge:
         return {"mediaType": assay_protocol.ROWS, "body": json.dumps({"columns": table.column_names, "rows": rows})}
 
     def update(self, request):
+        if request["text"] == "BEGIN TRANSACTION":
+            raise assay_protocol.Unsupported("each statement is a transaction, so a write must be one statement")
         self.execute(request)
 
     def task(self, request):

@@ -6,6 +6,7 @@ import { BoltClient, type BoltResult, type Statement } from "../bolt/client.js";
 import { BoltQueries, type Use } from "../bolt/queries.js";
 import { diagnosed, isDiskFull } from "../commanded/diagnosis.js";
 import { cypherName, ID } from "../database/cypher.js";
+import { type Source, sourcesOfNetwork, sourcesOfPairs, sourcesOfTables } from "../database/sources.js";
 import { unsupported } from "../database/tasks.js";
 import { type Child, runToEnd } from "../process/child.js";
 import { settlesWithin } from "../process/deadline.js";
@@ -13,7 +14,7 @@ import { allocatedBytes } from "../process/disk.js";
 import { REPLIES, type Supervisor } from "../process/supervisor.js";
 import { comesOnline, onFreePorts, shutDown } from "../starting.js";
 import type { Connection, Disclosure, Footprint, GraphFiles, RdfFile, Recovery } from "../system.js";
-import { type Source, sourcesOfNetwork, sourcesOfPairs, sourcesOfTables, writeImportFiles } from "./import-files.js";
+import { writeImportFiles } from "./import-files.js";
 import { furnish, importCommand, type Setup, type Sized, serverCommand, sizedFor } from "./settings.js";
 
 const HOME = "home";

@@ -13,7 +13,7 @@ export const PLAIN_NEO4J: Product = {
   versionQuery: `CALL dbms.components() YIELD name, versions, edition WHERE name = 'Neo4j Kernel'
     RETURN versions[0] + ' ' + edition`,
   indexQuery: "SHOW INDEXES YIELD labelsOrTypes",
-  sources: ["neo4j/inva.ts"],
+  sources: ["database/sources.ts", "neo4j/inva.ts"],
   async index(ask, own): Promise<void> {
     await ask(`CREATE INDEX ${own} FOR (n:Node) ON (n.id)`);
     await ask("CALL db.awaitIndexes()");
@@ -34,7 +34,7 @@ export const NEO4J: Product = {
   title: "Neo4j with GDS",
   storage: "on disk, behind a page cache; the algorithms work on a copy in memory",
   bare: PLAIN_NEO4J,
-  sources: ["neo4j/inva.ts", "neo4j/projection.ts"],
+  sources: ["database/sources.ts", "neo4j/inva.ts", "neo4j/projection.ts"],
   kernels: GDS_KERNELS,
   handlers: gdsHandlers,
 };

@@ -28,8 +28,8 @@ for (const [name, dialect, program] of [
   ["kuzu", "cypher-kuzu", /kuzu\/adapter/],
   ["ladybug", "cypher-kuzu", /kuzu\/adapter/],
   ["duckdb", "sql", /duckdb\/adapter/],
-  ["falkordb", "cypher", /^[^\0]*redis-server/],
-  ["graphforge", "cypher", /graphforge\/adapter/],
+  ["falkordb", "cypher-falkordb", /^[^\0]*redis-server/],
+  ["graphforge", "cypher-graphforge", /graphforge\/adapter/],
 ] as const) {
   describe.skipIf(absent(name))(name, () => graphContract(() => resolveSystem(name, NONE), dialect, program));
 }

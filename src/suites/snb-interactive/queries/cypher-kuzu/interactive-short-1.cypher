@@ -1,3 +1,0 @@
-MATCH (person:Person {id: $personId})-[:personIsLocatedIn]->(city:Place)
-RETURN person.firstName, person.lastName, person.birthday, person.locationIP, person.browserUsed, city.id, person.gender,
-  person.creationDate

@@ -1,3 +1,0 @@
-MATCH (:Person {id: $personId})-[friendship:knows]-(friend:Person)
-RETURN friend.id, friend.firstName, friend.lastName, friendship.creationDate
-ORDER BY friendship.creationDate DESC, friend.id

@@ -1,2 +1,0 @@
-MATCH (message:Message {id: $messageId})
-RETURN coalesce(message.content, message.imageFile), message.creationDate

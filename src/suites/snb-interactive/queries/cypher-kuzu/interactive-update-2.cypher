@@ -1,2 +1,0 @@
-MATCH (person:Person {id: $personId}), (post:Message {id: $postId})
-CREATE (person)-[:likes {creationDate: $creationDate}]->(post)

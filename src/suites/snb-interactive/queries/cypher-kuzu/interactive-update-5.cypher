@@ -1,2 +1,0 @@
-MATCH (forum:Forum {id: $forumId}), (person:Person {id: $personId})
-CREATE (forum)-[:hasMember {creationDate: $joinDate}]->(person)
