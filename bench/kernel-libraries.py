@@ -18,6 +18,11 @@ def finite_sum(lists):
     return values[values < 1e300].sum()
 
 
+def hops(layers):
+    """The sum of all hops, from where each layer starts."""
+    return np.dot(np.diff(layers), np.arange(len(layers) - 1))
+
+
 def igraph_cases(job, sources, targets, weights, wedges):
     import igraph
 
@@ -25,7 +30,7 @@ def igraph_cases(job, sources, targets, weights, wedges):
     graph.es["weight"] = weights.tolist()
     roots = job["roots"]
     return {
-        "bfs": (lambda: [graph.distances(root)[0] for root in roots], finite_sum),
+        "bfs": (lambda: [graph.bfs(root) for root in roots], lambda searches: sum(hops(each[1]) for each in searches)),
         "sssp": (lambda: [graph.distances(root, weights="weight")[0] for root in roots], finite_sum),
         # Its solver takes no tolerance, and stops at 1e-10.
         "pr-fine": (lambda: graph.pagerank(damping=job["damping"]), max),

@@ -10,7 +10,6 @@ import {
   type View,
   vectors,
 } from "../database/inva/view.js";
-import { FIRST_DEPTH } from "./kernels.js";
 
 /** The algorithms refuse a type that no relationship has ever had, or give no rows for it. */
 export const declaring = (type: string): string => `MATCH (x:Node) WITH x LIMIT 1 CREATE (x)-[r:${type}]->(x) DELETE r`;
@@ -38,6 +37,8 @@ async function namesOf(view: View, direction: "followed" | "ignored"): Promise<{
   return { label: "Member", type: "ARC" };
 }
 
+/** Enough for most graphs of the small-world kind. */
+const FIRST_DEPTH = 8;
 const BY_DEPTH = ["hops-by-depth", "algo.BFS gives no hops, so a query runs it to each depth"] as const;
 
 async function distancesFrom(view: View, source: number): Promise<InvaAnswer> {

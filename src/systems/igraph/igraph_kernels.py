@@ -1,10 +1,11 @@
 """The kernels that igraph has. Its label propagation is asynchronous and random, and so is not `cdlp`."""
 
 import warnings
+from itertools import chain
 
 import igraph
 import numpy as np
-from assay_protocol import TRIANGLES_IN_TRIAD, Kernels, Unsupported, Vector, converges_surely
+from assay_protocol import Kernels, Unsupported, Vector, converges_surely
 
 kernels = Kernels()
 # Fixed in igraph's call of the solver.
@@ -13,18 +14,18 @@ PRPACK_TOLERANCE = 1e-10
 warnings.filterwarnings("ignore", "Couldn't reach some vertices")
 
 
-@kernels.offer("breadth-first search with a queue", "igraph's Graph.distances, or Graph.bfs for a tree")
+@kernels.offer("breadth-first search with a queue", "igraph's Graph.bfs")
 def bfs(graph, task, clock):
+    with clock:
+        visited, layers, parents = graph.bfs(task["source"], mode="out")
     if task.get("tree"):
-        with clock:
-            _, _, parents = graph.bfs(task["source"], mode="out")
         # It marks the source and unreached vertices with negative numbers.
         parents = np.maximum(parents, -1)
         parents[task["source"]] = task["source"]
         return {"parents": Vector("int32", parents)}
-    with clock:
-        [hops] = graph.distances(task["source"], mode="out")
-    return {"values": Vector("int32", np.where(np.isinf(hops), -1, hops))}
+    hops = np.full(graph.vcount(), -1)
+    hops[visited] = np.repeat(np.arange(len(layers) - 1), np.diff(layers))
+    return {"values": Vector("int32", hops)}
 
 
 @kernels.offer("Dijkstra's algorithm with a binary heap", "igraph's Graph.distances, and get_shortest_paths for a tree")
@@ -82,18 +83,12 @@ def bc(graph, task, clock):
     return {"values": Vector("float64", scores)}
 
 
-@kernels.offer(
-    "triangle listing in degree order; a census of triads for trust and cycle triangles",
-    "igraph's Graph.transitivity_undirected, or Graph.triad_census",
-)
+@kernels.offer("triangle listing in degree order", "igraph's Graph.transitivity_undirected")
 def tc(graph, task, clock):
     definition = task["definition"]
-    count = undirected_triangles(graph, clock) if definition == "undirected" else triads(graph, definition, clock)
-    return {"values": Vector("float64", [count])}
-
-
-def undirected_triangles(graph, clock):
-    if graph.is_directed():
+    if definition != "undirected":
+        graph = layered(graph, definition, clock)
+    elif graph.is_directed():
         clock.convert("undirected-copy", "igraph makes an undirected copy without duplicates, inside the clock")
         with clock:
             graph = graph.as_undirected()
@@ -101,13 +96,21 @@ def undirected_triangles(graph, clock):
     with clock:
         ratio = graph.transitivity_undirected(mode="zero")
     degrees = np.array(graph.degree(), dtype=np.int64)
-    return round(ratio * int((degrees * (degrees - 1) // 2).sum()) / 3)
+    count = round(ratio * int((degrees * (degrees - 1) // 2).sum()) / 3)
+    # A cycle is found once from each of its vertices.
+    return {"values": Vector("float64", [count / 3 if definition == "cycle" else count])}
 
 
-def triads(graph, definition, clock):
+def layered(graph, definition, clock):
+    """An undirected graph with each vertex in three layers, whose triangles are the directed ones of a definition.
+
+    igraph's only count that heeds directions is its census of triads, which also visits every open one.
+    """
     if not graph.is_directed():
         raise Unsupported(f"igraph counts {definition} triangles only in a directed graph")
-    clock.convert("from-triad-census", f"each class of triad counts for the {definition} triangles that it holds")
+    clock.convert("three-layers", f"each arc joins three layers as the sides of a {definition} triangle, inside the clock")
+    sides = [(0, 1), (1, 2), (0, 2) if definition == "trust" else (2, 0)]
     with clock:
-        census = graph.triad_census()
-    return sum(census[triad] * holds for triad, holds in TRIANGLES_IN_TRIAD[definition].items())
+        arcs = 3 * np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64, 2 * graph.ecount()).reshape(-1, 2)
+        edges = np.concatenate([arcs + side for side in sides]) if len(arcs) else None
+        return igraph.Graph(n=3 * graph.vcount(), edges=edges)

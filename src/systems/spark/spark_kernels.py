@@ -155,7 +155,9 @@ def tc(graph, task, clock):
 
 def undirected_triangles(graph):
     edges, tag = graph.graphx()
-    counted = graph.spark._jvm.org.apache.spark.graphx.lib.TriangleCount.run(edges, tag, tag)
+    counter = graph.spark._jvm.org.apache.spark.graphx.lib.TriangleCount
+    # An undirected edge is stored once, from its lower end, which is the form that `run` would first shuffle it into.
+    counted = (counter.run if graph.directed else counter.runPreCanonicalized)(edges, tag, tag)
     return (graph.frame(counted, "INT").agg(f.sum("value")).first()[0] or 0) // 3
 
 
