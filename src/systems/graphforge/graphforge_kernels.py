@@ -1,7 +1,8 @@
-"""The kernels that GraphForge has. Its label propagation is asynchronous, and so is not `cdlp`."""
+"""GraphForge's kernels: its own algorithm where that has the task's definition, and otherwise queries in its Cypher."""
 
 from collections import namedtuple
 
+import graphforge_queries as queries
 import numpy as np
 from assay_protocol import TRIANGLES_IN_TRIAD, Kernels, Unsupported, Vector, converges_surely
 from graphforge_bulk import LABEL, RELATIONSHIP, WEIGHT, uuid_text, vertices_of
@@ -56,8 +57,12 @@ def sssp(graph, task, clock):
     return {"values": Vector("float64", distances), **tree}
 
 
-@kernels.offer("power iteration, pushing along outgoing arcs", "GraphForge's pagerank")
+@kernels.offer(
+    "synchronous power iteration", "GraphForge's pagerank; for fixed rounds, graph-assay's queries in GraphForge"
+)
 def pr(graph, task, clock):
+    if task.get("tolerance") is None:
+        return {"values": Vector("float64", queries.ranks(graph, task, clock)), "rounds": task["rounds"]}
     tolerance = float(f"{graph.vertices * TOLERANCE_PER_VERTEX:.12g}")
     fixed = f"GraphForge's PageRank has a fixed damping of {DAMPING} and tolerance of {tolerance}"
     if not converges_surely(task):
@@ -77,10 +82,19 @@ def wcc(graph, _task, clock):
     return {"values": Vector("float64", by_vertex(graph, table, "community_id"))}
 
 
-@kernels.offer("a binary search for each pair of neighbours", "GraphForge's clustering_coefficient")
+@kernels.offer("synchronous label propagation", "graph-assay's queries, in GraphForge")
+def cdlp(graph, task, clock):
+    """Its own label_propagation is asynchronous, breaks ties at random and takes no number of rounds."""
+    return {"values": Vector("float64", queries.labels(graph, task, clock))}
+
+
+@kernels.offer(
+    "a binary search for each pair of neighbours; if directed, a count of the paths of two edges",
+    "GraphForge's clustering_coefficient; if directed, graph-assay's query",
+)
 def lcc(graph, _task, clock):
     if graph.directed:
-        raise Unsupported("on a directed graph, GraphForge's coefficient is Fagiolo's")
+        return {"values": Vector("float64", queries.directed_coefficients(graph, clock))}
     return {"values": Vector("float64", rank(graph, "clustering_coefficient", clock))}
 
 

@@ -54,8 +54,8 @@ const SYSTEMS = [
   },
   {
     name: "graphforge",
-    kernels: "bfs bc lcc pr sssp tc wcc",
-    lacks: { directed: [...FIXED_PAGE_RANK, "lcc", "bc from some"], undirected: [...FIXED_PAGE_RANK, "bc from some"] },
+    kernels: "bfs bc cdlp lcc pr sssp tc wcc",
+    lacks: { directed: ["pr damped by 0.5", "bc from some"], undirected: ["pr damped by 0.5", "bc from some"] },
   },
 ];
 
