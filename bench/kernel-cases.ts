@@ -8,7 +8,11 @@ export const SETTINGS = {
   cdlpRounds: 10,
   maxTrials: 7,
   enoughSeconds: 1,
+  gapTrials: 3,
 } as const;
+
+/** The most that our time may be, as a multiple of GAP's. */
+export const OF_GAP = 1.2;
 
 export interface Timing {
   readonly seconds: number;
@@ -25,8 +29,8 @@ export interface Case {
   readonly slack: number;
   /** The most that our time may be, as a multiple of a library's. */
   readonly ofLibraries: number;
-  /** GAP's program with its options, and the most that our time may be as a multiple of its. */
-  readonly gap?: { readonly command: readonly string[]; readonly limit?: number };
+  /** GAP's program with its options. */
+  readonly gap?: readonly string[];
 }
 
 const sum = (values: Values): number =>
@@ -41,7 +45,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     sumUp: sum,
     slack: 0,
     ofLibraries: 0.5,
-    gap: { command: ["bfs"], limit: 1.5 },
+    gap: ["bfs"],
   },
   sssp: {
     title: "sssp from each root",
@@ -49,8 +53,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     sumUp: sum,
     slack: 0,
     ofLibraries: 1,
-    // The delta that GAP's own benchmark gives its Kronecker graph.
-    gap: { command: ["sssp", "-d", "2"], limit: 2 },
+    gap: ["sssp"],
   },
   pr: {
     title: `pr to ${SETTINGS.tolerance.toExponential()}`,
@@ -59,7 +62,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     slack: 1e-2,
     ofLibraries: 1,
     // Gauss-Seidel in single precision, with the rank of dangling vertices lost.
-    gap: { command: ["pr", "-i", "1000", "-t", String(SETTINGS.tolerance)], limit: 2 },
+    gap: ["pr", "-i", "1000", "-t", String(SETTINGS.tolerance)],
   },
   "pr-fine": {
     title: `pr to ${SETTINGS.fineTolerance.toExponential()}`,
@@ -74,7 +77,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     sumUp: (labels) => new Set(labels).size,
     slack: 0,
     ofLibraries: 0.5,
-    gap: { command: ["cc"], limit: 1.75 },
+    gap: ["cc"],
   },
   cdlp: {
     title: `cdlp in ${SETTINGS.cdlpRounds} rounds (the libraries' is asynchronous, and stops when it settles)`,
@@ -90,7 +93,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     sumUp: sum,
     slack: 1e-9,
     ofLibraries: 1,
-    gap: { command: ["bc"] },
+    gap: ["bc"],
   },
   tc: {
     title: "tc (the libraries' clustering calls)",
@@ -98,6 +101,6 @@ export const CASES: Readonly<Record<string, Case>> = {
     sumUp: sum,
     slack: 0,
     ofLibraries: 0.5,
-    gap: { command: ["tc"], limit: 0.75 },
+    gap: ["tc"],
   },
 };

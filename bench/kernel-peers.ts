@@ -5,6 +5,9 @@ import { promisify } from "node:util";
 import { median } from "simple-statistics";
 import { packageFile } from "../src/package.js";
 import type { Csr } from "../src/reference/csr.js";
+import { gapGraph } from "../src/systems/engines/formats.js";
+import { deltaFor } from "../src/systems/engines/gap.js";
+import { factsOf, rowsOf } from "../src/systems/engines/input.js";
 import { IGRAPH } from "../src/systems/igraph/packaging.js";
 import { requireInstalled } from "../src/systems/install/installed.js";
 import { NETWORKIT } from "../src/systems/networkit/packaging.js";
@@ -21,6 +24,8 @@ export interface Contest {
 /** By case. */
 export type Timings = Record<string, Timing | undefined>;
 
+/** Above this, one trial of GAP's triangles takes seconds. */
+const MANY_ARCS = 5e6;
 const LIBRARIES = { igraph: IGRAPH, networkit: NETWORKIT };
 
 async function onOneThread(program: string, parameters: readonly string[]): Promise<string> {
@@ -45,39 +50,30 @@ export async function timeLibrary(library: "igraph" | "networkit", contest: Cont
   return JSON.parse(await onOneThread(python, [packageFile("bench/kernel-libraries.py"), library, file]));
 }
 
-/** By GAP's own clock. `folder` holds its programs. */
+/** By GAP's own clock, and for `sssp` with the best of several deltas. `folder` holds its programs. */
 export async function timeGap(folder: string, { csr, roots, cases, scratch }: Contest): Promise<Timings> {
   const [plain, weighted] = [join(scratch, "graph.sg"), join(scratch, "graph.wsg")];
-  await writeSerialised(csr, plain, weighted);
+  await writeFile(plain, gapGraph(rowsOf("outgoing", csr)));
+  await writeFile(weighted, gapGraph(rowsOf("weighted", csr)));
+  const delta = deltaFor(factsOf(csr));
+  const deltas = [0.5, 1, 4].map((times) => ["-d", String(Math.ceil(times * delta))]);
   const timings: Timings = {};
   for (const name of cases) {
-    const [program, ...options] = CASES[name]?.gap?.command ?? [];
+    const [program, ...options] = CASES[name]?.gap ?? [];
     if (!program) continue;
-    const input = ["-f", name === "sssp" ? weighted : plain, "-n", name === "tc" ? "1" : "3", ...options];
+    const trials = name === "tc" && csr.outgoing.targets.length > MANY_ARCS ? 1 : SETTINGS.gapTrials;
+    const input = ["-f", name === "sssp" ? weighted : plain, "-n", String(trials), ...options];
     const starts = ["bfs", "sssp", "bc"].includes(name) ? roots.map((root) => ["-r", String(root)]) : [[]];
-    let seconds = 0;
-    for (const start of starts) {
-      const output = await onOneThread(join(folder, program), [...input, ...start]);
-      seconds += median([...output.matchAll(/^Trial Time:\s+(\S+)/gm)].map(([, time]) => Number(time)));
+    const totals: number[] = [];
+    for (const tuning of name === "sssp" ? deltas : [[]]) {
+      let seconds = 0;
+      for (const start of starts) {
+        const output = await onOneThread(join(folder, program), [...input, ...start, ...tuning]);
+        seconds += median([...output.matchAll(/^Trial Time:\s+(\S+)/gm)].map(([, time]) => Number(time)));
+      }
+      totals.push(seconds);
     }
-    timings[name] = { seconds };
+    timings[name] = { seconds: Math.min(...totals) };
   }
   return timings;
-}
-
-/** GAP's binary form: a byte for directedness, the arcs, the vertices and the offsets in 64 bits, the rest in 32. */
-async function writeSerialised({ vertices, outgoing }: Csr, plain: string, weighted: string): Promise<void> {
-  const { offsets, targets, weights } = outgoing;
-  const head = [
-    Uint8Array.of(0),
-    BigInt64Array.from([targets.length, vertices], BigInt),
-    BigInt64Array.from(offsets, BigInt),
-  ];
-  const pairs = new Int32Array(2 * targets.length).map(
-    (_, place) => (place % 2 ? weights : targets)?.[place >> 1] ?? 0,
-  );
-  const bytes = (array: ArrayBufferView): Uint8Array =>
-    new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-  await writeFile(plain, [...head, targets].map(bytes));
-  await writeFile(weighted, [...head, pairs].map(bytes));
 }

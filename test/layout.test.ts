@@ -39,10 +39,10 @@ const SHARED = {
 };
 
 /** The systems that are each one file of a shared folder. */
-const ENGINES = ["galois", "gemini", "graphchi", "ligra"];
+const ENGINES = ["galois", "gap", "gemini", "graphchi", "ligra"];
 
 /** These are everyday words too. They count where code singles a suite or system out by them, or imports its folder. */
-const EVERYDAY = ["features", "analytics", "queries", "reference", "scale"];
+const EVERYDAY = ["features", "gap", "analytics", "queries", "reference", "scale"];
 
 function foldersIn(folder: string): string[] {
   return readdirSync(packageFile(folder), { withFileTypes: true }).flatMap((one) =>

@@ -11,7 +11,9 @@ interface Figure {
 
 const SEARCHES: readonly Kernel[] = ["bfs", "sssp"];
 
-const FIGURES: Readonly<Record<Exclude<keyof TaskSummary, "topRanks" | "firstValues" | "rounding">, Figure>> = {
+const FIGURES: Readonly<
+  Record<Exclude<keyof TaskSummary, "topRanks" | "unscaled" | "firstValues" | "rounding">, Figure>
+> = {
   reached: { title: "the number of vertices reached", kernels: SEARCHES, of: (all) => reachedOf(all).length },
   greatestDistance: { title: "the greatest distance", kernels: SEARCHES, of: (all) => greatest(reachedOf(all)) },
   distanceSum: {
@@ -44,12 +46,17 @@ function sizesOf(labels: Values): Map<number, number> {
   return sizes;
 }
 
+type TopRanks = NonNullable<TaskSummary["topRanks"]>;
+
+/** Gives the listed ranks the sum that their vertices should have. */
+function scaledLike(top: TopRanks, ranks: Values): TopRanks {
+  const given = top.reduce((sum, { rank }) => sum + rank, 0);
+  const due = top.reduce((sum, { vertex }) => sum + (ranks[vertex] ?? 0), 0);
+  return top.map(({ vertex, rank }) => ({ vertex, rank: (rank * due) / given }));
+}
+
 /** Says what is wrong with the list, if anything. Vertices whose ranks tie may stand in for each other. */
-function faultOfRanks(
-  task: TaskOf<"pr">,
-  top: NonNullable<TaskSummary["topRanks"]>,
-  ranks: Values,
-): string | undefined {
+function faultOfRanks(task: TaskOf<"pr">, top: TopRanks, ranks: Values): string | undefined {
   // A round that changes the ranks by t leaves them within t·d/(1−d) of their limit in the L1 norm, and the oracle's too.
   const allowed = (2 * (task.tolerance ?? 0) * task.damping) / (1 - task.damping);
   const excess = (difference: number, rank: number): number => Math.max(difference - EPSILON * rank, 0);
@@ -89,9 +96,11 @@ export function checkSummary(task: Task, summary: TaskSummary, expected: Values)
     checked.push(title);
   }
   if (task.kernel === "pr" && summary.topRanks?.length) {
-    const message = faultOfRanks(task, summary.topRanks, expected);
+    const { topRanks, unscaled } = summary;
+    const message = faultOfRanks(task, unscaled ? scaledLike(topRanks, expected) : topRanks, expected);
     if (message) return { outcome: "wrong", message };
-    checked.push(summary.topRanks.length === 1 ? "the highest rank" : `the ${summary.topRanks.length} highest ranks`);
+    const which = topRanks.length === 1 ? "the highest rank" : `the ${topRanks.length} highest ranks`;
+    checked.push(unscaled ? `the proportions of ${which}` : which);
   }
   if (task.kernel === "bc" && summary.firstValues?.length) {
     const { firstValues } = summary;

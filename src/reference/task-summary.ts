@@ -14,6 +14,8 @@ export interface TaskSummary {
   readonly triangles?: number;
   /** Of `pr`: the highest ranks, in any order, on the task's scale. */
   readonly topRanks?: readonly { readonly vertex: number; readonly rank: number }[];
+  /** Of `pr`: `topRanks` are on a scale that is not known, so only their proportions count. */
+  readonly unscaled?: boolean;
   /** Of `bc`: the values of the vertices numbered from 0, as far as they are printed. */
   readonly firstValues?: readonly number[];
   /** The most that printing with few decimals can have changed a distance or one of `firstValues`. */

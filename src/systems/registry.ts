@@ -50,7 +50,7 @@ function builtin(source: Packaging | string, title: string, takes: Builtin["take
   return { ...named, title, takes, create };
 }
 
-const engine = (product: "ligra" | "gemini" | "galois" | "graphchi", title: string): Builtin =>
+const engine = (product: "ligra" | "gemini" | "galois" | "graphchi" | "gap", title: string): Builtin =>
   builtin(product, title, ["home"], async (name, { home }) =>
     (await import("./engines/system.js")).researchEngine(product, name, home),
   );
@@ -120,6 +120,7 @@ const ALL: readonly Builtin[] = [
   engine("gemini", "Gemini"),
   engine("galois", "Galois"),
   engine("graphchi", "GraphChi"),
+  engine("gap", "GAP Benchmark Suite"),
   builtin("reference", "Reference kernels", [], async (name) =>
     (await import("./reference/system.js")).reference(name),
   ),

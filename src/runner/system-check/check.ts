@@ -168,12 +168,16 @@ function stepsOf(connection: Connection, graph: SmallGraph, files: GraphFiles, s
   ];
 }
 
-async function tryTask(connection: Connection, { task, check }: KnownTask, seconds: number): Promise<Ending> {
+async function tryTask(
+  connection: Connection,
+  { task, check, checkSummary }: KnownTask,
+  seconds: number,
+): Promise<Ending> {
   const request = JSON.stringify(task);
   try {
     if (!connection.runTask) throw new SystemFailure("unsupported", "it runs no tasks");
-    const { result, conversions } = await connection.runTask(task, seconds);
-    const verdict = check(result);
+    const { result, summary, conversions } = await connection.runTask(task, seconds);
+    const verdict = summary ? checkSummary(summary) : check(result);
     if ("rows" in verdict) return { outcome: verdict.outcome, ...(conversions.length > 0 && { conversions }) };
     const { outcome, ...explanation } = verdict;
     return { outcome, explanation: { ...explanation, request }, rewrites: [], unsettled: false };

@@ -1,5 +1,8 @@
 import { type KernelCheck, kernelCheck } from "../../operations/kernel-check.js";
-import type { Task } from "../../reference/task.js";
+import type { Verdict } from "../../operations/reply.js";
+import { checkSummary } from "../../operations/summary-check.js";
+import type { Task, Values } from "../../reference/task.js";
+import type { TaskSummary } from "../../reference/task-summary.js";
 import { plainResult } from "../../reference/verify/plain-result.js";
 import type { SmallGraph } from "./graphs.js";
 
@@ -7,6 +10,7 @@ export interface KnownTask {
   readonly name: string;
   readonly task: Task;
   readonly check: KernelCheck;
+  checkSummary(summary: TaskSummary): Verdict;
 }
 
 type Named = readonly [name: string, task: Task];
@@ -46,5 +50,6 @@ export function knownTasks(graph: SmallGraph): KnownTask[] {
     name,
     task,
     check: kernelCheck(task, (asked) => plainResult(edges, asked), { edges }),
+    checkSummary: (summary) => checkSummary(task, summary, plainResult(edges, task).values as Values),
   }));
 }

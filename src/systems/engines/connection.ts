@@ -17,7 +17,7 @@ import type {
   Rewrite,
 } from "../system.js";
 import { type Engine, type Program, type Setting, unsupported } from "./engine.js";
-import { factsOf, fileOf, type GraphFacts, rowsOf } from "./input.js";
+import { type Arcs, factsOf, fileOf, type GraphFacts, reversedOf, rowsOf } from "./input.js";
 import { runProgram } from "./run-program.js";
 
 /** An engine as the user has built it. */
@@ -61,12 +61,16 @@ export class EngineConnection implements Connection {
     const csr = buildCsr({ ...(await readEdges(files)), vertices: files.graph.vertices });
     const folder = await this.supervisor.emptyFolder("input");
     const wanted = this.kernels.flatMap(({ kernel }) => engine.programs[kernel]?.arcs ?? []);
-    for (const [file, arcs] of new Map(wanted.map((each) => [fileOf(each, csr.directed), each]))) {
+    for (const [file, arcs] of new Map(wanted.map((each) => [this.#fileOf(each, csr.directed), each]))) {
       if (arcs === "weighted" && !files.graph.weighted) continue;
-      await writeFile(join(folder, file), engine.encode(rowsOf(arcs, csr)));
+      await writeFile(join(folder, file), engine.encode(rowsOf(arcs, csr), reversedOf(arcs, csr)));
     }
     this.#loaded = { folder, graph: factsOf(csr) };
     return secondsSince(start);
+  }
+
+  #fileOf(arcs: Arcs, directed: boolean): string {
+    return fileOf(arcs, directed) + (this.installation.engine.suffixOf?.(arcs) ?? "");
   }
 
   async clear(): Promise<void> {
@@ -91,7 +95,7 @@ export class EngineConnection implements Connection {
     const { folder, graph } = this.#loaded;
     if (program.arcs === "weighted" && !graph.weighted)
       throw unsupported(`${kernel} needs weights, and the graph has none`);
-    const file = fileOf(program.arcs, graph.directed);
+    const file = this.#fileOf(program.arcs, graph.directed);
     const plan = program.plan(task, { file, graph, threads, memoryBytes });
 
     let seconds = 0;

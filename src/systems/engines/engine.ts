@@ -51,8 +51,10 @@ export interface Engine {
   /** Where the engine chooses them itself. */
   readonly threads?: number;
   readonly programs: { readonly [K in Kernel]?: Program<K> };
-  /** The bytes of its input file. */
-  encode(rows: Adjacency): Iterable<string | Uint8Array>;
+  /** The bytes of its input file. `reversed` is given with the outgoing arcs of a directed graph. */
+  encode(rows: Adjacency, reversed?: Adjacency): Iterable<string | Uint8Array>;
+  /** Of an engine that tells a file's format by the end of its name. */
+  suffixOf?(arcs: Arcs): string;
   /** To disclose. */
   settings?(memoryBytes?: number): Record<string, string>;
   environment?(home: string, threads: number): Record<string, string>;

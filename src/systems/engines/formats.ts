@@ -51,6 +51,31 @@ export function* galoisGraph({ offsets, targets, weights }: Adjacency): Generato
   if (weights) for (const chunk of chunksOf(weights)) yield bytesOf(new Uint32Array(chunk));
 }
 
+/**
+ * GAP's .sg and .wsg: a byte for directedness and the two counts in 64 bits. Then, for each direction, where each row starts
+ * in 64 bits, and each target with any weight in 32.
+ */
+export function* gapGraph(rows: Adjacency, reversed?: Adjacency): Generator<Uint8Array> {
+  yield Uint8Array.of(reversed ? 1 : 0);
+  yield bytesOf(BigUint64Array.from([rows.targets.length, rows.offsets.length - 1], BigInt));
+  for (const { offsets, targets, weights } of reversed ? [rows, reversed] : [rows]) {
+    for (const starts of chunksOf(offsets)) yield bytesOf(BigUint64Array.from(starts, BigInt));
+    for (let start = 0; start < targets.length; start += CHUNK) {
+      const ends = targets.subarray(start, start + CHUNK);
+      yield bytesOf(weights ? inTurn(ends, weights.subarray(start, start + CHUNK)) : ends);
+    }
+  }
+}
+
+function inTurn(first: Values, second: Values): Uint32Array {
+  const pairs = new Uint32Array(2 * first.length);
+  for (let place = 0; place < first.length; place++) {
+    pairs[2 * place] = first[place] as number;
+    pairs[2 * place + 1] = second[place] as number;
+  }
+  return pairs;
+}
+
 /** GraphChi's: a source and a target to a line. */
 export function* edgeListText({ offsets, targets }: Adjacency): Generator<string> {
   for (const records of recordsOf({ offsets, targets })) {

@@ -10,6 +10,8 @@ export type Arcs = "outgoing" | "incoming" | "weighted" | "symmetric" | "once";
 
 /** What decides whether an engine's definition is the task's. */
 export interface GraphFacts extends Pick<GraphShape, "directed" | "vertices" | "weighted"> {
+  /** An undirected edge is two. */
+  readonly arcs: number;
   readonly isolated: number;
   /** Vertices with incoming arcs and no outgoing ones. */
   readonly sinks: number;
@@ -27,12 +29,20 @@ export function factsOf({ directed, vertices, outgoing, incoming }: Csr): GraphF
   const { weights } = outgoing;
   for (const weight of weights ?? []) heaviest = Math.max(heaviest, weight);
   const wholeWeights = weights?.every((weight) => Number.isInteger(weight) && weight >= 0) ?? false;
-  return { directed, vertices, weighted: weights !== undefined, isolated, sinks, wholeWeights, heaviest };
+  const arcs = outgoing.targets.length;
+  return { directed, vertices, arcs, weighted: weights !== undefined, isolated, sinks, wholeWeights, heaviest };
 }
 
 /** The name of the file with these arcs. In an undirected graph, three kinds are the same file. */
 export function fileOf(arcs: Arcs, directed: boolean): string {
   return `graph-${!directed && (arcs === "outgoing" || arcs === "incoming") ? "symmetric" : arcs}`;
+}
+
+/** The incoming arcs that go with a directed graph's outgoing ones. */
+export function reversedOf(arcs: Arcs, csr: Csr): Adjacency | undefined {
+  if (!csr.directed) return undefined;
+  if (arcs === "weighted") return csr.incoming;
+  return arcs === "outgoing" ? rowsOf("incoming", csr) : undefined;
 }
 
 export function rowsOf(arcs: Arcs, csr: Csr): Adjacency {

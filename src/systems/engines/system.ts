@@ -9,11 +9,12 @@ import type { Connection, Disclosure, KernelOffer, StartOptions, System } from "
 import { EngineConnection } from "./connection.js";
 import type { Engine } from "./engine.js";
 import { GALOIS } from "./galois.js";
+import { GAP } from "./gap.js";
 import { GEMINI } from "./gemini.js";
 import { GRAPHCHI } from "./graphchi.js";
 import { LIGRA } from "./ligra.js";
 
-const ENGINES = { ligra: LIGRA, gemini: GEMINI, galois: GALOIS, graphchi: GRAPHCHI } as const;
+const ENGINES = { ligra: LIGRA, gemini: GEMINI, galois: GALOIS, graphchi: GRAPHCHI, gap: GAP } as const;
 
 const LOADING = "none; each program reads the input file that graph-assay wrote, outside its clock";
 

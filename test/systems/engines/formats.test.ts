@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
 import { buildCsr } from "../../../src/reference/build-csr.js";
-import { adjacencyText, binaryArcs, edgeListText, galoisGraph } from "../../../src/systems/engines/formats.js";
-import { factsOf, rowsOf } from "../../../src/systems/engines/input.js";
+import {
+  adjacencyText,
+  binaryArcs,
+  edgeListText,
+  galoisGraph,
+  gapGraph,
+} from "../../../src/systems/engines/formats.js";
+import { factsOf, reversedOf, rowsOf } from "../../../src/systems/engines/input.js";
 
 /** 0 ⇄ 1 and 3 → 2, with 4 isolated. */
 const csr = buildCsr({
@@ -28,6 +34,14 @@ test("writes Ligra's adjacency text", () => {
 test("writes Gemini's records", () => {
   expect(words(binaryArcs(rowsOf("outgoing", csr)))).toEqual([0, 1, 1, 0, 3, 2]);
   expect(words(binaryArcs(rowsOf("weighted", csr))).slice(3, 6)).toEqual([1, 0, 0x41000000]);
+});
+
+test("writes GAP's .wsg, with the incoming arcs of a directed graph", () => {
+  const [directed, ...rest] = gapGraph(rowsOf("weighted", csr), reversedOf("weighted", csr));
+  const wide = (...numbers: number[]): number[] => numbers.flatMap((number) => [number, 0]);
+  const outgoing = [...wide(0, 1, 2, 2, 3, 3), 1, 7, 0, 8, 2, 9];
+  const incoming = [...wide(0, 1, 2, 3, 3, 3), 1, 8, 0, 7, 3, 9];
+  expect([...(directed ?? []), ...words(rest)]).toEqual([1, ...wide(3, 5), ...outgoing, ...incoming]);
 });
 
 test("writes Galois's .gr, padded before its weights", () => {

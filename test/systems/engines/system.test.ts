@@ -177,6 +177,31 @@ test("GraphChi never finds its last run's shards, and its count gains the isolat
   ]);
 });
 
+test("GAP is timed by its second trial, and its ranks are scaled by what its isolated vertices have lost", async () => {
+  const trials = ["Trial Time:          0.00090", "Trial Time:          0.00020"];
+  const gap = await standIn("gap", {
+    bfs: print(...trials, "BFS Tree has 4 nodes and 8 edges"),
+    pr: print(...trials, "2:0.293389", "1:0.196742", "0:0.196742"),
+    cc: print(...trials, "2 biggest clusters", "0:3", "4:2", "There are 2 components"),
+  });
+  expect(await ask(gap, BFS)).toMatchObject({ outcome: "correct", reply: { ownSeconds: 0.0002 } });
+  expect(await ask(gap, PR)).toMatchObject({ outcome: "correct", rewrites: [{ name: "ranks-scaled" }, {}] });
+  expect(await ask(gap, { kernel: "wcc" })).toMatchObject(ended("wrong", "component is 3, and should be 4"));
+  expect(calls()[0]).toBe("-f graph-symmetric.sg -n 2 -a -r 3");
+});
+
+test("ranks of an unknown scale are checked by their proportions", () => {
+  const outcomeOf = (...ranks: number[]): string => {
+    const topRanks = ranks.map((rank, place) => ({ vertex: 2 - place, rank }));
+    return checkSummary(PR, { topRanks, unscaled: true }, runTask(csr, PR).values as Values).outcome;
+  };
+  expect([outcomeOf(29.3389, 19.6742), outcomeOf(29.3389, 19.5), outcomeOf(0, 0)]).toEqual([
+    "correct",
+    "wrong",
+    "wrong",
+  ]);
+});
+
 test("the list of systems says how to get an engine", async () => {
   await standIn("gemini", { bfs: "" });
   const listed = await listSystems(await configFrom(yard, "systems: { gemini: { home: built }, ligra: { home: . } }"));
