@@ -26,7 +26,7 @@ const MOST_VERIFIED_EDGES = 20_000_000;
 function remembering(oracle: KernelOracle): KernelOracle {
   const known = new Map<string, TaskResult>();
   return (task) => {
-    const key = JSON.stringify(task);
+    const key = JSON.stringify({ ...task, variant: undefined });
     const result = known.get(key) ?? oracle(task);
     known.set(key, result);
     return result;

@@ -1,14 +1,14 @@
 import { InputError } from "../errors.js";
 import type { Csr } from "./csr.js";
 import { bc } from "./kernels/bc.js";
-import { type BfsVariant, bfs } from "./kernels/bfs.js";
+import { bfs } from "./kernels/bfs.js";
 import { cdlp } from "./kernels/cdlp.js";
 import { lcc } from "./kernels/lcc.js";
-import { type PrVariant, pr } from "./kernels/pr.js";
+import { pr } from "./kernels/pr.js";
 import { sssp } from "./kernels/sssp.js";
 import { tc } from "./kernels/tc.js";
 import { wcc } from "./kernels/wcc.js";
-import type { Kernel, Task, TaskOf, TaskResult } from "./task.js";
+import type { Kernel, Task, TaskOf, TaskResult, Variant } from "./task.js";
 
 /** Each kernel's algorithm, for a run's disclosure. */
 export const ALGORITHMS: Readonly<Record<Kernel, string>> = {
@@ -22,16 +22,17 @@ export const ALGORITHMS: Readonly<Record<Kernel, string>> = {
   tc: "forward triangle counting in degree order, with a marker array",
 };
 
-/** Other ways to the same answer. Those of `ALGORITHMS` are the defaults. */
-export interface Variants {
-  readonly bfs?: BfsVariant;
-  readonly pr?: PrVariant;
-}
+export const VARIANT_ALGORITHMS: Readonly<Record<Variant, string>> = {
+  "direction-optimising": ALGORITHMS.bfs,
+  "top-down": "breadth-first search with a queue",
+  pull: ALGORITHMS.pr,
+  push: "synchronous power iteration, pushing along outgoing arcs",
+};
 
-const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>, variants: Variants) => TaskResult } = {
-  bfs: (csr, task, variants) => bfs(csr, task, variants.bfs),
+const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>) => TaskResult } = {
+  bfs,
   sssp,
-  pr: (csr, task, variants) => pr(csr, task, variants.pr),
+  pr,
   wcc,
   cdlp,
   lcc,
@@ -40,7 +41,7 @@ const RUN: { readonly [K in Kernel]: (csr: Csr, task: TaskOf<K>, variants: Varia
 };
 
 /** Runs a kernel on one thread. It leaves the graph as it was, and keeps nothing from one call to the next. */
-export function runTask(csr: Csr, task: Task, variants: Variants = {}): TaskResult {
+export function runTask(csr: Csr, task: Task): TaskResult {
   const sources = "source" in task ? [task.source] : "sources" in task ? task.sources : [];
   for (const source of sources) {
     if (!Number.isInteger(source) || source < 0 || source >= csr.vertices) {
@@ -50,9 +51,9 @@ export function runTask(csr: Csr, task: Task, variants: Variants = {}): TaskResu
       );
     }
   }
-  return dispatch(task.kernel, csr, task, variants);
+  return dispatch(task.kernel, csr, task);
 }
 
-function dispatch<K extends Kernel>(kernel: K, csr: Csr, task: TaskOf<K>, variants: Variants): TaskResult {
-  return RUN[kernel](csr, task, variants);
+function dispatch<K extends Kernel>(kernel: K, csr: Csr, task: TaskOf<K>): TaskResult {
+  return RUN[kernel](csr, task);
 }

@@ -2,20 +2,26 @@ import type { Disclosure, Rewrite } from "../evidence/run.js";
 import type { Capability, Request } from "../operations/operation.js";
 import type { Reply, TaskReply } from "../operations/reply.js";
 import type { GraphFiles, GraphFormat, RdfFile } from "../operations/session.js";
-import type { Kernel, Task } from "../reference/task.js";
+import { type Kernel, type Task, variantOf } from "../reference/task.js";
 import type { Explorer } from "./explorer.js";
 
 export type { Disclosure, GraphFiles, RdfFile, Rewrite };
 
-/** A kernel that a system has. A variant that it lacks, such as a triangle definition, is `unsupported` when asked for. */
+/** A kernel that a system has. A form that it lacks, such as a triangle definition, is `unsupported` when asked for. */
 export interface KernelOffer {
   readonly kernel: Kernel;
+  /** Of a further offer of the kernel, which serves only the tasks that name this variant. */
+  readonly variant?: string;
   /** Such as "direction-optimising search". */
   readonly algorithm: string;
   /** Whose code does the work, such as "NetworKit's distance.BFS". */
   readonly implementation: string;
   /** Of `pr`: whether a round reads only the ranks of the round before. */
   readonly synchronous?: boolean;
+}
+
+export function offerFor(offers: readonly KernelOffer[] | undefined, task: Task): KernelOffer | undefined {
+  return offers?.find(({ kernel, variant }) => kernel === task.kernel && variant === variantOf(task));
 }
 
 /** Of the whole process tree. What cannot be observed is left out, never 0. */

@@ -3,28 +3,27 @@ import { describe, expect, it } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { buildCsr } from "../../src/reference/build-csr.js";
 import type { EdgeArrays } from "../../src/reference/csr.js";
-import { runTask, type Variants } from "../../src/reference/run-task.js";
+import { runTask } from "../../src/reference/run-task.js";
 import type { Task } from "../../src/reference/task.js";
 import { plainResult } from "../../src/reference/verify/plain-result.js";
 import { validateSearch } from "../../src/reference/verify/validate-search.js";
 import { type Edge, edgesOf, randomEdges } from "./graphs.js";
 
-const run = (edges: EdgeArrays, task: Task, variants?: Variants) => runTask(buildCsr(edges), task, variants);
+const run = (edges: EdgeArrays, task: Task) => runTask(buildCsr(edges), task);
 const path = (vertices: number): Edge[] => Array.from({ length: vertices - 1 }, (_, vertex) => [vertex, vertex + 1]);
 const clique = (vertices: number): Edge[] =>
   Array.from({ length: vertices ** 2 }, (_, cell) => [Math.floor(cell / vertices), cell % vertices]);
 
 /** A task for a number that is a vertex, and whether sums in another order may differ in their last digits. */
-const TASKS: Record<string, [(vertex: number) => Task, "exact" | "rounded", Variants?]> = {
+const TASKS: Record<string, [(vertex: number) => Task, "exact" | "rounded"]> = {
   bfs: [(source) => ({ kernel: "bfs", source }), "exact"],
-  "bfs top-down": [(source) => ({ kernel: "bfs", source }), "exact", { bfs: "top-down" }],
+  "bfs top-down": [(source) => ({ kernel: "bfs", source, variant: "top-down" }), "exact"],
   sssp: [(source) => ({ kernel: "sssp", source }), "exact"],
   "pr in fixed rounds": [(vertex) => ({ kernel: "pr", damping: 0.85, rounds: vertex % 9 }), "rounded"],
   "pr to a tolerance": [() => ({ kernel: "pr", damping: 0.6, rounds: 99, tolerance: 1e-7 }), "rounded"],
   "pr pushed": [
-    (vertex) => ({ kernel: "pr", damping: 0.85, rounds: vertex % 30, tolerance: 1e-4 }),
+    (vertex) => ({ kernel: "pr", damping: 0.85, rounds: vertex % 30, tolerance: 1e-4, variant: "push" }),
     "rounded",
-    { pr: "push" },
   ],
   wcc: [() => ({ kernel: "wcc" }), "exact"],
   cdlp: [(vertex) => ({ kernel: "cdlp", rounds: vertex % 13 }), "exact"],
@@ -35,11 +34,11 @@ const TASKS: Record<string, [(vertex: number) => Task, "exact" | "rounded", Vari
   "tc cycle": [() => ({ kernel: "tc", definition: "cycle" }), "exact"],
 };
 
-describe.each(Object.entries(TASKS))("%s", (_, [taskFor, rule, variants]) => {
+describe.each(Object.entries(TASKS))("%s", (_, [taskFor, rule]) => {
   it("agrees with its plain verifier", () => {
     const property = fc.property(fc.oneof(randomEdges(12), randomEdges(300)), fc.nat(), (edges, pick) => {
       const task = taskFor(pick % edges.vertices);
-      const [fast, plain] = [run(edges, task, variants), plainResult(edges, task)];
+      const [fast, plain] = [run(edges, task), plainResult(edges, task)];
       const differs = (value: number, vertex: number) => {
         const due = plain.values?.[vertex] as number;
         return rule === "exact" ? value !== due : !(Math.abs(value - due) <= 1e-12 * due);
@@ -55,7 +54,7 @@ describe.each(Object.entries(TASKS))("%s", (_, [taskFor, rule, variants]) => {
   it("leaves the graph as it was", () => {
     for (const edges of fc.sample(randomEdges(40), { seed: 7, numRuns: 10 })) {
       const csr = buildCsr(edges);
-      runTask(csr, taskFor(edges.vertices - 1), variants);
+      runTask(csr, taskFor(edges.vertices - 1));
       expect(csr).toEqual(buildCsr(edges));
     }
   });
@@ -65,7 +64,8 @@ it.each(["bfs", "sssp"] as const)("%s gives valid trees, and so does its verifie
   const property = fc.property(randomEdges(300), fc.nat(), (edges, pick) => {
     const task = { kernel, source: pick % edges.vertices, tree: true };
     expect(validateSearch(edges, task, run(edges, task))).toMatchObject({ valid: true });
-    expect(validateSearch(edges, task, run(edges, task, { bfs: "top-down" }))).toMatchObject({ valid: true });
+    const topDown = run(edges, kernel === "bfs" ? { ...task, kernel, variant: "top-down" } : task);
+    expect(validateSearch(edges, task, topDown)).toMatchObject({ valid: true });
     expect(validateSearch(edges, task, plainResult(edges, task))).toMatchObject({ valid: true });
   });
   fc.assert(property, { seed: 7, numRuns: 250 });
@@ -82,7 +82,7 @@ it("counts the arcs that it looks at, which for bfs and wcc are few of a dense g
   const dense = edgesOf(false, 100, clique(100));
   const line = edgesOf(true, 100, path(100));
   expect(run(dense, { kernel: "bfs", source: 0 }).edgesTraversed).toBe(99);
-  expect(run(dense, { kernel: "bfs", source: 0 }, { bfs: "top-down" }).edgesTraversed).toBe(9900);
+  expect(run(dense, { kernel: "bfs", source: 0, variant: "top-down" }).edgesTraversed).toBe(9900);
   expect(run(dense, { kernel: "wcc" }).edgesTraversed).toBe(200);
   // The source's arcs lead beyond the first stage, so they are put off and looked at again.
   expect(run(dense, { kernel: "sssp", source: 0 }).edgesTraversed).toBe(9900 + 99);

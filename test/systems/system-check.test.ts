@@ -34,7 +34,7 @@ async function check(system: System, graphs = 1, onStep?): Promise<SystemCheck> 
 test("the reference kernels are right in every variant on every graph", async () => {
   const { pass, checks } = await check(await builtin("reference"), 5);
   expect(checks.filter(({ outcome }) => outcome !== "correct")).toEqual([]);
-  expect([pass, checks.length]).toEqual([true, 79]);
+  expect([pass, checks.length]).toEqual([true, 95]);
 });
 
 test("each step is announced, further along than the last", async () => {

@@ -14,14 +14,8 @@ const BOTTOM_UP_SHARE = 15;
 /** Go back once the frontier shrinks, and has fewer than 1/18 of the vertices. */
 const TOP_DOWN_SHARE = 18;
 
-/** A `top-down` search never turns, and follows every arc of the vertices that it reaches. */
-export type BfsVariant = "direction-optimising" | "top-down";
-
-export function bfs(
-  csr: Csr,
-  { source, tree = false }: TaskOf<"bfs">,
-  variant: BfsVariant = "direction-optimising",
-): TaskResult {
+/** The variant `top-down` never turns, and follows every arc of the vertices that it reaches. */
+export function bfs(csr: Csr, { source, tree = false, variant }: TaskOf<"bfs">): TaskResult {
   const search = new Search(csr, source, tree);
   let unseenArcs = csr.outgoing.targets.length;
   while (search.frontierSize() > 0) {

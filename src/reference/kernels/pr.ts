@@ -11,11 +11,9 @@ import type { Adjacency, Csr } from "../csr.js";
 import type { TaskOf, TaskResult } from "../task.js";
 import { hubsFirst } from "./hubs-first.js";
 
-/** They add the same shares in another order, so their ranks differ only by rounding. */
-export type PrVariant = "pull" | "push";
-
-export function pr(csr: Csr, task: TaskOf<"pr">, variant: PrVariant = "pull"): TaskResult {
-  const { damping, tolerance = 0 } = task;
+/** The variants add the same shares in another order, so their ranks differ only by rounding. */
+export function pr(csr: Csr, task: TaskOf<"pr">): TaskResult {
+  const { damping, tolerance = 0, variant } = task;
   const { vertices, outgoing, incoming } = csr;
   const pushes = variant === "push";
   const { places, lengths, mentions, rows } = pushes ? hubsFirst(outgoing, incoming) : hubsFirst(incoming, outgoing);

@@ -11,6 +11,7 @@ import { writeGraphFiles } from "../../operations/graph-files.js";
 import { DIALECTS, isFailure, type Outcome } from "../../operations/operation.js";
 import { SystemFailure } from "../../operations/reply.js";
 import type { Connection, Disclosure, GraphFiles, Rewrite, StartOptions, System } from "../../systems/system.js";
+import { offerFor } from "../../systems/system.js";
 import { ask, type Failure, failed, failureOf } from "../attempt.js";
 import { type SmallGraph, smallGraphs } from "./graphs.js";
 import { knownQueries } from "./queries.js";
@@ -154,7 +155,7 @@ function stepsOf(connection: Connection, graph: SmallGraph, files: GraphFiles, s
       run: () => ask(connection, query, seconds).then((attempt) => (failed(attempt) ? attempt : DONE)),
     }));
   const tasks = knownTasks(graph)
-    .filter(({ task }) => connection.kernels?.some(({ kernel }) => kernel === task.kernel))
+    .filter(({ task }) => offerFor(connection.kernels, task))
     .map((known) => ({ name: known.name, run: () => tryTask(connection, known, seconds) }));
   const reopen = connection.reopen?.bind(connection);
   // These come after every kernel, and so also show that none has changed the graph.

@@ -1,7 +1,7 @@
 import { type KernelCheck, kernelCheck } from "../../operations/kernel-check.js";
 import type { Verdict } from "../../operations/reply.js";
 import { checkSummary } from "../../operations/summary-check.js";
-import type { Task, Values } from "../../reference/task.js";
+import { type Task, VARIANTS, type Values } from "../../reference/task.js";
 import type { TaskSummary } from "../../reference/task-summary.js";
 import { plainResult } from "../../reference/verify/plain-result.js";
 import type { SmallGraph } from "./graphs.js";
@@ -26,6 +26,13 @@ function searches({ edges, sources }: SmallGraph): Named[] {
   );
 }
 
+function variants({ sources: [source = 0] }: SmallGraph): Named[] {
+  return [
+    ...VARIANTS.bfs.map((variant): Named => [`bfs ${variant}`, { kernel: "bfs", source, variant }]),
+    ...VARIANTS.pr.map((variant): Named => [`pr ${variant}`, { ...PAGE_RANK, rounds: 1000, tolerance: 1e-7, variant }]),
+  ];
+}
+
 /** These are defined on a graph without loops or duplicates. */
 function measures({ edges, sources }: SmallGraph): Named[] {
   const definitions = edges.directed ? (["undirected", "trust", "cycle"] as const) : (["undirected"] as const);
@@ -42,10 +49,14 @@ function measures({ edges, sources }: SmallGraph): Named[] {
   ];
 }
 
-/** Every variant of every kernel. The answers come from the plain verifiers, so the reference kernels can be tried too. */
+/** Every form of every kernel. The answers come from the plain verifiers, so the reference kernels can be tried too. */
 export function knownTasks(graph: SmallGraph): KnownTask[] {
   const { edges, raw } = graph;
-  const named: Named[] = [...searches(graph), ["wcc", { kernel: "wcc" }], ...(raw ? [] : measures(graph))];
+  const named: Named[] = [
+    ...searches(graph),
+    ["wcc", { kernel: "wcc" }],
+    ...(raw ? [] : [...measures(graph), ...variants(graph)]),
+  ];
   return named.map(([name, task]) => ({
     name,
     task,

@@ -69,7 +69,9 @@ export class DatabaseTasks<Database> {
     this.#note = dataFolder && `${dataFolder}.graph.json`;
     this.offers = KERNELS.flatMap((kernel) => {
       const offer = kernels[kernel];
-      return offer ? { kernel, algorithm: offer.algorithm, implementation: offer.implementation } : [];
+      if (!offer) return [];
+      const { run: _, ...stated } = offer;
+      return { kernel, ...stated };
     });
   }
 

@@ -2,7 +2,7 @@ import { link, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { TaskReply } from "../../operations/reply.js";
 import { buildCsr } from "../../reference/build-csr.js";
-import type { Kernel, Task, TaskOf } from "../../reference/task.js";
+import { type Kernel, type Task, type TaskOf, variantOf } from "../../reference/task.js";
 import { readEdges } from "../line/pairs.js";
 import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
@@ -16,7 +16,8 @@ import type {
   Recovery,
   Rewrite,
 } from "../system.js";
-import { type Engine, type Program, type Setting, unsupported } from "./engine.js";
+import { offerFor } from "../system.js";
+import { type Engine, programFor, type Setting, unsupported } from "./engine.js";
 import { type Arcs, factsOf, fileOf, type GraphFacts, reversedOf, rowsOf } from "./input.js";
 import { runProgram } from "./run-program.js";
 
@@ -60,7 +61,7 @@ export class EngineConnection implements Connection {
     const start = performance.now();
     const csr = buildCsr({ ...(await readEdges(files)), vertices: files.graph.vertices });
     const folder = await this.supervisor.emptyFolder("input");
-    const wanted = this.kernels.flatMap(({ kernel }) => engine.programs[kernel]?.arcs ?? []);
+    const wanted = this.kernels.flatMap(({ kernel, variant }) => programFor(engine, kernel, variant)?.arcs ?? []);
     for (const [file, arcs] of new Map(wanted.map((each) => [this.#fileOf(each, csr.directed), each]))) {
       if (arcs === "weighted" && !files.graph.weighted) continue;
       await writeFile(join(folder, file), engine.encode(rowsOf(arcs, csr), reversedOf(arcs, csr)));
@@ -88,9 +89,9 @@ export class EngineConnection implements Connection {
 
   async #run<K extends Kernel>(kernel: K, task: TaskOf<K>, timeoutSeconds: number): Promise<TaskReply> {
     const { engine, home, threads, memoryBytes } = this.installation;
-    const program: Program<K> | undefined = engine.programs[kernel];
+    const program = programFor(engine, kernel, variantOf(task));
     if (!program) throw unsupported(`${engine.title} has no program for ${kernel}`);
-    if (!this.kernels.some((offer) => offer.kernel === kernel)) throw unsupported(`${program.path} has not been built`);
+    if (!offerFor(this.kernels, task)) throw unsupported(`${program.path} has not been built`);
     if (!this.#loaded) throw new Error("no graph has been loaded");
     const { folder, graph } = this.#loaded;
     if (program.arcs === "weighted" && !graph.weighted)

@@ -33,6 +33,8 @@ export interface Program<K extends Kernel> {
   /** From the `home` of assay.yaml. */
   readonly path: string;
   readonly algorithm: string;
+  /** Of `pr`: whether a round reads only the ranks of the round before. */
+  readonly synchronous?: boolean;
   readonly arcs: Arcs;
   /** It throws `unsupported` where the program's definition is not the task's. */
   plan(task: TaskOf<K>, setting: Setting): Plan;
@@ -51,6 +53,8 @@ export interface Engine {
   /** Where the engine chooses them itself. */
   readonly threads?: number;
   readonly programs: { readonly [K in Kernel]?: Program<K> };
+  /** Programs for the tasks that name a variant. */
+  readonly variants?: { readonly [K in Kernel]?: Readonly<Record<string, Program<K>>> };
   /** The bytes of its input file. `reversed` is given with the outgoing arcs of a directed graph. */
   encode(rows: Adjacency, reversed?: Adjacency): Iterable<string | Uint8Array>;
   /** Of an engine that tells a file's format by the end of its name. */
@@ -62,6 +66,10 @@ export interface Engine {
   objection?(line: string): string | undefined;
   /** The likely cause of a crash, given how the program ended and its last messages. */
   causeOf?(ending: string): string | undefined;
+}
+
+export function programFor<K extends Kernel>(engine: Engine, kernel: K, variant?: string): Program<K> | undefined {
+  return variant === undefined ? engine.programs[kernel] : engine.variants?.[kernel]?.[variant];
 }
 
 export function unsupported(reason: string): SystemFailure {

@@ -97,6 +97,7 @@ export const GALOIS: Engine = {
     pr: {
       path: "pagerank/pagerank-pull-cpu",
       algorithm: "pulling ranks in place, in single precision",
+      synchronous: false,
       arcs: "incoming",
       plan: planRanks,
     },

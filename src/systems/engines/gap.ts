@@ -8,7 +8,7 @@ import {
   requireWholeWeights,
   sourceOf,
 } from "./definitions.js";
-import { type Engine, type Plan, type Reading, type Setting, unsupported } from "./engine.js";
+import { type Engine, type Plan, type Program, type Reading, type Setting, unsupported } from "./engine.js";
 import { gapGraph } from "./formats.js";
 import type { GraphFacts } from "./input.js";
 import { numberIn, numbersIn, rowsIn, unreadable } from "./output.js";
@@ -86,6 +86,13 @@ const planComponents = (_: unknown, setting: Setting): Plan => ({
   read: readComponents,
 });
 
+const BFS: Program<"bfs"> = {
+  path: "bfs",
+  algorithm: "direction-optimising breadth-first search",
+  arcs: "outgoing",
+  plan: (task, setting) => ({ runs: [argumentsFor(setting, "-r", sourceOf(task))], read: readSearch }),
+};
+
 export const GAP: Engine = {
   name: "gap",
   title: "GAP Benchmark Suite",
@@ -96,13 +103,20 @@ export const GAP: Engine = {
   encode: gapGraph,
   suffixOf: (arcs) => (arcs === "weighted" ? ".wsg" : ".sg"),
   environment: (_, threads) => ({ OMP_NUM_THREADS: String(threads) }),
-  programs: {
-    bfs: {
-      path: "bfs",
-      algorithm: "direction-optimising breadth-first search",
-      arcs: "outgoing",
-      plan: (task, setting) => ({ runs: [argumentsFor(setting, "-r", sourceOf(task))], read: readSearch }),
+  variants: {
+    bfs: { "direction-optimising": BFS },
+    pr: {
+      pull: {
+        path: "pr_spmv",
+        algorithm: "synchronous power iteration, pulling along incoming arcs, in single precision",
+        synchronous: true,
+        arcs: "outgoing",
+        plan: planRanks,
+      },
     },
+  },
+  programs: {
+    bfs: BFS,
     sssp: {
       path: "sssp",
       algorithm: "delta-stepping with bucket fusion",
@@ -120,6 +134,7 @@ export const GAP: Engine = {
     pr: {
       path: "pr",
       algorithm: "pulling ranks in place, in single precision",
+      synchronous: false,
       arcs: "outgoing",
       plan(task, setting) {
         if (task.tolerance === undefined) {

@@ -93,6 +93,7 @@ export const GEMINI: Engine = {
     pr: {
       path: "pagerank",
       algorithm: "synchronous power iteration",
+      synchronous: true,
       arcs: "outgoing",
       plan(task, setting) {
         const { vertices, isolated, sinks } = setting.graph;

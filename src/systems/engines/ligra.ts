@@ -57,6 +57,7 @@ export const LIGRA: Engine = {
     pr: {
       path: "PageRank",
       algorithm: "synchronous power iteration",
+      synchronous: true,
       arcs: "outgoing",
       plan(task, setting) {
         requireDamping(task);

@@ -7,7 +7,7 @@ import { findProgram } from "../process/program.js";
 import { Supervisor } from "../process/supervisor.js";
 import type { Connection, Disclosure, KernelOffer, StartOptions, System } from "../system.js";
 import { EngineConnection } from "./connection.js";
-import type { Engine } from "./engine.js";
+import { type Engine, programFor } from "./engine.js";
 import { GALOIS } from "./galois.js";
 import { GAP } from "./gap.js";
 import { GEMINI } from "./gemini.js";
@@ -55,11 +55,14 @@ async function survey(
   const kernels: KernelOffer[] = [];
   const checksums: Record<string, string> = {};
   for (const kernel of KERNELS) {
-    const program = engine.programs[kernel];
-    const file = program && findProgram(`./${program.path}`, home);
-    if (!program || !file) continue;
-    kernels.push({ kernel, algorithm: program.algorithm, implementation: `${engine.title}'s ${program.path}` });
-    checksums[`sha256 of ${program.path}`] = hash("sha256", await readFile(file));
+    for (const variant of [undefined, ...Object.keys(engine.variants?.[kernel] ?? {})]) {
+      const program = programFor(engine, kernel, variant);
+      const file = program && findProgram(`./${program.path}`, home);
+      if (!program || !file) continue;
+      const { path, algorithm, synchronous } = program;
+      kernels.push({ kernel, variant, algorithm, implementation: `${engine.title}'s ${path}`, synchronous });
+      checksums[`sha256 of ${path}`] = hash("sha256", await readFile(file));
+    }
   }
   if (kernels.length > 0) return { kernels, checksums };
   const paths = Object.values(engine.programs).map(({ path }) => path);

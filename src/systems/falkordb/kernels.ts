@@ -62,6 +62,7 @@ export const FALKORDB_KERNELS: DatabaseKernels<CypherDatabase> = {
   pr: {
     algorithm: "power iteration by sparse matrix products, in single precision",
     implementation: "FalkorDB's algo.pageRank",
+    synchronous: true,
     async run(falkordb, task, execution): Promise<TaskResult> {
       fixedPageRank(task, PAGE_RANK, execution);
       const text = "CALL algo.pageRank(NULL, NULL) YIELD node, score RETURN node.id, score";

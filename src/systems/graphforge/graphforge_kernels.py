@@ -58,7 +58,9 @@ def sssp(graph, task, clock):
 
 
 @kernels.offer(
-    "synchronous power iteration", "GraphForge's pagerank; for fixed rounds, graph-assay's queries in GraphForge"
+    "synchronous power iteration",
+    "GraphForge's pagerank; for fixed rounds, graph-assay's queries in GraphForge",
+    synchronous=True,
 )
 def pr(graph, task, clock):
     if task.get("tolerance") is None:

@@ -14,7 +14,7 @@ PRPACK_TOLERANCE = 1e-10
 warnings.filterwarnings("ignore", "Couldn't reach some vertices")
 
 
-@kernels.offer("breadth-first search with a queue", "igraph's Graph.bfs")
+@kernels.offer("breadth-first search with a queue", "igraph's Graph.bfs", variant="top-down")
 def bfs(graph, task, clock):
     with clock:
         visited, layers, parents = graph.bfs(task["source"], mode="out")
@@ -44,7 +44,7 @@ def sssp(graph, task, clock):
     return {"values": Vector("float64", distances), "parents": Vector("int32", parents)}
 
 
-@kernels.offer("PRPACK: Gauss-Seidel over strongly connected components", "igraph's Graph.pagerank")
+@kernels.offer("PRPACK: Gauss-Seidel over strongly connected components", "igraph's Graph.pagerank", synchronous=False)
 def pr(graph, task, clock):
     if not converges_surely(task):
         raise Unsupported("igraph solves PageRank to convergence, and cannot stop after a number of rounds")

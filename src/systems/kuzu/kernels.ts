@@ -50,7 +50,12 @@ async function pageRank(kuzu: CypherDatabase, task: TaskOf<"pr">, execution: Exe
 }
 
 const ALGORITHMS: DatabaseKernels<CypherDatabase> = {
-  pr: { algorithm: "power iteration, pulling along incoming arcs", implementation: "Kuzu's page_rank", run: pageRank },
+  pr: {
+    algorithm: "power iteration, pulling along incoming arcs",
+    implementation: "Kuzu's page_rank",
+    synchronous: true,
+    run: pageRank,
+  },
   wcc: {
     algorithm: "propagation of the least label",
     implementation: "Kuzu's weakly_connected_components",

@@ -4,7 +4,7 @@ import type { InvaOperation } from "../../operations/inva/requests.js";
 import { CAPABILITIES, type Capability, type Request } from "../../operations/operation.js";
 import { type Reply, SystemFailure, type TaskReply } from "../../operations/reply.js";
 import type { GraphFormat } from "../../operations/session.js";
-import { KERNELS, type Task } from "../../reference/task.js";
+import { KERNELS, type Task, variantOf } from "../../reference/task.js";
 import type { Explorer } from "../explorer.js";
 import type { Command } from "../process/child.js";
 import { allocatedBytes } from "../process/disk.js";
@@ -22,6 +22,7 @@ import type {
   Recovery,
   StartOptions,
 } from "../system.js";
+import { offerFor } from "../system.js";
 import { Channel, type Encoded, encode, type Parts } from "./channel.js";
 import { answerFromWire } from "./inva-answers.js";
 import {
@@ -135,8 +136,11 @@ export class LineConnection implements Connection {
   }
 
   async runTask(task: Task, timeoutSeconds: number): Promise<TaskReply> {
-    if (!this.kernels.some(({ kernel }) => kernel === task.kernel)) {
-      throw new SystemFailure("unsupported", `${this.launch.name} has no ${task.kernel}`);
+    if (!offerFor(this.kernels, task)) {
+      throw new SystemFailure(
+        "unsupported",
+        `${this.launch.name} has no ${[variantOf(task), task.kernel].filter(Boolean).join(" ")}`,
+      );
     }
     const [reply, seconds, parts] = await this.channel.ask(encode({ op: "task", task }), taskReply, timeoutSeconds);
     const { edgesTraversed, rounds, conversions = [] } = reply;

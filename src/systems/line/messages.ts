@@ -64,6 +64,7 @@ export const helloReply = z.object({
     z.array(
       z.object({
         kernel: z.string(),
+        variant: z.string().optional(),
         algorithm: z.string().min(1),
         implementation: z.string().min(1),
         synchronous: z.boolean().optional(),

@@ -41,7 +41,7 @@ export const MEMGRAPH_KERNELS: DatabaseKernels<CypherDatabase> = {
   ...cypherKernels("Memgraph"),
   bfs: { algorithm: "breadth-first search", implementation: "Memgraph's BFS paths", run: search },
   sssp: { algorithm: "Dijkstra's algorithm", implementation: "Memgraph's WSHORTEST paths", run: search },
-  pr: { algorithm: "power iteration", implementation: "MAGE's pagerank", run: pageRank },
+  pr: { algorithm: "power iteration", implementation: "MAGE's pagerank", synchronous: true, run: pageRank },
   wcc: {
     algorithm: "a search from each unvisited vertex",
     implementation: "MAGE's weakly_connected_components",

@@ -63,7 +63,12 @@ export const PLAIN_KERNELS: DatabaseKernels<BoltDatabase> = {
 export const GDS_KERNELS: DatabaseKernels<BoltDatabase> = {
   bfs: { ...dijkstra, algorithm: "Dijkstra's algorithm with unit weights" },
   sssp: { ...dijkstra, algorithm: "Dijkstra's algorithm" },
-  pr: { algorithm: "iteration by messages between vertices", implementation: "GDS's pageRank", run: pageRank },
+  pr: {
+    algorithm: "iteration by messages between vertices",
+    implementation: "GDS's pageRank",
+    synchronous: true,
+    run: pageRank,
+  },
   wcc: {
     algorithm: "union-find",
     implementation: "GDS's wcc",

@@ -24,7 +24,7 @@ def search(algorithm, graph, task, clock):
     return distances, Vector("int32", parents)
 
 
-@kernels.offer("breadth-first search with a queue, on one thread", "NetworKit's distance.BFS")
+@kernels.offer("breadth-first search with a queue, on one thread", "NetworKit's distance.BFS", variant="top-down")
 def bfs(graph, task, clock):
     hops, parents = search(nk.distance.BFS, graph.plain, task, clock)
     return {"parents": parents} if parents else {"values": Vector("int32", np.where(np.isinf(hops), -1, hops))}
@@ -46,7 +46,12 @@ def rank(graph, task, tolerance):
     return ranking.run()
 
 
-@kernels.offer("parallel power iteration, pulling along incoming arcs", "NetworKit's centrality.PageRank")
+@kernels.offer(
+    "parallel power iteration, pulling along incoming arcs",
+    "NetworKit's centrality.PageRank",
+    variant="pull",
+    synchronous=True,
+)
 def pr(graph, task, clock):
     if task["rounds"] == 0:
         raise Unsupported("NetworKit's PageRank runs at least one round")

@@ -76,11 +76,12 @@ class Kernels:
         self.offers = []
         self._functions = {}
 
-    def offer(self, algorithm, implementation):
-        """Decorates a function that is named after its kernel."""
+    def offer(self, algorithm, implementation, variant=None, **more):
+        """Decorates a function that is named after its kernel. With a `variant`, it is also offered under that name."""
 
         def register(function):
-            self.offers.append({"kernel": function.__name__, "algorithm": algorithm, "implementation": implementation})
+            offer = {"kernel": function.__name__, "algorithm": algorithm, "implementation": implementation, **more}
+            self.offers += [offer, {**offer, "variant": variant}] if variant else [offer]
             self._functions[function.__name__] = function
             return function
 

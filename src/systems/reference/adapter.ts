@@ -1,9 +1,10 @@
 import { buildCsr } from "../../reference/build-csr.js";
 import type { Adjacency, Csr } from "../../reference/csr.js";
-import { ALGORITHMS, runTask } from "../../reference/run-task.js";
-import { KERNELS, type TaskResult } from "../../reference/task.js";
+import { ALGORITHMS, runTask, VARIANT_ALGORITHMS } from "../../reference/run-task.js";
+import { KERNELS, type Kernel, type TaskResult, VARIANTS } from "../../reference/task.js";
 import { type PairFiles, readEdges } from "../line/pairs.js";
 import { serve } from "../line/serve.js";
+import type { KernelOffer } from "../system.js";
 import { REFERENCE_DISCLOSURE } from "./disclosure.js";
 import { exploringEngine, REFERENCE_OFFER } from "./inva/engine.js";
 
@@ -18,6 +19,13 @@ function withEmptyRows(csr: Csr, vertices: number): Csr {
   return { ...csr, vertices, outgoing, incoming: csr.directed ? extend(csr.incoming) : outgoing };
 }
 
+function offersOf(kernel: Kernel): KernelOffer[] {
+  const usual = { kernel, algorithm: ALGORITHMS[kernel], implementation: "graph-assay" };
+  const variants = kernel === "bfs" || kernel === "pr" ? VARIANTS[kernel] : [];
+  const offers = [usual, ...variants.map((variant) => ({ ...usual, variant, algorithm: VARIANT_ALGORITHMS[variant] }))];
+  return offers.map((offer) => (kernel === "pr" ? { ...offer, synchronous: true } : offer));
+}
+
 let csr: Csr | undefined;
 
 await serve<PairFiles>(() => ({
@@ -27,12 +35,7 @@ await serve<PairFiles>(() => ({
     inva: REFERENCE_OFFER,
     capabilities: [],
     graphFormat: "pairs",
-    kernels: KERNELS.map((kernel) => ({
-      kernel,
-      algorithm: ALGORITHMS[kernel],
-      implementation: "graph-assay",
-      ...(kernel === "pr" && { synchronous: true }),
-    })),
+    kernels: KERNELS.flatMap(offersOf),
   },
   async load(files): Promise<void> {
     csr = withEmptyRows(buildCsr(await readEdges(files)), files.graph.vertices);
