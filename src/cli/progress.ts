@@ -4,27 +4,42 @@ import { printable } from "../printable.js";
 import type { Observer } from "../runner/session.js";
 import { say } from "./output.js";
 
-/** A progress bar on standard error. Where that is no terminal, it shows nothing. */
+const LINE_SECONDS = 30;
+
+/** A progress bar on standard error. Where that is no terminal, long work gets a plain line now and then. */
 export class Progress implements Observer {
   private readonly bar: cliProgress.SingleBar;
+  private readonly timer?: NodeJS.Timeout;
+  private now = { done: 0, total: 0, text: "" };
 
   constructor(subject: string) {
     const format = "{bar} {percentage}%  {subject}  {text}";
     const options = { format, barsize: 24, clearOnComplete: true, linewrap: true, stream: process.stderr };
     this.bar = new cliProgress.SingleBar({ ...options, fps: 5 }, cliProgress.Presets.shades_classic);
     this.bar.start(1, 0, { subject: printable(subject), text: "" });
+    if (process.stderr.isTTY) return;
+    const began = Date.now();
+    this.timer = setInterval(() => {
+      const { done, total, text } = this.now;
+      const steps = total > 0 ? `${Math.min(done, total).toLocaleString("en")} of ${total.toLocaleString("en")}` : "";
+      const seconds = `after ${Math.round((Date.now() - began) / 1e3)} s`;
+      say(`  ${subject}: ${[steps, text, seconds].filter(Boolean).join(", ")}`);
+    }, LINE_SECONDS * 1e3).unref();
   }
 
   status(text: string): void {
+    this.now = { done: 0, total: 0, text };
     this.bar.update({ text: printable(text) });
   }
 
   step(done: number, total: number, text = ""): void {
+    this.now = { done, total, text };
     this.bar.setTotal(total);
     this.bar.update(Math.min(done, total), { text: printable(text) });
   }
 
   stop(): void {
+    clearInterval(this.timer);
     this.bar.stop();
   }
 

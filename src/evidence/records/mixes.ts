@@ -1,6 +1,6 @@
 import type { Description } from "../build.js";
 import type { MixedOperation, MixSummary } from "../mix-summary.js";
-import type { Mixing } from "../run.js";
+import type { Mixing, Strain } from "../run.js";
 
 /** What follows for a run from its samples. A figure that they do not give is there as undefined. */
 export function mixFigures({ qmph, seconds, wallSeconds }: Omit<MixSummary, "operations">): Description {
@@ -34,6 +34,13 @@ export function ofMixes({ count, size, warmUp, clients, strain }: Partial<Mixing
     "assay:mixCount": count,
     "assay:mixSize": size,
     "assay:warmUpMixCount": warmUp,
+    ...ofClients(clients, strain),
+  };
+}
+
+/** @param clients present if they took their work from one queue */
+export function ofClients(clients?: number, strain?: Strain): Description {
+  return {
     "assay:clients": clients ?? 1,
     "assay:sharedQueue": clients !== undefined,
     "assay:harnessUtilisation": strain?.utilisation,

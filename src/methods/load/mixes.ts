@@ -2,10 +2,10 @@ import { counted } from "../../counted.js";
 import { failed } from "../../runner/attempt.js";
 import type { Clients, MixTrial } from "../../runner/mix-trial.js";
 import { runOn } from "../../runner/run.js";
+import { strainSince } from "../../runner/strain.js";
 import { type Entrant, type RecordedRun, runOptionsOf } from "../../runner/trial.js";
 import { recordEnded, takeTurns } from "../in-turn.js";
 import type { Stage } from "../method.js";
-import { strainSince } from "./closed-loop.js";
 
 /**
  * Clients that each take the next mix from one queue. All requests are made ready before the first is sent. All clients stop

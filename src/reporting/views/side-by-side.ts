@@ -1,3 +1,4 @@
+import { counted } from "../../counted.js";
 import type { Solution } from "../../evidence/results.js";
 import { recordedIn } from "../recorded-comparisons.js";
 import { type Cell, cellOf, EMPTY, FORMATS, UNKNOWN } from "../table.js";
@@ -55,10 +56,10 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
         return { ...timeCell(row, margin(row)), ...(row && row === best && { tone: "best" }) };
       });
       const winner = runs.find(({ node }) => node === textOf(best, "run"))?.label ?? "";
-      const counted = times.find((row) => row.rows);
+      const withRows = times.find((row) => row.rows);
       return [
         { text: textOf(times[0], "operation") },
-        ...(counts ? [cellOf(counted?.rows, "count")] : []),
+        ...(counts ? [cellOf(withRows?.rows, "count")] : []),
         ...cells,
         ...(compared ? [{ text: winner }] : []),
       ];
@@ -67,8 +68,10 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
       const noop = rowsWith(rows, "run", node)[0]?.noop;
       return noop ? { ...FORMATS.seconds(noop.value), tone: "muted" } : UNKNOWN;
     });
+    const clients = numberOf(rows[0], "clients");
+    const manner = [clock.endsWith("#RoundTrip") && "by round trip", clients && counted(clients, "client")];
     return {
-      title: `${report.title}: ${textOf(rows[0], "dataset")}${clock.endsWith("#RoundTrip") ? ", by round trip" : ""}`,
+      title: [`${report.title}: ${textOf(rows[0], "dataset")}`, ...manner].filter(Boolean).join(", "),
       columns: [
         { label: "operation", kind: "text" },
         ...(counts ? [{ label: "rows", kind: "number" } as const] : []),

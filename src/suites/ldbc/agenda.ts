@@ -20,8 +20,8 @@ export interface Agenda {
   readonly writes: boolean;
   /** The script ends before any more writes than these. */
   readonly mostWrites?: number;
-  /** Whether a second system answers the script's reads. If none does, cases stand for them where there are any. */
-  readonly oracle: boolean;
+  /** Whether all the script's reads are made. Otherwise cases stand for them, where there are any. */
+  readonly allReads: boolean;
   /** The least number of timed samples that an operation's cases give. */
   readonly samples: number;
 }
@@ -58,7 +58,7 @@ function* casesOf(agenda: Agenda, stage: "before" | "after", writes: boolean): G
 
 /** The reads whose cases take the place of the script's calls, so that none of their times is unchecked. */
 export function covered(agenda: Agenda, writes: boolean): Set<LdbcOperation> {
-  const files = agenda.oracle ? [] : [...agenda.before, ...(writes ? agenda.after : [])];
+  const files = agenda.allReads ? [] : [...agenda.before, ...(writes ? agenda.after : [])];
   return new Set(files.flatMap(({ cases }) => cases.map(({ operation }) => operation)));
 }
 

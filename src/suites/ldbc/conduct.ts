@@ -11,7 +11,7 @@ import { planLdbc } from "./plan.js";
 import { readsTrial } from "./reads.js";
 import type { Transcript } from "./transcript.js";
 import type { Terms } from "./trial.js";
-import { ldbcTrial } from "./trial.js";
+import { ldbcTrial, scriptTrial } from "./trial.js";
 import type { LdbcWorkload } from "./workload.js";
 
 /** Takes a second system through the same calls, unrecorded, and keeps its answers. */
@@ -39,14 +39,18 @@ export function conductOf(workload: LdbcWorkload): Conduct<LdbcOptions> {
     say("preparing: reading and converting the data");
     await ledger.create();
     await withScratch(ledger.path("cache", "tables"), async (scratch) => {
-      const plan = await planLdbc(ledger, workload, { ...options, systems, oracle: second, signal }, scratch);
+      const plan = await context.during("preparing", (observer) =>
+        planLdbc(ledger, workload, { ...options, systems, oracle: second, signal, observer }, scratch),
+      );
       for (const warning of plan.data.warnings) context.warn(warning);
       say("asking the reference for the right answers");
-      const { stopped } = await plan.rulings(plan.agenda.writes);
+      const { stopped } = await context.during("the reference", (observer) =>
+        plan.rulings(plan.agenda.writes, observer),
+      );
       if (stopped) say(`  it does not have them all: ${stopped}`);
       const terms = { signal, timeoutSeconds: options.timeout };
       const oracle = second && (await consultOracle(plan, second, terms, context));
-      const trialOf = readsAlone(options) ? readsTrial : ldbcTrial;
+      const trialOf = readsAlone(options) ? readsTrial : scriptTrial;
       await measure(await trialOf(plan, { ...terms, oracle, envelope: envelopeOf(options, options.maxTime) }));
     });
   };

@@ -61,15 +61,19 @@ export type LdbcManifest = SuiteManifest<typeof options>;
 
 export const readsAlone = ({ readsOnly, preloaded }: Given): boolean => Boolean(readsOnly || preloaded);
 
-/** The manifest of one of LDBC's workloads, with the options that they all share. */
+/**
+ * The manifest of one of LDBC's workloads, with the options that they all share.
+ * @param withWrites `mixes` if clients may share its script
+ */
 export function ldbcSuite(
   about: Pick<SuiteManifest, "name" | "version" | "description">,
   workload: () => Promise<LdbcWorkload>,
+  withWrites: "sequence" | "mixes" = "sequence",
 ): LdbcManifest {
   return {
     ...about,
     options,
-    trials: (given) => (readsAlone(given) ? "queries" : "sequence"),
+    trials: (given) => (readsAlone(given) ? "queries" : withWrites),
     toQueries: "add --reads-only",
     report: "summary",
     alone: (given) =>

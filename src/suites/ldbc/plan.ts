@@ -10,10 +10,10 @@ import type { WorkloadChoice } from "../../evidence/records/things.js";
 import type { ScaleEvidence } from "../../evidence/scale/schema.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import { chooseOperations } from "../../operations/workload.js";
-import type { SessionOptions } from "../../runner/session.js";
+import type { Observer, SessionOptions } from "../../runner/session.js";
 import { checkPreloadable } from "../../runner/trial.js";
 import type { System } from "../../systems/system.js";
-import { type Agenda, casesReplaceScript, itemsOf } from "./agenda.js";
+import { type Agenda, casesReplaceScript, covered, itemsOf } from "./agenda.js";
 import { type Cases, expectedOf, fitting } from "./expected.js";
 import type { LdbcOptions } from "./manifest.js";
 import { labelOf, type QueryPacks, queryPacks, SETUP } from "./queries.js";
@@ -42,7 +42,9 @@ export interface LdbcPlan extends Pick<ScaleEvidence, "generator"> {
   readonly gaps: readonly string[];
   /** What the evidence of every run says. */
   readonly notes: readonly string[];
-  rulings(writes: boolean): Promise<Rulings>;
+  readonly consult: Consult;
+  /** The reference's answers to the agenda. @param observer is shown the work, if it is still to be done */
+  rulings(writes: boolean, observer?: Observer): Promise<Rulings>;
 }
 
 /** As in sf0.01, social_network-sf1 or bi-sf10-composite-merged-fk. The name nearest to the data counts. */
@@ -57,9 +59,29 @@ async function hashOfFiles(paths: readonly string[], signal: AbortSignal): Promi
   return sha256(Buffer.from(digests.join("\n")));
 }
 
-function once<Result>(work: (writes: boolean) => Promise<Result>): typeof work {
+function once<Result>(work: (writes: boolean, observer?: Observer) => Promise<Result>): typeof work {
   const results = new Map<boolean, Promise<Result>>();
-  return (writes) => results.get(writes) ?? (results.set(writes, work(writes)).get(writes) as Promise<Result>);
+  return (writes, observer) =>
+    results.get(writes) ?? (results.set(writes, work(writes, observer)).get(writes) as Promise<Result>);
+}
+
+function rulingsOn(agenda: Agenda, consult: Consult): LdbcPlan["rulings"] {
+  return once(async (writes, observer) => {
+    let total = 0;
+    if (observer) for await (const _ of itemsOf(agenda, writes)) total++;
+    observer?.status("loading the snapshot into the reference");
+    return consult(itemsOf(agenda, writes), (made, { operation }) =>
+      observer?.step(made, total, `working out ${operation.name}`),
+    );
+  });
+}
+
+/** The plan with all its script's reads, for which no cases stand. */
+export function withAllReads(plan: LdbcPlan): LdbcPlan {
+  if (covered(plan.agenda, true).size === 0) return plan;
+  const [agenda, { choice }] = [{ ...plan.agenda, allReads: true }, plan];
+  const parameters = { ...choice.parameters, "script-reads": "all" };
+  return { ...plan, agenda, choice: { ...choice, parameters }, rulings: rulingsOn(agenda, plan.consult) };
 }
 
 /** The queries in every dialect, and the operations that are to be measured. */
@@ -129,6 +151,7 @@ export async function planLdbc(
   const { referenceTime: seconds, timeout: timeoutSeconds } = choices;
   const consulting = (reading?: Reading): Consult =>
     referenceOf(workload, { ledger, found, data, reading, seconds, timeoutSeconds, signal });
+  if (given.before.length > 0) observer?.status("putting the expected cases to the reference");
   const later = await holdingAfter(preloaded || casesReplaceScript(given) ? [] : given.before, consulting(likely), () =>
     scriptOf(true).catch((error) => (error instanceof InputError ? undefined : Promise.reject(error))),
   );
@@ -143,9 +166,10 @@ export async function planLdbc(
     after,
     writes,
     mostWrites: updates,
-    oracle: oracle !== undefined,
+    allReads: oracle !== undefined,
     samples: samples ?? 1,
   };
+  observer?.status("reading the calls");
   let written = 0;
   for await (const { operation } of itemsOf({ ...agenda, mostWrites: undefined }, writes)) {
     signal.throwIfAborted();
@@ -188,11 +212,10 @@ export async function planLdbc(
       ...(reading ? [reading.note] : []),
       ...later.map(({ path }) => `By the reference, the answers in ${basename(path)} are those after all updates.`),
     ],
-    rulings: once(async (applied) =>
-      preloaded
-        ? noRulings("it has not seen the data that --preloaded stands for")
-        : consulting(reading)(itemsOf(agenda, applied)),
-    ),
+    consult: consulting(reading),
+    rulings: preloaded
+      ? async () => noRulings("it has not seen the data that --preloaded stands for")
+      : rulingsOn(agenda, consulting(reading)),
     gaps: [...(script.gaps ?? []), ...(cut ? [`only ${updates} of ${written} updates were replayed`] : [])],
     choice: {
       workload: outline,

@@ -6,6 +6,7 @@ import { listFolder } from "../../datasets/tables/layout.js";
 import { InputError } from "../../errors.js";
 import { DIALECTS, type Dialect, type Language, languageOf } from "../../operations/request.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import { requestsOf } from "./placeholders.js";
 import type { LdbcOperation, LdbcWorkload, Procedure, Reading } from "./workload.js";
 
 /** Statements that follow the load, such as those that make indexes. */
@@ -94,6 +95,11 @@ export class QueryPack {
 
   isTheirs(file: string): boolean {
     return this.theirs.has(file.toLowerCase());
+  }
+
+  /** In the files that a procedure may send. */
+  statementsOf({ files }: Procedure): number {
+    return files.flatMap((file) => requestsOf(this.text(file) ?? "", this.dialect, "update", {})).length;
   }
 
   /** How an operation is carried out, or why it cannot be. */

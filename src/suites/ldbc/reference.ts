@@ -11,8 +11,11 @@ import { sparqlModel } from "./sparql-model.js";
 import { type Budget, keyOf, NoAnswer, rulingsOf } from "./transcript.js";
 import type { Call, Case, LdbcWorkload, Model, Reading, Script } from "./workload.js";
 
-/** Takes the reference through some calls, from the snapshot on. */
-export type Consult = (calls: AsyncIterable<Call> | Iterable<Call>) => ReturnType<typeof rulingsOf>;
+/** Takes the reference through some calls, from the snapshot on. @param onCall is told how many it has begun */
+export type Consult = (
+  calls: AsyncIterable<Call> | Iterable<Call>,
+  onCall?: Budget["onCall"],
+) => ReturnType<typeof rulingsOf>;
 
 type Ruled = Pick<Awaited<ReturnType<Consult>>, "answers" | "written">;
 
@@ -38,7 +41,7 @@ async function modelOf(workload: LdbcWorkload, material: ReferenceMaterial): Pro
 }
 
 export function referenceOf(workload: LdbcWorkload, material: ReferenceMaterial): Consult {
-  return (calls) => rulingsOf(() => modelOf(workload, material), calls, material);
+  return (calls, onCall) => rulingsOf(() => modelOf(workload, material), calls, { ...material, onCall });
 }
 
 /** How many cases the reference's last answers contradict, and how many it has no answer to. */
@@ -87,7 +90,7 @@ export async function confirms(consult: Consult, agenda: Agenda, name: string): 
   const chosen = casesOf([...agenda.before, ...agenda.after]).flatMap(({ operation }) =>
     operation.name === name ? operation : [],
   );
-  const asked = { ...agenda, chosen, oracle: false, samples: 1 };
+  const asked = { ...agenda, chosen, allReads: false, samples: 1 };
   const writes = agenda.writes && (agenda.after.length > 0 || casesReplaceScript(agenda));
   const { answers } = await consult(itemsOf(asked, writes));
   let written = 0;

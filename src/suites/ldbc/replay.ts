@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Cells, showCell } from "../../operations/cell.js";
 import type { Exchange } from "../../operations/exchange.js";
+import type { Outcome } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
 import type { OperationLabel } from "../../operations/workload.js";
@@ -12,7 +13,7 @@ import { PackClient } from "./client.js";
 import { judge } from "./judge.js";
 import type { QueryPack } from "./queries.js";
 import { keyOf, type Rulings, requestOf, type Transcript } from "./transcript.js";
-import type { LdbcOperation, Procedure, Timed } from "./workload.js";
+import type { Call, LdbcOperation, Procedure, Timed } from "./workload.js";
 
 export interface ReplayOptions {
   readonly labels: ReadonlyMap<LdbcOperation, OperationLabel>;
@@ -34,7 +35,7 @@ const SHOWN = 200;
 
 const THEIRS = { name: "own-query", reason: "the query is from the folder that the user gave" };
 
-/** Puts calls to a system one after another, and keeps the account of them. */
+/** Puts calls to a system, and keeps the account of them. */
 export class Replay {
   /** Of the script's calls. */
   readonly timings: Timed[] = [];
@@ -55,13 +56,27 @@ export class Replay {
   private origin?: { readonly due: number; readonly at: number };
 
   constructor(
-    private readonly pack: QueryPack,
+    readonly pack: QueryPack,
     private readonly options: ReplayOptions,
     readonly rulings: Rulings,
   ) {}
 
+  /** Puts the calls with one client. */
+  async play(
+    session: Session,
+    items: () => AsyncIterable<Item>,
+    procedures: ReadonlyMap<LdbcOperation, Procedure>,
+  ): Promise<void> {
+    await this.warm(session, items(), procedures);
+    for await (const item of items()) {
+      const procedure = procedures.get(item.operation);
+      if (!session.alive) return;
+      if (procedure) await this.put(session, item, procedure);
+    }
+  }
+
   /** Where a system needs it: gives each read that comes before any write its cold execution, and repeats those until times settle. */
-  async warm(
+  private async warm(
     session: Session,
     items: AsyncIterable<Item>,
     procedures: ReadonlyMap<LdbcOperation, Procedure>,
@@ -73,7 +88,7 @@ export class Replay {
       if (operation.kind === "write" || item.unwarmed) break;
       const procedure = procedures.get(operation);
       if (!procedure || this.choices.has(operation)) continue;
-      const [plan, exchange] = [this.options.labels.get(operation) as OperationLabel, this.exchange(item, procedure)];
+      const [plan, exchange] = [this.labelOf(item), this.exchange(item, procedure)];
       this.choices.set(operation, new Map([[requestOf(item), 0]]));
       await session.execute({ plan, choice: 0, phase: "cold-after-load", group: 0 }, exchange);
       exercises.push({ plan, choices: [0], draw: (): Exchange => exchange });
@@ -81,17 +96,11 @@ export class Replay {
     await warmUntilSettled([[session, exercises]]);
   }
 
-  async put(session: Session, item: Item, procedure: Procedure): Promise<void> {
-    const { operation, stage, batch } = item;
+  private async put(session: Session, item: Item, procedure: Procedure): Promise<void> {
+    const { operation, stage } = item;
     const writes = operation.kind === "write";
-    const plan = this.options.labels.get(operation) as OperationLabel;
-    const request = requestOf(item);
-    const key = keyOf(this.written, item);
-    const exchange = this.exchange(item, procedure);
-    const seen = this.choices.get(operation) ?? new Map<string, number>();
     const first = !this.choices.has(operation);
-    this.choices.set(operation, writes ? seen : seen.set(request, seen.get(request) ?? seen.size));
-    const choice = seen.get(request) ?? this.written;
+    const [plan, choice, exchange] = [this.labelOf(item), this.choiceOf(item), this.exchange(item, procedure)];
     const execute = async (phase: Phase): Promise<number | undefined> =>
       (await session.execute({ plan, choice, phase, group: 0 }, exchange))?.roundTripSeconds;
 
@@ -100,13 +109,37 @@ export class Replay {
     if (first && !writes && !item.unwarmed) await execute(this.written === 0 ? "cold-after-load" : "warm-up");
     const seconds = item.chosen ? await execute("timed") : void (await session.verify("other-writes", exchange));
     if (stage === "script") this.wallSeconds = (session.clock.now() - (this.began ?? 0)) / 1e3;
-    const checked = this.rulings.answers.has(key) || this.options.oracle?.answers.has(key);
-    const how = { checked, clientLoop: procedure.loop !== undefined };
-    if (seconds !== undefined && stage === "script") this.timings.push({ operation, batch, seconds, ...how });
+    if (seconds !== undefined && stage === "script") this.timed(item, this.written, procedure, seconds);
     if (writes) this.account(item);
   }
 
-  private account({ operation, parameters }: Item): void {
+  labelOf({ operation }: Call): OperationLabel {
+    return this.options.labels.get(operation) as OperationLabel;
+  }
+
+  /** The same for the same read, and for no two writes. */
+  choiceOf(call: Call): number {
+    const seen = this.choices.get(call.operation) ?? new Map<string, number>();
+    this.choices.set(call.operation, seen);
+    if (call.operation.kind === "write") return this.written;
+    const request = requestOf(call);
+    if (!seen.has(request)) seen.set(request, seen.size);
+    return seen.get(request) as number;
+  }
+
+  timed(call: Call, written: number, { loop }: Procedure, seconds: number): void {
+    const [{ operation, batch }, key] = [call, keyOf(written, call)];
+    const checked = this.rulings.answers.has(key) || this.options.oracle?.answers.has(key);
+    this.timings.push({ operation, batch, seconds, checked, clientLoop: loop !== undefined });
+  }
+
+  /** Notes how an answer that followed so many writes was judged. */
+  heed(written: number, outcome: Outcome): void {
+    this.wrongAfterWrites ||= written > 0 && outcome === "wrong";
+    if (written > 0 && outcome === "correct") this.heldAfterWrites++;
+  }
+
+  account({ operation, parameters }: Item): void {
     this.written++;
     const tables = this.writers.get(operation) ?? new Set();
     this.writers.set(operation, tables);
@@ -117,7 +150,7 @@ export class Replay {
     }
   }
 
-  private async awaitTurn({ due }: Item): Promise<void> {
+  async awaitTurn({ due }: Item): Promise<void> {
     const { timeCompression, signal } = this.options;
     if (due === undefined || timeCompression === undefined) return;
     this.origin ??= { due, at: performance.now() };
@@ -127,11 +160,10 @@ export class Replay {
     if (-early > LATE_MILLISECONDS) this.late++;
   }
 
-  /** A call, as it is judged after the writes so far. */
-  exchange(item: Item, procedure: Procedure): Exchange {
-    const key = keyOf(this.written, item);
+  /** A call, which is judged after the writes so far unless the caller does that. */
+  exchange(item: Item, procedure: Procedure, decide?: (rows: readonly Cells[]) => Verdict): Exchange {
     const { operation, parameters } = item;
-    const { pack } = this;
+    const { pack, written } = this;
     const values = { ...parameters, ...operation.derive?.(parameters, pack.dialect) };
     const loop = procedure.loop && `${procedure.loop}; the time is the sum of the round trips`;
     return {
@@ -146,12 +178,18 @@ export class Replay {
         ...(loop ? [{ name: "client-side-loop", reason: loop }] : []),
         ...(procedure.files.some((file) => pack.isTheirs(file)) ? [THEIRS] : []),
       ],
-      run: async (sender) =>
-        this.judge(item, key, await procedure.run(new PackClient(pack, sender, this.options.preloaded), values)),
+      run: async (sender) => {
+        const rows = await procedure.run(new PackClient(pack, sender, this.options.preloaded), values);
+        if (decide) return decide(rows);
+        const verdict = this.judge(item, written, rows);
+        this.heed(written, verdict.outcome);
+        return verdict;
+      },
     };
   }
 
-  private judge({ operation, expected }: Item, key: string, rows: readonly Cells[]): Verdict {
+  judge(item: Item, written: number, rows: readonly Cells[]): Verdict {
+    const [{ operation, expected }, key] = [item, keyOf(written, item)];
     const { oracle, transcript } = this.options;
     const { answers, refused, stopped = "it was not asked" } = this.rulings;
     if (!operation.result) return { outcome: "unchecked", rows: rows.length, deviations: [] };
@@ -165,9 +203,6 @@ export class Replay {
       reference: answers.get(key) ?? refused.get(operation) ?? stopped,
       oracle: oracle && answered && { rows: answered, system: oracle.system },
     };
-    const verdict = judge(rows, operation.result, opinions, this.written ? `, after ${this.written} writes` : "");
-    this.wrongAfterWrites ||= this.written > 0 && verdict.outcome === "wrong";
-    if (this.written > 0 && verdict.outcome === "correct") this.heldAfterWrites++;
-    return verdict;
+    return judge(rows, operation.result, opinions, written ? `, after ${written} writes` : "");
   }
 }

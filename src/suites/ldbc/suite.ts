@@ -1,22 +1,23 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
+import type { Strain } from "../../evidence/run.js";
 import type { Dialect } from "../../operations/operation.js";
 import type { GraphFiles } from "../../operations/session.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Session } from "../../runner/session.js";
-import { type Agenda, itemsOf } from "./agenda.js";
+import { itemsOf } from "./agenda.js";
 import { count, type HoldingOptions, settleWrites } from "./holdings.js";
 import { requestsOf } from "./placeholders.js";
+import type { LdbcPlan } from "./plan.js";
 import { type QueryPack, type QueryPacks, SETUP } from "./queries.js";
 import { Replay } from "./replay.js";
-import type { Rulings } from "./transcript.js";
+import { SharedReplay } from "./shared-replay.js";
 import type { LdbcOperation, Procedure } from "./workload.js";
 
-export interface SuiteOptions extends HoldingOptions {
-  readonly agenda: Agenda;
+export interface SuiteOptions extends HoldingOptions, Pick<LdbcPlan, "agenda" | "consult" | "rulings"> {
+  /** Present if they share the script. */
+  readonly clients?: number;
   readonly packs: QueryPacks;
   files(format: "tables" | "ntriples"): Promise<GraphFiles>;
-  /** The reference's answers to the agenda, with its writes or without. */
-  rulings(writes: boolean): Promise<Rulings>;
 }
 
 /** What a run showed besides its outcomes and samples. What it never reached is absent. */
@@ -26,6 +27,7 @@ export interface Findings {
   replay?: Replay;
   /** Whether the writes were applied. */
   writes?: boolean;
+  strain?: Strain;
 }
 
 const NOOP_SAMPLES = 20;
@@ -72,9 +74,9 @@ export async function loadSnapshot(
   return count(session, "count-after-load", pack, options, options.counts);
 }
 
-/** Loads the snapshot, recounts it, and goes through the agenda with one client. */
+/** Loads the snapshot, recounts it, and goes through the agenda. */
 export async function runLdbcSuite(session: Session, options: SuiteOptions, findings: Findings): Promise<void> {
-  const { agenda, preloaded, labels } = options;
+  const { agenda, preloaded, labels, clients, consult } = options;
   const pack = options.packs[session.dialect ?? "sparql"];
   const procedures = proceduresOf(session, pack, options);
   const runnable = agenda.chosen.filter((operation) => procedures.has(operation));
@@ -85,16 +87,17 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
   session.clock.turnTo("plan", "harness");
   const asked = new Set<LdbcOperation>();
   let steps = 0;
-  for await (const { operation, chosen, unwarmed } of itemsOf(agenda, writes)) {
-    const once = unwarmed || asked.has(operation) || operation.kind === "write";
-    if (chosen && procedures.has(operation)) steps += once ? 1 : 2;
+  for await (const { operation, chosen, unwarmed, stage } of itemsOf(agenda, writes)) {
+    if (clients && stage !== "script") continue;
+    const once = clients || unwarmed || asked.has(operation) || operation.kind === "write";
+    if ((chosen || clients) && procedures.has(operation)) steps += once ? 1 : 2;
     asked.add(operation);
   }
   for (const operation of runnable) {
     if (!asked.has(operation)) session.unsupported(labels.get(operation) as OperationLabel, NEVER_CALLED);
   }
 
-  const rulings = await options.rulings(writes);
+  const rulings = await options.rulings(writes, session.options.observer);
 
   if (!preloaded) findings.counted = await loadSnapshot(session, pack, options);
   session.clock.turnTo("workload", "system");
@@ -102,11 +105,9 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
   session.announce(steps);
   const replay = new Replay(pack, options, rulings);
   findings.replay = replay;
-  await replay.warm(session, itemsOf(agenda, writes), procedures);
-  for await (const item of itemsOf(agenda, writes)) {
-    const procedure = procedures.get(item.operation);
-    if (!session.alive) return;
-    if (procedure) await replay.put(session, item, procedure);
-  }
-  if (replay.written > 0) await settleWrites(session, pack, replay, options);
+  if (clients) {
+    const sharing = { agenda: { ...agenda, writes }, clients, consult, procedures, total: steps };
+    findings.strain = await new SharedReplay(session, replay, sharing).play();
+  } else await replay.play(session, () => itemsOf(agenda, writes), procedures);
+  if (session.alive && replay.written > 0) await settleWrites(session, pack, replay, options);
 }

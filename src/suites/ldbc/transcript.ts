@@ -26,6 +26,7 @@ export class NoAnswer extends Error {}
 export interface Budget {
   readonly seconds: number;
   readonly signal: AbortSignal;
+  onCall?(made: number, call: Call): void;
 }
 
 /** Calls between two looks for an interrupt, and the answers that are held in memory. */
@@ -61,7 +62,7 @@ async function answer(model: Model, key: string, call: Call, { answers, refused 
 export async function rulingsOf(
   open: () => Promise<Model>,
   calls: AsyncIterable<Call> | Iterable<Call>,
-  { seconds, signal }: Budget,
+  { seconds, signal, onCall }: Budget,
 ): Promise<Rulings & { written: number }> {
   const rulings = { ...noRulings(), written: 0 };
   const deadline = performance.now() + seconds * 1e3;
@@ -76,6 +77,7 @@ export async function rulingsOf(
     let [made, held] = [0, 0];
     for await (const call of calls) {
       if (++made % BREATH === 0) await setImmediate(undefined, { signal });
+      onCall?.(made, call);
       keepToBudget();
       if (held > MOST_ROWS)
         throw new NoAnswer(`it holds no more than ${MOST_ROWS.toLocaleString("en")} rows of answers`);

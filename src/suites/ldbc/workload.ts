@@ -52,6 +52,8 @@ export interface Call {
   readonly parameters: Cells;
   /** When it is due, in the simulation's milliseconds. `--time-compression` makes the driver wait for it. */
   readonly due?: number;
+  /** Of a write: its stream, and the time up to which other streams' writes must precede it. By default, all do. */
+  readonly dependency?: { readonly stream: string; readonly due: number };
   /** The batch or day that it belongs to, for the scores. */
   readonly batch?: number;
   /** No untimed execution goes before it, even if it is its operation's first. */
@@ -79,6 +81,8 @@ export interface Measured {
   readonly wallSeconds: number;
   /** Whether `timings` has every call of the script with writes. Reads are left out where expected cases stand for them. */
   readonly whole: boolean;
+  /** Present if they shared the script, so that its calls overlapped. */
+  readonly clients?: number;
 }
 
 /** What a workload asks on one data set. It is the same for every system, and depends on no answer. */

@@ -41,9 +41,9 @@ export async function readParameters(path: string, { parameters: types }: LdbcOp
 async function* streamOf(path: string): AsyncGenerator<Update> {
   let last = Number.NEGATIVE_INFINITY;
   for await (const { fields, ...place } of pipeRows(path)) {
-    const [time = "", , type = "", ...rest] = fields;
+    const [time = "", depends = "", type = "", ...rest] = fields;
     const operation = INSERTS[Number(type) - 1];
-    if (!operation || !/^\d+$/.test(time)) {
+    if (!operation || !/^\d+$/.test(time) || !/^-?\d+$/.test(depends)) {
       throw errorAt(
         place,
         `${quoted(fields.join("|"))} does not begin as time|dependency|type, with a type from 1 to 8`,
@@ -52,7 +52,8 @@ async function* streamOf(path: string): AsyncGenerator<Update> {
     }
     if (Number(time) < last) throw errorAt(place, "this update is due before the one above it", AS_WRITTEN);
     last = Number(time);
-    yield { operation, due: last, parameters: parametersAt(place, rest, operation.parameters, AS_WRITTEN) };
+    const parameters = parametersAt(place, rest, operation.parameters, AS_WRITTEN);
+    yield { operation, parameters, due: last, dependency: { stream: path, due: Number(depends) } };
   }
 }
 

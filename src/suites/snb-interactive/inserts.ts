@@ -3,7 +3,7 @@ import type { TableRow } from "../../datasets/tables/batch.js";
 import { tableNamed } from "../../datasets/tables/schema.js";
 import { triplesOf } from "../../datasets/tables/write-ntriples.js";
 import type { Cell, Cells, CellTypes } from "../../operations/cell.js";
-import type { LdbcOperation } from "../ldbc/workload.js";
+import type { LdbcOperation, Procedure } from "../ldbc/workload.js";
 
 interface Definition {
   /** The end of its class's name in the official driver. */
@@ -11,6 +11,7 @@ interface Definition {
   readonly description: string;
   /** In the order of an update stream's fields. */
   readonly parameters: CellTypes;
+  readonly procedures?: LdbcOperation["procedures"];
   /** The rows that it adds, by table. */
   rows(values: Cells): Readonly<Record<string, readonly Cells[]>>;
 }
@@ -55,6 +56,15 @@ function parentOf({ replyToPostId, replyToCommentId }: Cells): Cell {
   return (replyToPostId === -1n ? replyToCommentId : replyToPostId) ?? null;
 }
 
+const PERSON_IN_PARTS: Procedure = {
+  files: ["person", "person-interests", "person-studies", "person-work"],
+  loop: "the language has no subqueries and no transaction of several statements, so a person and each of their three lists are added in a transaction of their own",
+  async run(client, values) {
+    for (const file of this.files) await client.update(file, values);
+    return [];
+  },
+};
+
 const DEFINITIONS: readonly Definition[] = [
   {
     title: "AddPerson",
@@ -73,6 +83,7 @@ const DEFINITIONS: readonly Definition[] = [
       studyAt: AFFILIATIONS,
       workAt: AFFILIATIONS,
     },
+    procedures: { cypher: PERSON_IN_PARTS },
     rows: ({ personId: id, personFirstName: firstName, personLastName: lastName, ...values }) => ({
       Person: node(values, { id, firstName, lastName, speaks: values.languages, email: values.emails }),
       personIsLocatedIn: edges(id, values.cityId),
@@ -155,22 +166,25 @@ function triples(rows: ReturnType<Definition["rows"]>): string {
 }
 
 /** In the order of their numbers in an update stream. */
-export const INSERTS: readonly LdbcOperation[] = DEFINITIONS.map(({ title, description, parameters, rows }, at) => ({
-  name: `INS${at + 1}`,
-  group: "inserts",
-  description,
-  kind: "write",
-  file: `interactive-update-${at + 1}`,
-  aliases: [`IU${at + 1}`, `LdbcUpdate${at + 1}${title}`],
-  parameters,
-  procedures: {
-    sparql: { files: ["insert"], run: (client, values) => client.update("insert", values).then(() => []) },
-  },
-  derive: (values, dialect) => ({
-    // As in the snapshot, an empty text is no value.
-    ...Object.fromEntries(Object.keys(values).flatMap((name) => (values[name] === "" ? [[name, null]] : []))),
-    ...("replyToPostId" in values && { parentId: parentOf(values) }),
-    ...(dialect === "sparql" && { triples: triples(rows(values)) }),
+export const INSERTS: readonly LdbcOperation[] = DEFINITIONS.map(
+  ({ title, description, parameters, procedures, rows }, at) => ({
+    name: `INS${at + 1}`,
+    group: "inserts",
+    description,
+    kind: "write",
+    file: `interactive-update-${at + 1}`,
+    aliases: [`IU${at + 1}`, `LdbcUpdate${at + 1}${title}`],
+    parameters,
+    procedures: {
+      ...procedures,
+      sparql: { files: ["insert"], run: (client, values) => client.update("insert", values).then(() => []) },
+    },
+    derive: (values, dialect) => ({
+      // As in the snapshot, an empty text is no value.
+      ...Object.fromEntries(Object.keys(values).flatMap((name) => (values[name] === "" ? [[name, null]] : []))),
+      ...("replyToPostId" in values && { parentId: parentOf(values) }),
+      ...(dialect === "sparql" && { triples: triples(rows(values)) }),
+    }),
+    adds: (values) => Object.fromEntries(Object.entries(rows(values)).map(([name, own]) => [name, own.length])),
   }),
-  adds: (values) => Object.fromEntries(Object.entries(rows(values)).map(([name, own]) => [name, own.length])),
-}));
+);

@@ -7,4 +7,5 @@ export const manifest = ldbcSuite(
     description: "LDBC's SNB Interactive workload: reads among a stream of inserts",
   },
   async () => (await import("./workload.js")).SNB_INTERACTIVE,
+  "mixes",
 );

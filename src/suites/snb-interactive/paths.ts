@@ -2,7 +2,7 @@ import type { Client, Procedure } from "../ldbc/workload.js";
 
 const FRIENDS = "path-friends";
 const WEIGHTS = "path-weights";
-const LOOP = "SPARQL has no shortest paths, so the client searches from both ends, with one query for each level";
+const LOOP = "the language has no shortest paths, so the client searches from both ends, with one query for each level";
 
 /** One end's search: for each person reached, those on the level before who know them. */
 interface Search {

@@ -79,9 +79,10 @@ async function script(material: Material): Promise<Script> {
     async *calls(withWrites) {
       yield* withWrites ? mixedCalls(subjects, mergedUpdates(streams), scale) : readRounds(subjects, samples);
     },
-    scores({ timings, whole }) {
+    scores({ timings, whole, clients, wallSeconds }) {
       const busySeconds = timings.reduce((sum, { seconds }) => sum + seconds, 0);
-      return Object.fromEntries(whole ? [["operations-per-second", timings.length / busySeconds]] : []);
+      const [name, seconds] = clients ? ["throughput", wallSeconds] : ["operations-per-second", busySeconds];
+      return whole ? { [name]: timings.length / seconds } : {};
     },
   };
 }

@@ -5,6 +5,7 @@ MATCH (start)<-[:hasCreator]-(liked:Message)<-[liking:likes]-(person)
 WHERE liking.creationDate = latest
 WITH start, person, latest, min(liked.id) AS messageId
 MATCH (message:Message {id: messageId})
+OPTIONAL MATCH (start)-[friendship:knows]-(person)
 RETURN person.id, person.firstName, person.lastName, latest, message.id, coalesce(message.content, message.imageFile),
-  (latest - message.creationDate) / 60000, NOT EXISTS { MATCH (start)-[:knows]-(person) } AS isNew
+  (latest - message.creationDate) / 60000, friendship IS NULL AS isNew
 ORDER BY latest DESC, person.id

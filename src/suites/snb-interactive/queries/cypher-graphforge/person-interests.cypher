@@ -1,0 +1,3 @@
+UNWIND $tagIds AS tagId
+MATCH (person:Person {id: $personId}), (tag:Tag {id: tagId})
+CREATE (person)-[:hasInterest]->(tag)
