@@ -11,3 +11,8 @@ export const packageVersion: string = JSON.parse(readFileSync(manifest, "utf8"))
 export function packageFile(...segments: string[]): string {
   return join(dirname(manifest), ...segments);
 }
+
+/** What this build was made from: the hash of `src`, as a URI, and its commit if it was built in a git checkout. */
+export const packageOrigin: { readonly source: string; readonly commit: string | null } = JSON.parse(
+  readFileSync(packageFile("dist/bundled/origin.json"), "utf8"),
+);

@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
-import { stat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { InputError } from "../errors.js";
 import { plainBytesOf } from "./file-bytes.js";
 
@@ -61,4 +63,19 @@ export async function areIntact(
     if (found?.sha256 !== sha256) return false;
   }
   return true;
+}
+
+/** The SHA-256 of the lines that `sha256sum` prints for the files under a folder, in the order of their paths. */
+export async function folderDigest(folder: string, signal?: AbortSignal): Promise<string> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  const hash = createHash("sha256");
+  for (const path of paths.sort()) {
+    // A running store may remove its temporary files under our hands.
+    const digest = await digestOf(path, signal).catch((error) =>
+      existsSync(path) ? Promise.reject(error) : undefined,
+    );
+    if (digest) hash.update(`${digest.sha256}  ${relative(folder, path)}\n`);
+  }
+  return hash.digest("hex");
 }

@@ -62,6 +62,8 @@ export interface Connection {
   readonly unguarded?: Connection;
   /** Of a system that holds nothing between tasks. `load` then only writes its input, and that time is ours. */
   readonly loadsInEachTask?: boolean;
+  /** Of a managed system that persists: where it keeps its data. */
+  readonly dataFolder?: string;
   /** Hears of the data before its load is measured, and may start afresh with settings that suit its size. */
   fitTo?(file: RdfFile | GraphFiles): Promise<void>;
   /** Loads into the empty store, and resolves to the seconds it took until the data could be queried. */

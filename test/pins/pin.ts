@@ -1,20 +1,22 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "vitest";
+import { packageOrigin } from "../../src/package.js";
 
 /** Of these paths only the type is pinned, since the value depends on the clock, the machine or a release. */
 const VARYING = [
   /(seconds|_time|wall_time_s|MemoryBytes|_bytes|[._]teps|\.evps)$/i,
-  /\.(ratio|version|started|ended|runtime|adapterLines)$/,
+  /\.(project|ratio|version|started|ended|runtime|adapterLines)$/,
 ];
 
-/** These are there only on some machines: counts of cache misses, and CPU times that were known exactly. */
-const IGNORED = /\.gail|\.medianCpuSeconds|\.cpuSamples/;
+/** These are there only on some machines: counts of cache misses, and CPU times that were known exactly, and our commit. */
+const IGNORED = /\.gail|\.medianCpuSeconds|\.cpuSamples|\.(generator|driver)\.commit/;
 
 const MASKS: readonly (readonly [RegExp, string])[] = [
   [/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "<uuid>"],
   [/\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+Z/g, "<time>"],
   [/[^\s"]*assay-test-\w{6}/g, "<folder>"],
   [/graph-assay@[\d.]+/g, "graph-assay@<version>"],
+  [new RegExp(packageOrigin.source, "g"), "<this build>"],
   [/findings\/[0-9a-f]{8}/g, "findings/<run>"],
 ];
 

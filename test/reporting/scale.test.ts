@@ -59,9 +59,29 @@ describe("the largest green GSI", () => {
         rows: [
           ["alpha 1.0", "GU-05-SM-D00", "18", "oom at SCALE 22"],
           ["big 1.0", "GU-05-SM-D00", "18", "skipped at SCALE 22"],
-          ["in-memory 1.0", "GU-03-XS-D01* (no reopen)", "12", "timeout at SCALE 18"],
         ],
       },
+      {
+        title: expect.stringMatching(/; no reopen$/),
+        rows: [["in-memory 1.0", "GU-03-XS-D01* (no reopen)", "12", "timeout at SCALE 18"]],
+      },
+    ]);
+  });
+
+  it("ranks apart a ladder whose notches held the searches too", async () => {
+    const phases = [{ name: "construction", seconds: 1, spentBy: "system" }] as const;
+    const { ledger } = await ledgerWithLadders(
+      {
+        steps: [
+          { scale: 6, details: { phases } },
+          { scale: 8, error: "oom" },
+        ],
+      },
+      { system: "spared", steps: [{ scale: 6 }, { scale: 8 }] },
+    );
+    expect((await tables(ledger, "largest-green")).map(({ rows }) => rows.map((row) => row.join(", ")))).toEqual([
+      ["spared 1.0, GU-02-XS-D07, 8, no larger notch tried"],
+      ["alpha 1.0, GU-01-XS-D19, 6, oom at SCALE 8"],
     ]);
   });
 

@@ -78,7 +78,7 @@ export function madeUpStep({ scale, error, evidence, details }: MadeUpStep, syst
       wall_time_s: ran ? ours + theirs : null,
       rss_peak_bytes: ran ? 6e7 + tuples * 20 * system.length : null,
       disk_used_bytes: ran ? (details?.reopened === false ? 0 : tuples * 8 * system.length) : null,
-      artifact_checksums: ran ? { edges: ZEROS } : {},
+      artifact_checksums: ran ? { edges: ZEROS, project: ZEROS } : {},
       generator: OUR_GENERATOR,
       sut: { name: system, version: "1.0", git_sha: null },
       machine_envelope: { disk_bytes: 1e10, rss_bytes: 2e9, timeout_s: 600 },

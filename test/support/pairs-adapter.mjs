@@ -34,7 +34,7 @@ await serve(({ dataFolder }) => {
       capabilities: ["cypher"],
       persistent: true,
       graphFormat: "pairs",
-      kernels: ["bfs", ...(named === "no-sssp" ? [] : ["sssp"])].map((kernel) => ({
+      kernels: ({ "no-sssp": ["bfs"], "no-kernels": [] }[named] ?? ["bfs", "sssp"]).map((kernel) => ({
         kernel,
         algorithm: "ours",
         implementation: "ours",
@@ -52,6 +52,7 @@ await serve(({ dataFolder }) => {
     },
     query: ({ text }) => ({ mediaType: ROWS_MEDIA_TYPE, body: JSON.stringify(rowsOf(text)) }),
     task(task) {
+      while (has("slow-search"));
       const result = runTask(csr, task);
       if (has("far") && task.kernel === "sssp") result.values[(task.source + 1) % graph.vertices] = 99;
       return result;

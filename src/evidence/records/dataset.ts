@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Dataset, DatasetFile, Recipe } from "../../datasets/dataset.js";
-import { packageVersion } from "../../package.js";
+import { packageOrigin } from "../../package.js";
 import { activityRecord, contentRecord, type Description, type Part } from "../build.js";
 import type { Evidence } from "../ledger.js";
 import { link, named, rdf } from "../rdf.js";
@@ -109,7 +109,7 @@ export function generationOf(recipe: Recipe): Description {
     "rdf:type": named("assay:Generation"),
     "assay:generator": recipe.generator,
     "assay:generatorVersion": recipe.version,
-    "assay:generatorSource": `pkg:npm/graph-assay@${packageVersion}`,
+    "assay:generatorSource": packageOrigin.source,
     "assay:seed": recipe.seed,
     "assay:parameter": settings("parameter", recipe.parameters),
     "assay:model": recipe.model && link(niUri(recipe.model.sha256)),

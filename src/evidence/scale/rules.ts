@@ -23,7 +23,7 @@ const SUBMISSION = "graph.?500\\W+(submission|comparable)";
 const has = z.looseObject;
 const stated = z.string().regex(/\S/);
 const unset = z.null().optional();
-const kronecker = z.enum(["official", "derived"]);
+const kronecker = z.enum(["official", "derived", "graph500"]);
 const graph500 = z.string().regex(anyCase("graph.?500"));
 const pinned = z.union([has({ source: stated, version: stated }), has({ source: stated, commit: stated })]);
 
@@ -31,7 +31,10 @@ function noteOf(pattern: string): z.ZodType {
   return z.string().regex(anyCase(pattern)).nullish();
 }
 
-/** The rules official-track and failure-class of shapes/v2/scale.ttl say the same of a record. */
+/**
+ * The rules official-track and failure-class of shapes/v2/scale.ttl say the same of a record. Every release's steps are
+ * read by these, so a stricter rule belongs in the shapes alone.
+ */
 export const RULES: readonly Rule[] = [
   {
     where: has({ track: kronecker }),
@@ -56,7 +59,7 @@ export const RULES: readonly Rule[] = [
     message: "a derived cell states its density tier and target density",
   },
   {
-    where: has({ track: z.enum(["official", "ldbc"]) }),
+    where: has({ track: z.enum(["official", "ldbc", "graph500"]) }),
     demand: has({ density_tier: unset }),
     message: "only a derived cell has a density tier",
   },

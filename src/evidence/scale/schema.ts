@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { packageVersion } from "../../package.js";
+import { packageOrigin, packageVersion } from "../../package.js";
 import { RULES } from "./rules.js";
 
-export const TRACKS = ["official", "derived", "ldbc"] as const;
+export const TRACKS = ["official", "derived", "ldbc", "graph500"] as const;
 
 export const ERROR_CLASSES = [
   "oom",
@@ -24,7 +24,7 @@ const density = z.number().min(0).max(1).nullish();
 
 const tool = z.looseObject({
   name: z.string().regex(/\S/, "must not be blank"),
-  source: words.describe("Where its code comes from, as a URL"),
+  source: words.describe("Where its code comes from, as a URI"),
   version: words.describe("A tag or release"),
   commit: words,
   note: words.describe("Not of the contract: what qualifies this identity"),
@@ -33,7 +33,7 @@ const tool = z.looseObject({
 /** Other harnesses add fields of their own, at any depth, and get them back. */
 const fields = z.looseObject({
   schema_version: z.literal("1"),
-  track: z.enum(TRACKS),
+  track: z.enum(TRACKS).describe("graph500 is not of the contract: Graph500's kernels alone, which make no notch"),
   gsi: z
     .string()
     .regex(GSI, "must be a Graph Scale Index, such as GU-06-MD-D00")
@@ -109,8 +109,8 @@ export function scaleJsonSchema(): unknown {
 /** The `generator` of our own steps. It never names upstream's commit, whose code did not run. */
 export const OUR_GENERATOR: NonNullable<ScaleEvidence["generator"]> = {
   name: "graph-assay",
-  source: `pkg:npm/graph-assay@${packageVersion}`,
+  source: packageOrigin.source,
   version: packageVersion,
-  commit: null,
+  commit: packageOrigin.commit,
   note: "its Kronecker stream matches that of Graph500 3.0.0 at the SCALEs that were compared",
 };

@@ -3,6 +3,7 @@ import type { ErrorClass, ScaleEvidence } from "../../evidence/scale/schema.js";
 import type { System } from "../../systems/system.js";
 import type { NamedFailure } from "../tally.js";
 import type { Envelope } from "./guard.js";
+import type { Account } from "./phases.js";
 
 /** The scale contract's class for the first thing that went wrong in a run. */
 function errorClassOf(failure: Pick<NamedFailure, "name" | "outcome" | "exhausted">): ErrorClass {
@@ -24,6 +25,14 @@ export interface Setback {
 
 export function setbackOf(failure: NamedFailure): Setback {
   return { errorClass: errorClassOf(failure), phase: failure.name, message: failure.explanation.message };
+}
+
+/** The contract's timeout is on the whole step. If only the harness's share took it past that, the system is not to blame. */
+export function overrun({ harnessSeconds, systemSeconds }: Account, { seconds }: Envelope = {}): Setback | undefined {
+  if (seconds === undefined || harnessSeconds + systemSeconds <= seconds) return undefined;
+  const shares = `the system took ${systemSeconds.toFixed(1)} s and the harness ${harnessSeconds.toFixed(1)} s`;
+  const message = `${shares}, which together are above the envelope's ${seconds} s; allow more time`;
+  return { errorClass: "harness_error", phase: "envelope", message };
 }
 
 /** A limit that cannot be enforced is not claimed. */

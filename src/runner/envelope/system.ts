@@ -81,6 +81,9 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
     graphFormat: connection.graphFormat,
     kernels: connection.kernels,
     loadsInEachTask: connection.loadsInEachTask,
+    get dataFolder(): string | undefined {
+      return connection.dataFolder;
+    },
     load: (file, seconds) => within(() => connection.load(file, seconds)),
     clear: (seconds) => within(() => connection.clear(seconds)),
     prepare(request): ReturnType<Connection["prepare"]> {

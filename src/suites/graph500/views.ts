@@ -1,5 +1,5 @@
 import type { SuiteViews } from "../../reporting/suite-views.js";
 
 export const graph500Views: SuiteViews = {
-  reportOf: ({ suite, track }) => (suite === "graph500" && track === "official" ? "teps" : undefined),
+  reportOf: ({ suite }) => (suite === "graph500" ? "teps" : undefined),
 };

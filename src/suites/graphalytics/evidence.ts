@@ -57,7 +57,7 @@ export function graphalyticsStep(result: RunResult, about: Circumstances): Step 
     generator: null,
     driver: DRIVER,
     artifact_checksums: nodes && edges ? { edges: `sha256:${edges.sha256}`, nodes: `sha256:${nodes.sha256}` } : {},
-    machine_envelope: { disk_bytes: null, rss_bytes: null, timeout_s: result.timeoutSeconds },
+    machine_envelope: { disk_bytes: null, rss_bytes: null, timeout_s: null },
     peaks: { peakMemoryBytes: figures.peakMemoryBytes, peakDiskBytes: figures.diskBytes },
     failure: about.failure,
   });

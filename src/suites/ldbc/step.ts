@@ -1,7 +1,7 @@
 import type { RunResult } from "../../evidence/run.js";
 import { type Circumstances, ldbcStatements, ldbcStep } from "../../evidence/scale/ldbc.js";
 import type { Setback } from "../../runner/envelope/contract.js";
-import { claimedEnvelope, envelopeNotes, setbackOf } from "../../runner/envelope/contract.js";
+import { claimedEnvelope, envelopeNotes, overrun, setbackOf } from "../../runner/envelope/contract.js";
 import type { Envelope } from "../../runner/envelope/guard.js";
 import type { Ended } from "../../runner/run.js";
 import type { Entrant, Particulars, RecordedRun, Save } from "../../runner/trial.js";
@@ -32,7 +32,7 @@ export async function recordStep(
   envelope: Envelope | undefined,
   tell: (result: RunResult, failed: boolean) => Told,
 ): Promise<RecordedRun> {
-  const [result, setback] = concluded(ended);
+  const [result, setback = overrun(ended.account, envelope)] = concluded(ended);
   const told = tell(result, setback !== undefined);
   const failure = setback && told.excused ? { ...setback, errorClass: "harness_error" as const } : setback;
   const step = ldbcStep(result, {

@@ -12,13 +12,13 @@ import { storedRuns } from "../../reporting/stored-runs.js";
 import type { Entrant, Measure, RecordedRun, Save } from "../../runner/trial.js";
 import type { Conclusion, Context } from "../suite.js";
 import { type Cell, cellName } from "./cells.js";
-import type { Planned } from "./evidence.js";
+import type { Planned, Searched } from "./evidence.js";
 import { attemptedStep, skippedStep } from "./evidence.js";
 import type { Plan } from "./plan.js";
 import type { RecordedStep, StepJson } from "./record.js";
 import { recordUnmeasured, told } from "./record.js";
 import { ladderKeyOf, remaining, unfinishedLadder } from "./resume.js";
-import type { Attempt } from "./trial.js";
+import type { Attempt, Demand } from "./trial.js";
 import { faulted, stepTrial } from "./trial.js";
 
 /** Tries at one step in one command. After that, a fault of the harness needs a fix, and the next command retries. */
@@ -36,6 +36,8 @@ class Ladder {
   /** Each system's last try at each cell. */
   readonly standing = new Set<RecordedRun>();
   private readonly red = new Set<Entrant>();
+  /** Each system's latest searches. */
+  private readonly searched = new Map<Entrant, Searched>();
 
   constructor(
     private readonly plan: Plan,
@@ -52,23 +54,60 @@ class Ladder {
       const due = plan.systems.filter((system) => !red.has(system) && remaining(plan, system, earlier).includes(cell));
       const rationale = plan.skips.get(cell.scale);
       this.context.signal.throwIfAborted();
-      if (rationale === undefined) await this.take(cell, due);
-      else for (const system of due) this.stand(system, await this.unmeasured(system, cell, rationale));
+      if (rationale === undefined) await this.takeAll(cell, due);
+      else {
+        for (const system of due) {
+          this.stand(system, plan.demand, await this.unmeasured(this.planned(system, cell, plan.demand), rationale));
+        }
+      }
     }
   }
 
-  private stand(system: Entrant, run: RecordedRun): void {
+  /** The searches come first, so that the notch can cite them. */
+  private async takeAll(cell: Cell, due: readonly Entrant[]): Promise<void> {
+    const { demand, searching } = this.plan;
+    if (searching)
+      await this.take(
+        cell,
+        searching.demand,
+        due.filter((system) => !this.unsearched(system)),
+      );
+    await this.take(
+      cell,
+      demand,
+      due.filter((system) => searching?.offers.get(system) !== "searches"),
+    );
+  }
+
+  /** Why a system's graph is searched no further, if it is not. */
+  private unsearched(system: Entrant): string | undefined {
+    if (this.plan.searching?.offers.get(system) === "queries") return "the system has no such kernel";
+    const before = this.earlier.filter(
+      ({ systemName, evidence }) =>
+        systemName === system.name && evidence.track === "graph500" && evidence.error_class !== "harness_error",
+    );
+    const failed = [...before, this.searched.get(system)].find((step) => step?.evidence.pass === false)?.evidence;
+    return failed && `its search ended with ${failed.error_class} at SCALE ${failed.scale}`;
+  }
+
+  /** A failed search ends the searches, and the ladder only of a system that has nothing else. */
+  private stand(system: Entrant, demand: Demand, run: RecordedRun): void {
+    const { searching, firstFail } = this.plan;
+    const { step } = run as Partial<RecordedStep>;
     this.standing.add(run);
     if (!this.steps.includes(run as RecordedStep)) this.steps.push(run as RecordedStep);
-    if (!run.json.pass && this.plan.firstFail) this.red.add(system);
+    if (demand === searching?.demand && step) this.searched.set(system, { ...step, run: run.json.id });
+    const decides = demand !== searching?.demand || searching.offers.get(system) === "searches";
+    if (!run.json.pass && firstFail && decides) this.red.add(system);
   }
 
-  private planned(system: Entrant, cell: Cell): Planned {
-    return { system, cell, demand: this.plan.demand, ladderKey: this.ladderKey };
+  private planned(system: Entrant, cell: Cell, demand: Demand): Planned {
+    const cites = this.plan.searching && demand === this.plan.demand;
+    const searched = cites && (this.unsearched(system) ?? this.searched.get(system));
+    return { system, cell, demand, ladderKey: this.ladderKey, searched: searched || undefined };
   }
 
-  private async unmeasured(system: Entrant, cell: Cell, why: string | Attempt): Promise<RecordedStep> {
-    const planned = this.planned(system, cell);
+  private async unmeasured(planned: Planned, why: string | Attempt): Promise<RecordedStep> {
     const [step, attempt] = typeof why === "string" ? [skippedStep(planned, why)] : [attemptedStep(planned, why), why];
     const { ledger, record } = this.context;
     const run = (await record((batch) => recordUnmeasured(ledger, batch, planned, step, attempt))) as RecordedStep;
@@ -77,7 +116,7 @@ class Ladder {
   }
 
   /** Puts a cell to some systems. A fault of the harness is recorded for the system that it befell, and tried again. */
-  private async take(cell: Cell, systems: readonly Entrant[]): Promise<void> {
+  private async take(cell: Cell, demand: Demand, systems: readonly Entrant[]): Promise<void> {
     const { ledger, signal, during } = this.context;
     const waiting = new Set(systems);
     const faults = new Map<Entrant, number>();
@@ -87,7 +126,7 @@ class Ladder {
       const again = evidence?.error_class === "harness_error" && !(thrown instanceof InputError);
       if (again && faults.get(system) !== TRIES) return run;
       waiting.delete(system);
-      this.stand(system, run);
+      this.stand(system, demand, run);
       return run;
     };
     while (waiting.size > 0) {
@@ -99,35 +138,35 @@ class Ladder {
           generatedGraph(ledger, cell.generator, { ...watching(observer, signal), skipProfile: UNPROFILED }),
         );
         const generated = { data, seconds: (Date.now() - started.getTime()) / 1e3 };
-        const trial = stepTrial(cell, this.plan.demand, generated, {
+        const trial = stepTrial(cell, demand, generated, {
           ledger,
           begun: (system, attempt) => open.set(system, attempt),
           record: async (system, attempt, save) => {
-            const run = await this.record(system, cell, attempt, save);
+            const run = await this.record(this.planned(system, cell, demand), attempt, save);
             open.delete(system);
             return settle(system, run);
           },
         });
-        const runs = await this.measure({ ...trial, passing: cell !== this.plan.cells.at(-1) }, due);
+        const passing = cell !== this.plan.cells.at(-1) || demand !== this.plan.demand;
+        const runs = await this.measure({ ...trial, passing }, due);
         if (open.size < due.length) continue;
         // The method has recorded its own runs, which are no steps, or has had no use for these systems.
-        for (const [system, own] of runs) for (const run of own) this.stand(system, run);
+        for (const [system, own] of runs) for (const run of own) this.stand(system, demand, run);
         return;
       } catch (thrown) {
         signal.throwIfAborted();
         const [first] = open;
         if (!first || thrown instanceof OtherVersion || thrown instanceof Unsaved) throw thrown;
         const [system, attempt] = first;
-        settle(system, await this.unmeasured(system, cell, faulted(attempt, thrown)));
+        settle(system, await this.unmeasured(this.planned(system, cell, demand), faulted(attempt, thrown)));
       }
     }
   }
 
-  private async record(system: Entrant, cell: Cell, attempt: Attempt, save: Save): Promise<RecordedStep> {
+  private async record(planned: Planned, attempt: Attempt, save: Save): Promise<RecordedStep> {
     const { setback, result, pipeline } = attempt;
-    if (!setback || pipeline) this.checkVersion(system, result?.disclosure.version);
-    if (!result || setback?.errorClass === "harness_error") return this.unmeasured(system, cell, attempt);
-    const planned = this.planned(system, cell);
+    if (!setback || pipeline) this.checkVersion(planned.system, result?.disclosure.version);
+    if (!result || setback?.errorClass === "harness_error") return this.unmeasured(planned, attempt);
     const step = attemptedStep(planned, attempt);
     return told(planned, await save(result, { also: stepStatements(step) }), step);
   }

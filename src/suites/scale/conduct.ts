@@ -4,8 +4,8 @@ import { climb } from "./climb.js";
 import type { ScaleOptions } from "./manifest.js";
 import { planScale } from "./plan.js";
 
-export const conduct: Conduct<ScaleOptions> = (options, context, measure) =>
-  climb(planScale(context.systems, options), context, measure, options.fresh);
+export const conduct: Conduct<ScaleOptions> = async (options, context, measure) =>
+  climb(await planScale(options, context), context, measure, options.fresh);
 
 /** No graph is generated beyond those that were tried. */
 export const repeat: Repeat = async (runs, recorded) =>

@@ -3,12 +3,11 @@ import type { Sample } from "../../evidence/samples.js";
 import { OUR_GENERATOR, problemsOf, type ScaleEvidence } from "../../evidence/scale/schema.js";
 import type { Phase, Step } from "../../evidence/scale/step.js";
 import { claimedEnvelope, envelopeNotes } from "../../runner/envelope/contract.js";
-import type { Account } from "../../runner/envelope/phases.js";
 import type { Entrant } from "../../runner/trial.js";
-import { outputFields, SEARCH_KERNELS } from "../graph500/statistics.js";
+import { outputFields } from "../graph500/statistics.js";
 import { ROOTS } from "../graph500/suite.js";
 import type { Cell } from "./cells.js";
-import type { Attempt, Demand } from "./trial.js";
+import { type Attempt, accountOf, type Demand } from "./trial.js";
 
 /** A step before it is tried. */
 export interface Planned {
@@ -16,6 +15,12 @@ export interface Planned {
   readonly cell: Cell;
   readonly demand: Demand;
   readonly ladderKey?: string;
+  /** Of a notch with `--graph500`: the step in which its graph was searched, or why there was none. */
+  readonly searched?: Searched | string;
+}
+
+export interface Searched extends Step {
+  readonly run: string;
 }
 
 const EXACT_GENERATOR = { ...OUR_GENERATOR, note: "it samples the Kronecker distribution without replacement" };
@@ -36,11 +41,11 @@ function cellNotes({ target }: Cell): string[] {
 }
 
 /** Every field of the contract, as it stands while nothing has been done. The GSI takes each tuple for an edge. */
-function untried({ system, cell, demand: { envelope }, ladderKey }: Planned): Required<Step> {
+function untried({ system, cell, demand: { envelope, suite }, ladderKey }: Planned): Required<Step> {
   const { scale, edgefactor, generator, target } = cell;
   const evidence: ScaleEvidence = {
     schema_version: "1",
-    track: target ? "derived" : "official",
+    track: target ? "derived" : suite === "graph500" ? suite : "official",
     gsi: gsi({ directed: false, vertices: generator.vertexCount, edges: generator.tupleCount }),
     scale,
     edgefactor,
@@ -99,8 +104,7 @@ function sizeOf({ generated, pipeline }: Attempt): GraphSize | undefined {
 
 /** What keeps a green step from being Graph500-comparable, if anything does. */
 function graph500Shortfall({ searches, result }: Attempt, { roots }: Demand): string | undefined {
-  const missing = SEARCH_KERNELS.filter((kernel) => !searches?.byKernel[kernel]);
-  if (missing.length > 0) return `${missing.join(" and ")} did not run`;
+  if (!searches?.byKernel.bfs) return "bfs did not run";
   const byRoundTrip = ({ operation, ownSeconds }: Sample): boolean => operation === "bfs" && ownSeconds === null;
   if (result?.samples.some(byRoundTrip)) return "its times are round trips, which include sending the tree";
   return roots === ROOTS ? undefined : `${roots} roots were asked for, in place of ${ROOTS}`;
@@ -108,26 +112,40 @@ function graph500Shortfall({ searches, result }: Attempt, { roots }: Demand): st
 
 function greenNotes(attempt: Attempt, { demand }: Planned): string[] {
   const { pipeline, searches } = attempt;
-  const lesser = "so this is less than the contract's green.";
-  const notes: string[] = [];
-  if (!pipeline) notes.push(`Only Graph500's kernels ran, with no reopen, recount or hop query, ${lesser}`);
-  if (pipeline?.persists === false) {
-    notes.push(`The system does not persist or cannot be restarted, and was recounted without a reopen, ${lesser}`);
+  if (pipeline) {
+    const { persists, project } = pipeline;
+    const lesser = "was recounted without a reopen, so this is less than the contract's green.";
+    if (!persists) return [`The system does not persist or cannot be restarted, and ${lesser}`];
+    return project && "missing" in project ? [`The project has no checksum: ${project.missing}.`] : [];
   }
-  if (pipeline && demand.queries.length < 2) notes.push(`One hop query was left out, ${lesser}`);
-  if (demand.searches.length === 0) return notes;
+  const alone = "Graph500's kernels alone, which make no notch of the contract.";
   const shortfall = graph500Shortfall(attempt, demand);
-  if (shortfall) return [...notes, `Not Graph500-comparable: ${shortfall}.`];
+  if (shortfall) return [alone, `Not Graph500-comparable: ${shortfall}.`];
   const all = searches?.roots === ROOTS ? "" : ", which are all the vertices that have an edge";
-  return [...notes, `Graph500-comparable: BFS and SSSP were validated from ${searches?.roots} roots${all}.`];
+  const kernels = searches?.byKernel.sssp ? "BFS and SSSP were" : "BFS was";
+  return [alone, `Graph500-comparable: ${kernels} validated from ${searches?.roots} roots${all}.`];
 }
 
-/** With the time in which the graph was generated, for this system and the others of its step. */
-function accountOf({ started, generated, account }: Attempt): Account {
-  const seconds = generated?.seconds ?? (Date.now() - started.getTime()) / 1e3;
-  const { phases = [], harnessSeconds = 0, systemSeconds = 0 } = account ?? {};
-  const generate = { name: "generate", spentBy: "harness", seconds } as const;
-  return { phases: [generate, ...phases], harnessSeconds: harnessSeconds + seconds, systemSeconds };
+/** A green notch with what its searches showed. They had a process and an envelope of their own, and change no figure of it. */
+function citing({ evidence, details }: Step, searched: Searched | string): Step {
+  const told = (text: string): string => [evidence.notes, text].filter(Boolean).join(" ");
+  if (typeof searched === "string" || !searched.details?.graph500Comparable) {
+    const why = typeof searched === "string" ? searched : `see the step of run ${searched.run}`;
+    const notes = told(`Engineering green, and not Graph500-comparable: ${why}.`);
+    return { evidence: { ...evidence, notes }, details: { ...details, graph500Comparable: false } };
+  }
+  const { teps, driver, workloads_run } = searched.evidence;
+  const notes = told(`Graph500-comparable: BFS was validated in run ${searched.run}, within an envelope of its own.`);
+  return {
+    evidence: {
+      ...evidence,
+      workloads_run: [...new Set([...evidence.workloads_run, ...workloads_run])],
+      driver,
+      teps,
+      notes,
+    },
+    details: { ...details, graph500Comparable: true, graph500: searched.details.graph500 },
+  };
 }
 
 /** The contract's object and our own details, from what one attempt saw. */
@@ -151,26 +169,32 @@ export function attemptedStep(planned: Planned, attempt: Attempt): Step {
     workloads_run: workloadsRun(attempt, account.phases),
     pass: !setback,
     error_class: setback?.errorClass ?? null,
-    wall_time_s: account.harnessSeconds + account.systemSeconds,
+    // Graph500 times neither generation nor validation, which can take many times as long as the searches.
+    wall_time_s: account.systemSeconds + (demand.suite === "graph500" ? 0 : account.harnessSeconds),
     rss_peak_bytes: peaks?.peakMemoryBytes ?? null,
     disk_used_bytes: peaks?.peakDiskBytes ?? null,
-    artifact_checksums: nodes && edges ? { edges: `sha256:${edges.sha256}`, nodes: `sha256:${nodes.sha256}` } : {},
+    artifact_checksums: Object.fromEntries(
+      Object.entries({ edges, nodes, project: pipeline?.project }).flatMap(([name, file]) =>
+        file && "sha256" in file ? [[name, `sha256:${file.sha256}`]] : [],
+      ),
+    ),
     driver: searches ? DRIVER : null,
     sut: { ...before.evidence.sut, name, version: version.trim() || "unknown" },
     teps: (comparable && graph500.bfs_harmonic_mean_TEPS) || null,
     notes: notes.join(" ") || null,
   };
-  return {
+  const step: Step = {
     evidence: setback ? withCause(evidence, setback) : evidence,
     details: {
       ...before.details,
       ...account,
       failure: setback && { phase: setback.phase, message: setback.message },
-      reopened: setback ? undefined : (pipeline?.persists ?? false),
+      reopened: setback ? undefined : pipeline?.persists,
       graph500Comparable: demand.searches.length > 0 ? comparable : undefined,
       graph500,
     },
   };
+  return planned.searched && !setback ? citing(step, planned.searched) : step;
 }
 
 /** A system's own words may be ones that a derived cell must not use. They are then in the record alone. */

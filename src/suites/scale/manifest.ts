@@ -37,7 +37,9 @@ const options = z.object({
     value: "<scale=reason...>",
     about: "declare a SCALE beyond the envelope; it blocks larger notches",
   }),
-  graph500: option(toggle.optional(), { about: "also run Graph500's kernels at each official notch" }),
+  graph500: option(toggle.optional(), {
+    about: "also run Graph500's BFS at each official notch, as a step of its own",
+  }),
   densities: option(list(number(0.000001, 1)).optional(), {
     value: "<d...>",
     about: "the derived track's targets (default: 0.05,0.2,0.5,0.8,0.95)",

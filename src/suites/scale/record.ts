@@ -21,6 +21,7 @@ export interface StepJson extends RunJson, Pick<StepDetails, "phases" | "harness
 
 export interface RecordedStep extends RecordedRun {
   readonly json: StepJson;
+  readonly step: Step;
   /** What the harness threw, if that ended the step. */
   readonly thrown?: unknown;
 }
@@ -31,7 +32,7 @@ function stepJson(json: RunJson, { evidence, details = {} }: Step): StepJson {
 }
 
 /** With the lines that tell of it. */
-export function told({ system, cell }: Planned, run: RecordedRun, step: Step, thrown?: unknown): RecordedStep {
+export function told({ system, cell, demand }: Planned, run: RecordedRun, step: Step, thrown?: unknown): RecordedStep {
   const json = stepJson(run.json, step);
   const { evidence, failure, systemSeconds, harnessSeconds } = json;
   const times =
@@ -47,7 +48,8 @@ export function told({ system, cell }: Planned, run: RecordedRun, step: Step, th
     ...(thrown instanceof Error && !(thrown instanceof InputError) ? [`${thrown.stack}`] : []),
   ];
   const summary = `${evidence.error_class ?? "passed"} (${times}run ${shortId(run.node)})`;
-  return { ...run, json, thrown, subject: `${system.name} at ${cellName(cell)}`, summary, remarks };
+  const subject = `${system.name} at ${cellName(cell)}${demand.suite === "graph500" ? ", searches" : ""}`;
+  return { ...run, json, step, thrown, subject, summary, remarks };
 }
 
 /** With no outcomes, so that no report can hold the step against the system. */

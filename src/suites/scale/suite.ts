@@ -1,4 +1,6 @@
+import { folderDigest } from "../../datasets/checksum.js";
 import type { Graph } from "../../datasets/graph/graph.js";
+import { messageOf } from "../../errors.js";
 import type { Exchange } from "../../operations/exchange.js";
 import type { Verdict } from "../../operations/reply.js";
 import { type Dialect, type Language, languageOf } from "../../operations/request.js";
@@ -25,6 +27,20 @@ export interface Pipeline {
   /** What the system said that it holds, right or wrong. */
   readonly counted: { vertices?: number; edges?: number };
   complete: boolean;
+  /** Of the files in which the system keeps the graph, or why there is no checksum. */
+  project?: { readonly sha256: string } | { readonly missing: string };
+}
+
+async function projectOf({ connection: { dataFolder } }: Session, stage: Stage): Promise<Pipeline["project"]> {
+  if (!dataFolder) return { missing: "the system's files are not in a folder of ours" };
+  stage.prepare("checksum");
+  try {
+    return { sha256: await folderDigest(dataFolder, stage.signal) };
+  } catch (error) {
+    stage.signal.throwIfAborted();
+    // A container may have written them as another user.
+    return { missing: messageOf(error).replace(dataFolder, "") };
+  }
 }
 
 function recount(what: keyof typeof COUNTS, due: number, dialect: Dialect, counted: Pipeline["counted"]): Exchange {
@@ -78,5 +94,6 @@ export async function runPipeline(session: Session, stage: Stage, options: Pipel
     if (timing) answered++;
   }
   seen.complete = answered === queries.length;
+  if (seen.complete && session.persists) seen.project = await projectOf(session, stage);
   return seen;
 }

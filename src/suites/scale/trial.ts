@@ -9,8 +9,9 @@ import type { WorkloadChoice } from "../../evidence/records/things.js";
 import { writeGraphFiles } from "../../operations/graph-files.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Setback } from "../../runner/envelope/contract.js";
-import { setbackOf } from "../../runner/envelope/contract.js";
+import { overrun, setbackOf } from "../../runner/envelope/contract.js";
 import type { Envelope } from "../../runner/envelope/guard.js";
+import type { Account } from "../../runner/envelope/phases.js";
 import type { Ended } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import { byAdapterClock } from "../../runner/task.js";
@@ -26,7 +27,7 @@ import { HOP_QUERIES } from "./queries.js";
 import type { Stage } from "./stage.js";
 import { type Pipeline, runPipeline } from "./suite.js";
 
-/** What is asked of a system at every step of a command. */
+/** What is asked of a system in a step: the contract's queries or, in the suite `graph500`, its searches. */
 export interface Demand {
   readonly suite: "scale" | "graph500";
   readonly envelope: Required<Envelope>;
@@ -51,6 +52,14 @@ export interface Attempt extends Partial<Pick<Ended, "result" | "account" | "pea
   searches?: Searches;
   /** With what the harness threw, if it did. */
   readonly setback?: Setback & { readonly thrown?: unknown };
+}
+
+/** With the time in which the graph was generated, for this system and the others of its step. */
+export function accountOf({ started, generated, account }: Attempt): Account {
+  const seconds = generated?.seconds ?? (Date.now() - started.getTime()) / 1e3;
+  const { phases = [], harnessSeconds = 0, systemSeconds = 0 } = account ?? {};
+  const generate = { name: "generate", spentBy: "harness", seconds } as const;
+  return { phases: [generate, ...phases], harnessSeconds: harnessSeconds + seconds, systemSeconds };
 }
 
 /** An attempt that the harness has cut short. */
@@ -110,13 +119,12 @@ async function play(
       return writeGraphFiles(edges, { format, out: join(work.scratch, `input-${++written}`) }, work);
     },
   };
-  if (dialect && queries.length > 0) {
+  if (demand.suite === "graph500") {
+    attempt.searches = await runSearches(session, stage, { scale: cell.scale, graph, plans, roots });
+  } else if (dialect) {
     attempt.pipeline = await runPipeline(session, stage, { graph, dialect, queries, samples });
   } else {
     for (const plan of queries) session.unsupported(plan, "the system has no query language");
-  }
-  if (attempt.pipeline?.complete !== false) {
-    attempt.searches = await runSearches(session, stage, { scale: cell.scale, graph, plans, roots });
   }
   const lastPhase = clock.current;
   stage.prepare("stop");
@@ -129,7 +137,8 @@ function concluded(attempt: Attempt, { failure, ...ended }: Ended, demand: Deman
     const ownPhase = failure.name === "stop" || ended.result.operations.some(({ name }) => name === failure.name);
     return { ...seen, setback: { ...setbackOf(failure), phase: ownPhase ? failure.name : lastPhase } };
   }
-  if (attempt.pipeline?.complete ?? Object.values(attempt.searches?.byKernel ?? {}).some(Boolean)) return seen;
+  if (attempt.pipeline?.complete) return { ...seen, setback: overrun(accountOf(seen), demand.envelope) };
+  if (Object.values(attempt.searches?.byKernel ?? {}).some(Boolean)) return seen;
   const lacks = new Set(ended.result.operations.flatMap(({ explanation }) => explanation?.message ?? []));
   const other = demand.suite === "scale" ? "one with queries, or add --graph500 for one with kernels" : "reference";
   return faulted(seen, new InputError([...lacks].join(", and "), `use another system, such as ${other}`), lastPhase);
@@ -167,7 +176,6 @@ export function stepTrial(cell: Cell, demand: Demand, generated: Generated, hook
             play(session, cell, demand, data, work, attempt),
           );
         },
-        // A run has one clock. On a ladder it is the queries', and the kernels' own times are in Graph500's fields.
         settle: demand.suite === "graph500" ? byAdapterClock : undefined,
         record: (ended, save) => hooks.record(system, concluded(attempt, ended, demand, lastPhase), save),
       };

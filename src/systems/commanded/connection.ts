@@ -115,11 +115,15 @@ export abstract class ServerConnection {
     return `${recipe.name} is still running: query it at ${url}. End it with \`assay cleanup\`.`;
   }
 
+  get dataFolder(): string | undefined {
+    return this.recipe.usesDataDir ? join(this.supervisor.folder, DATA) : undefined;
+  }
+
   /** @param logs the names in the data folder that are not data */
   protected async measure(logs?: RegExp): Promise<Footprint> {
     const memory = this.server?.measured?.memory();
-    if (!this.recipe.usesDataDir) return { ...memory };
-    const diskBytes = await allocatedBytes(join(this.supervisor.folder, DATA), logs).catch((error: unknown) => {
+    if (!this.dataFolder) return { ...memory };
+    const diskBytes = await allocatedBytes(this.dataFolder, logs).catch((error: unknown) => {
       // A container may have written its files as another user.
       if (codeOf(error) !== "EACCES") throw error;
     });

@@ -80,6 +80,7 @@ export class LineConnection implements Connection {
   readonly kernels: readonly KernelOffer[];
   readonly explorer?: Explorer;
   readonly reopen?: () => Promise<void>;
+  readonly dataFolder?: string;
   /** Why the named graphs were not loaded. */
   #withheld: string | undefined;
 
@@ -96,6 +97,7 @@ export class LineConnection implements Connection {
     );
     if (hello.inva) this.explorer = this.#explorer(hello.inva);
     if (hello.persistent) this.reopen = () => this.#reopen();
+    if (hello.persistent) this.dataFolder = join(launch.supervisor.folder, DATA);
   }
 
   async load(file: RdfFile | GraphFiles, timeoutSeconds: number): Promise<number> {
@@ -157,8 +159,7 @@ export class LineConnection implements Connection {
   async footprint(): Promise<Footprint> {
     const reported = this.channel.idle ? await this.#settle() : {};
     const seen = this.channel.child.running ? this.channel.child.tree.memory() : {};
-    const data = join(this.launch.supervisor.folder, DATA);
-    return { ...reported, ...seen, ...(this.hello.persistent ? { diskBytes: await allocatedBytes(data) } : {}) };
+    return { ...reported, ...seen, ...(this.dataFolder ? { diskBytes: await allocatedBytes(this.dataFolder) } : {}) };
   }
 
   usage(): Promise<Footprint> {

@@ -79,7 +79,7 @@ export class Neo4jConnection extends BoltQueries implements Connection {
   async footprint(): Promise<Footprint> {
     const memory = this.#server?.child.running ? this.#server.child.tree.memory() : {};
     const peakResidentBytes = Math.max(memory.peakResidentBytes ?? 0, this.#importerPeakBytes);
-    const diskBytes = this.#loaded && (await this.#storeBytes());
+    const diskBytes = this.#loaded && (await allocatedBytes(this.dataFolder));
     return { ...memory, ...(peakResidentBytes > 0 && { peakResidentBytes }), ...(diskBytes && { diskBytes }) };
   }
 
@@ -175,7 +175,7 @@ export class Neo4jConnection extends BoltQueries implements Connection {
     const imported = (importer.exitedAt - start) / 1000;
     await rm(cwd, { recursive: true });
 
-    this.#sized = sizedFor(this.launch, await this.#storeBytes());
+    this.#sized = sizedFor(this.launch, await allocatedBytes(this.dataFolder));
     const { ask, spent } = this.within(timeoutSeconds - imported);
     for (const { table } of sources.filter(({ table }) => !table.ends)) {
       await ask(`CREATE CONSTRAINT FOR (n:${cypherName(table.name)}) REQUIRE n.${ID} IS UNIQUE`);
@@ -193,8 +193,8 @@ export class Neo4jConnection extends BoltQueries implements Connection {
     } while (!(await settlesWithin(WATCH_SECONDS, importer.ended)));
   }
 
-  #storeBytes(): Promise<number> {
-    return allocatedBytes(join(this.#home, "data", "databases", "neo4j"));
+  get dataFolder(): string {
+    return join(this.#home, "data", "databases", "neo4j");
   }
 
   #running(): Promise<Server> {

@@ -78,12 +78,16 @@ export class VirtuosoConnection implements Connection {
     return this.#attend("read", () => this.server.client.noop(timeoutSeconds));
   }
 
+  get dataFolder(): string {
+    return this.server.folder;
+  }
+
   async footprint(): Promise<Footprint> {
     const { server } = this;
     // Until a checkpoint, changes are in the log and not in the database. It waits for requests under way.
     if (server.child.running && this.#underWay === 0 && !this.#unsettled) await server.sql("checkpoint");
     const memory = server.child.running ? server.child.tree.memory() : {};
-    return { ...memory, diskBytes: await allocatedBytes(server.folder) };
+    return { ...memory, diskBytes: await allocatedBytes(this.dataFolder) };
   }
 
   usage(): Promise<Footprint> {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { LedgerRecord } from "../../../src/evidence/record.js";
+import { OUR_GENERATOR, type ScaleEvidence } from "../../../src/evidence/scale/schema.js";
 import type { Step } from "../../../src/evidence/scale/step.js";
 import { validateRecord } from "../../../src/evidence/validate.js";
 import type { Name } from "../../../src/evidence/vocabulary.js";
@@ -58,6 +59,37 @@ describe("official-track", () => {
   });
 });
 
+describe("a pass", () => {
+  const { workloads_run: all } = CONTRACT_EXAMPLE;
+  const released = { ...OUR_GENERATOR, source: "pkg:npm/graph-assay@0.1.0", commit: null };
+
+  it.each<[string, string, Partial<ScaleEvidence>]>([
+    ["past its timeout", "pass-earned", { wall_time_s: 600.5 }],
+    ["above its memory", "pass-earned", { rss_peak_bytes: 2e9 + 1 }],
+    ["above its disk", "pass-earned", { disk_used_bytes: 2e10 }],
+    ["without ingest", "pass-earned", { workloads_run: all.filter((name) => name !== "ingest") }],
+    ["without a hop query", "pass-earned", { workloads_run: all.slice(0, -1) }],
+    ["with BFS and no TEPS", "pass-earned", { workloads_run: [...all, "graph500_bfs"] }],
+    ["without the project's checksum", "pass-earned", { artifact_checksums: {} }],
+    ["whose generator cannot be found", "generator-pinned", { generator: released }],
+  ])("is refused %s", async (_, rule, evidence) => {
+    expect(await broken(await recordOf(madeUpStep({ scale: 6, evidence })))).toEqual([rule]);
+  });
+
+  it("is taken at its limits, and a red step past them", async () => {
+    const evidence = { wall_time_s: 600, rss_peak_bytes: 2e9 };
+    expect(await broken(await recordOf(madeUpStep({ scale: 6, evidence })))).toEqual([]);
+    const late = madeUpStep({ scale: 6, error: "timeout", evidence: { wall_time_s: 601 } });
+    expect(await broken(await recordOf(late))).toEqual([]);
+  });
+
+  it("draws a warning if its generator's release is unknown", async () => {
+    const generator = { name: "graph500", source: "https://example.org", version: "unknown" };
+    const { records } = await stepRecords(madeUpStep({ scale: 6, evidence: { generator } }));
+    expect((await auditRecords(records)).map(({ rule }) => rule)).toEqual(["generator-unknown"]);
+  });
+});
+
 describe("failure-class", () => {
   it("takes a failed step with its class, and refuses one without, or with an unknown one", async () => {
     expect(await broken(red)).toEqual([]);
@@ -74,7 +106,7 @@ describe("a run without a dataset or measurements", () => {
       `${written("assay:pass")} "false"`,
       `${written("assay:pass")} "true"`,
     );
-    expect(await broken(passed)).toEqual(["dataset-hash", "run-complete"]);
+    expect(await broken(passed)).toEqual(["dataset-hash", "pass-earned", "run-complete"]);
     expect(await broken(without(red, "assay:dataset"))).toEqual(["dataset-hash"]);
     const { run } = await madeUpRun({ times: { a: "wrong" } });
     expect(await broken(without(run, "assay:measurement"))).toEqual(["run-complete"]);

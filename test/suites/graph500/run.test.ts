@@ -4,7 +4,8 @@ import type { StepJson } from "../../../src/suites/scale/record.js";
 import { reference } from "../../../src/systems/reference/system.js";
 import type { System } from "../../../src/systems/system.js";
 import { scratch } from "../../support/cli.js";
-import { climbed, pairsSystem } from "../../support/climb.js";
+import { climbed, ENVELOPE, pairsSystem } from "../../support/climb.js";
+import { CONTRACT_EXAMPLE } from "../../support/ladders.js";
 
 const ledger = new Ledger(scratch());
 
@@ -36,19 +37,46 @@ it("gives no TEPS when a search breaks a rule", async () => {
   });
 });
 
-it.each([
-  ["no-sssp", undefined, "sssp did not run"],
-  ["none", 8, "8 roots were asked for"],
-])("gives no TEPS for less than the whole benchmark (%s, %s)", async (fault, samples, reason) => {
-  const json = await run(pairsSystem(fault), { samples });
-  expect(json?.evidence).toMatchObject({ pass: true, teps: null, notes: expect.stringContaining(reason) });
+it("gives TEPS for BFS alone, and none for fewer roots", async () => {
+  expect((await run(pairsSystem("no-sssp")))?.evidence).toMatchObject({ track: "graph500", teps: expect.any(Number) });
+  const notes = expect.stringContaining("8 roots were asked for");
+  expect((await run(pairsSystem(), { samples: 8 }))?.evidence).toMatchObject({ pass: true, teps: null, notes });
 });
 
-it("follows the queries of a notch, from every usable root of a tiny graph", async () => {
-  const { steps } = await climbed(pairsSystem(), { scales: [6], graph500: true }, { ledger });
-  expect(steps[0]?.json.graph500?.NBFS).toBe(61);
-  expect(steps[0]?.json.evidence.teps).toBeGreaterThan(0);
-  expect(steps[0]?.json.evidence.workloads_run).toHaveLength(8);
+it("is cited by its notch, whose figures it leaves alone, and runs no SSSP there", async () => {
+  const { steps } = await climbed(pairsSystem("far"), { scales: [6], graph500: true }, { ledger });
+  const [searches, notch] = steps.map(({ json }) => json);
+  expect(searches?.graph500?.NBFS).toBe(61);
+  expect(searches?.evidence.teps).toBeGreaterThan(0);
+  expect(notch?.evidence).toMatchObject({
+    track: "official",
+    pass: true,
+    teps: searches?.evidence.teps,
+    workloads_run: [...CONTRACT_EXAMPLE.workloads_run, "graph500_construction", "graph500_bfs"],
+    notes: expect.stringContaining(`Graph500-comparable: BFS was validated in run ${searches?.id}`),
+  });
+  expect(notch?.phases?.map(({ name }) => name)).not.toContain("bfs");
+});
+
+it("costs a system no notch that it would have had without the kernel", async () => {
+  const systems = ["slow-search", "no-kernels"].map((name) => ({ ...pairsSystem(name), name }));
+  const choices = { scales: [3, 4], graph500: true, envelope: { ...ENVELOPE, seconds: 5 } };
+  const { steps } = await climbed(systems, choices, { ledger });
+  expect(
+    steps.map(({ json: { system, evidence } }) => [system, evidence.track, evidence.scale, evidence.error_class]),
+  ).toEqual([
+    ["slow-search", "graph500", 3, "timeout"],
+    ...[3, 4].flatMap((scale) => systems.map(({ name }) => [name, "official", scale, null])),
+  ]);
+  expect(steps.slice(-2).map(({ json }) => json.evidence.notes)).toEqual([
+    "Engineering green, and not Graph500-comparable: its search ended with timeout at SCALE 3.",
+    "Engineering green, and not Graph500-comparable: the system has no such kernel.",
+  ]);
+});
+
+it("gives no notch to a system that has only the kernels", async () => {
+  const { steps } = await climbed(reference("reference"), { scales: [3, 4], graph500: true }, { ledger });
+  expect(steps.map(({ json }) => json.evidence)).toMatchObject([3, 4].map((scale) => ({ track: "graph500", scale })));
 });
 
 it("does not call a notch green at which nothing could be asked", async () => {

@@ -5,6 +5,8 @@ import { Catalogue } from "../../../src/evidence/catalogue.js";
 import { Ledger } from "../../../src/evidence/ledger.js";
 import { storedSteps } from "../../../src/evidence/scale/stored.js";
 import { verifyPath } from "../../../src/evidence/verify/verify.js";
+import { packageOrigin } from "../../../src/package.js";
+import { overrun } from "../../../src/runner/envelope/contract.js";
 import { lineSystem } from "../../../src/systems/line/system.js";
 import { resolveSystem } from "../../../src/systems/resolve.js";
 import type { System } from "../../../src/systems/system.js";
@@ -28,7 +30,8 @@ describe("the official ladder", () => {
     expect(green?.evidence).toMatchObject({
       gsi: "GU-01-XS-D19",
       workloads_run: CONTRACT_EXAMPLE.workloads_run,
-      generator: { name: "graph-assay", commit: null },
+      generator: { name: "graph-assay", source: expect.stringMatching(/^ni:/), commit: packageOrigin.commit },
+      artifact_checksums: { project: expect.stringMatching(/^sha256:[0-9a-f]{64}$/) },
       sut: { name: "pairs", version: "1", git_sha: "abc123" },
       machine_envelope: { rss_bytes: 2 ** 31, disk_bytes: 2 ** 30, timeout_s: 100 },
       teps: null,
@@ -89,6 +92,17 @@ describe("the official ladder", () => {
     const ladder = await climbed(faulty, { scales: [6] }, shared);
     expect(endings(ladder)).toEqual(["6 harness_error", "6 green"]);
     expect(ladder.steps[0]).toMatchObject({ thrown: expect.any(TypeError), json: { operations: [], checks: [] } });
+  });
+
+  it("runs both hop queries, whatever --only says", async () => {
+    const { steps } = await climbed(pairsSystem("false-path"), { scales: [6], only: ["one-hop"] }, shared);
+    expect(steps[0]?.json.failure?.phase).toBe("two-hop");
+  });
+
+  it("neither passes nor blames a system when our own share takes a step past its timeout", () => {
+    const account = { phases: [], harnessSeconds: 30, systemSeconds: 40 };
+    expect(overrun(account, { seconds: 70 })).toBeUndefined();
+    expect(overrun(account, { seconds: 60 })).toMatchObject({ errorClass: "harness_error" });
   });
 
   it("does not pass a notch at which the program is missing", async () => {

@@ -1,5 +1,5 @@
 import type { Solution } from "../../../evidence/results.js";
-import { EMPTY, type Table } from "../../../reporting/table.js";
+import { cellOf, EMPTY, type Table } from "../../../reporting/table.js";
 import {
   type Field,
   field,
@@ -21,6 +21,13 @@ const FIELDS: readonly Field[] = [
   field("harness", "harnessSeconds", "seconds"),
   field("peak memory", "rss", "bytes"),
   field("disk", "disk", "bytes"),
+];
+
+const COMPARABLE: Field = [
+  "Graph500-comparable",
+  "text",
+  (row) =>
+    row.comparable ? { text: isSet(row, "comparable") ? `yes, ${cellOf(row.teps, "rate").text}` : "no" } : EMPTY,
 ];
 
 /** For a ladder whose steps do not all share them. */
@@ -60,7 +67,11 @@ function ladderTable(title: string, steps: readonly Solution[]): Table {
   const mixed = settings.length > 1;
   return {
     title: `${title}: ${buildOf(steps.find(wasTried) ?? steps[0])}`,
-    ...gridOf(steps, mixed ? [...FIELDS, ...SETTING_FIELDS] : FIELDS),
+    ...gridOf(steps, [
+      ...FIELDS,
+      ...(steps.some((row) => row.comparable) ? [COMPARABLE] : []),
+      ...(mixed ? SETTING_FIELDS : []),
+    ]),
     notes: notesAmong(
       ...story(steps),
       steps.some((row) => row.pastFailure) &&

@@ -1,6 +1,15 @@
 import type { Solution } from "../../../evidence/results.js";
 import { type Cell, FORMATS } from "../../../reporting/table.js";
-import { type Field, field, gridOf, groupBy, notesAmong, textOf, type View } from "../../../reporting/views/view.js";
+import {
+  type Field,
+  field,
+  gridOf,
+  groupBy,
+  isSet,
+  notesAmong,
+  textOf,
+  type View,
+} from "../../../reporting/views/view.js";
 import { buildOf, envelopeOf, LESSER_GREEN, SETTING, settingOf } from "./step.js";
 
 function greenCell(row: Solution): Cell {
@@ -21,16 +30,20 @@ const FIELDS: readonly Field[] = [
   ["its ladder ended with", "text", endCell],
 ];
 
-/** A table for each envelope, generator and machine. */
+/** A table for each envelope, generator and machine, and for each way in which a ladder was easier or harder. */
 export const largestGreen: View = ({ results }, report) => {
   const settings = groupBy(results.bindings, ...SETTING);
-  return settings.map((rows) => ({
-    title: `${report.title}, within ${envelopeOf(rows[0])}`,
-    ...gridOf(rows, FIELDS),
-    notes: notesAmong(
-      rows.some((row) => row.shortfall) && LESSER_GREEN,
-      settingOf(rows[0]),
-      settings.length > 1 && "Other envelopes, generators and machines have tables of their own.",
-    ),
-  }));
+  return groupBy(results.bindings, ...SETTING, "shortfall", "searchedWithin").map((rows) => {
+    const [first = {}] = rows;
+    const unlike = [first.shortfall?.value, isSet(first, "searchedWithin") && "searches in the same envelope"];
+    return {
+      title: [`${report.title}, within ${envelopeOf(first)}`, ...unlike.filter(Boolean)].join("; "),
+      ...gridOf(rows, FIELDS),
+      notes: notesAmong(
+        first.shortfall && `${LESSER_GREEN} It is ranked apart.`,
+        settingOf(first),
+        settings.length > 1 && "Other envelopes, generators and machines have tables of their own.",
+      ),
+    };
+  });
 };
