@@ -31,7 +31,9 @@ it.each(Object.entries(RELEASED))("opens %s whole", async (name, names) => {
   const rows = await rowsOfEveryReport(catalogue, (scope) => indexOf(catalogue, scope).select);
   expect(rows.runs).toHaveLength(catalogue.entries.filter(({ kind }) => kind === "Run").length);
   // Runs of this format have no record of their comparison, which the report `relative` makes for them,
-  // and were not warmed until their times settled.
-  expect(Object.keys(rows).filter((report) => rows[report].length === 0)).toEqual(["comparison", "warming"]);
+  // and were not warmed until their times settled. The other empty reports are of suites that its release lacked.
+  const later = ["bsbm", "features", "features-left-out", "lubm", "watdiv"];
+  const empty = Object.keys(rows).filter((report) => rows[report].length === 0);
+  expect(empty.sort()).toEqual(["comparison", "warming", ...later].sort());
   expect(catalogue.damaged).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { packageFile } from "../../../src/package.js";
@@ -32,7 +33,7 @@ test("the watchdog runs stop after kill -9, and cleanup does not run it again", 
     await system.start({ leftovers: "leftovers", timeoutSeconds: 60, signal: new AbortController().signal });
     console.log("up");`;
   const harness = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: yard.folder });
-  await once(harness.stdout, "data");
+  await Promise.race([once(harness.stdout, "data"), text(harness.stderr).then((said) => expect.fail(said))]);
   const [folder = ""] = readdirSync(yard.scratch);
   const pid = Number(readFileSync(join(yard.scratch, folder, "data/pid"), "utf8"));
   harness.kill("SIGKILL");
