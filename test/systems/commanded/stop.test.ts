@@ -29,7 +29,7 @@ test("the watchdog runs stop after kill -9, and cleanup does not run it again", 
   });
   const built = (name: string): string => JSON.stringify(pathToFileURL(packageFile(`dist/src/systems/${name}.js`)));
   const script = `
-    const system = await (await import(${built("registry")})).resolveSystem("mine", await (await import(${built("config")})).loadConfig());
+    const system = await (await import(${built("resolve")})).resolveSystem("mine", await (await import(${built("config")})).loadConfig());
     await system.start({ leftovers: "leftovers", timeoutSeconds: 60, signal: new AbortController().signal });
     console.log("up");`;
   const harness = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: yard.folder });
