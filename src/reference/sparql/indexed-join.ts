@@ -21,6 +21,8 @@ export function partnersIn(
   seekers: readonly Solution[],
   scope: Scope,
 ): (seeker: Solution) => Solution[] {
+  // No solutions would count as binding every slot, and the seekers' open values would be settled for nothing.
+  if (solutions.length === 0) return () => [];
   const table = tables.get(solutions) ?? {
     bound: [...scope.empty.cells.keys()].filter((slot) => bindsAll(solutions, slot)),
     indexes: new Map(),

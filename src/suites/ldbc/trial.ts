@@ -39,11 +39,9 @@ function notesOf({ agenda, preloaded, notes }: LdbcPlan, { replay, writes = fals
   ];
 }
 
-function sharingNotes(clients: number, { disclosure }: RunResult, { strain }: Findings): string[] {
-  const queued = clients > 1 && disclosure.transport === "line-protocol";
+function sharingNotes(clients: number, { strain }: Findings): string[] {
   return [
     `${counted(clients, "client")} took the calls in their order.`,
-    ...(queued ? ["They had one pipe to the system's adapter, on which requests queue."] : []),
     ...(strain?.bottleneck ? ["The harness was the bottleneck, so the system may do better."] : []),
   ];
 }
@@ -96,7 +94,7 @@ function courseOf(plan: LdbcPlan, system: Entrant, terms: Terms): Course {
           also: clients === undefined ? undefined : ofClients(clients, findings.strain),
           size: sizeOfGraph(workload.schema, findings.counted ?? data.counts),
           gaps: [...missed, ...plan.gaps],
-          notes: [...notesOf(plan, findings), ...(clients ? sharingNotes(clients, result, findings) : [])],
+          notes: [...notesOf(plan, findings), ...(clients ? sharingNotes(clients, findings) : [])],
           scores: failed ? {} : scoresOf(plan, terms, findings, result, missed.length === 0),
           artifact_checksums: data.checksums,
         };

@@ -80,6 +80,7 @@ async function open({
           if (network.sources.length === 0) await run(timed, { text: declaring(RELATIONSHIP) });
         }),
     ),
+    concurrent: true,
     introduction: {
       inva: FALKORDB_OFFER,
       ...falkordbDisclosure(versions.falkordb),

@@ -12,7 +12,8 @@ export function falkordbDisclosure(version: string): Disclosure {
       ...ENGINE_CONFIGURATION,
       ...ROWS_CONFIGURATION,
       load: "GRAPH.BULK, then the index, then SAVE; the adapter encodes the blobs outside the clock",
-      client: "a Node adapter that speaks RESP on loopback; its time and memory count with the server's",
+      client:
+        "a Node adapter that speaks RESP on loopback, with a connection for each request under way; its time and memory count with the server's",
       persistence: "an RDB snapshot after the load and before a restart; no append-only file",
     },
     storage: "in memory, as sparse GraphBLAS matrices; on disk, an RDB snapshot",

@@ -62,12 +62,20 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
   const { Redis } = requirePackage<{ Redis: new (options: object) => Client }>(clientFolder);
   const manner = { protocol: 2, stringNumbers: true, lazyConnect: true, retryStrategy: null };
-  const client = new Redis({ host: "127.0.0.1", port, password, ...manner });
-  // The request that meets a broken connection reports it.
-  client.on("error", () => {});
-  await client.connect();
+  async function connect(): Promise<Client> {
+    const client = new Redis({ host: "127.0.0.1", port, password, ...manner });
+    // The request that meets a broken connection reports it.
+    client.on("error", () => {});
+    await client.connect();
+    return client;
+  }
+  const idle = [await connect()];
   return {
-    call: (...words) => client.call(...words),
+    // Redis answers one connection's commands in turn, so each command under way has its own.
+    async call(...words): Promise<unknown> {
+      const client = idle.pop() ?? (await connect());
+      return client.call(...words).finally(() => idle.push(client));
+    },
     async diagnose(error): Promise<Diagnosis | undefined> {
       if (error instanceof Error && /connection is closed/i.test(error.message)) {
         return (await settlesWithin(DEATH_NOTICE_SECONDS, ended)) ? ended : { message: error.message };
@@ -76,7 +84,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       return logged && { message: `redis-server has run out of ${logged}`, exhausted: logged };
     },
     async stop(): Promise<void> {
-      client.disconnect();
+      for (const client of idle) client.disconnect();
       child.kill("SIGTERM");
       await ended;
     },

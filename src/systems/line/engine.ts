@@ -43,6 +43,8 @@ export interface TaskAnswer extends TaskResult {
  */
 export interface Engine<Data extends RdfFile | GraphFiles = RdfFile | GraphFiles> {
   readonly introduction: Introduction;
+  /** Its queries and updates may overlap. Otherwise each waits for the one before. */
+  readonly concurrent?: boolean;
   /** It is given only the format that it asked for. */
   load(data: Data): Eventually<void> | Promise<Loaded>;
   query?(request: Request): Eventually<{ readonly mediaType: string; readonly body: Body }>;

@@ -41,6 +41,11 @@ export async function serve<Data extends RdfFile | GraphFiles>(
     return { error: diagnosis ? { ...diagnosis, fatal: true } : { message: messageOf(error), fatal: !engine } };
   }
 
+  async function respond(message: Message): Promise<void> {
+    process.stdout.write(`${JSON.stringify({ id: message.id, ...(await reply(message).catch(refusal)) })}\n`);
+  }
+
+  const underWay = new Set<Promise<unknown>>();
   for await (const line of createInterface({ input: process.stdin })) {
     let message: Message = JSON.parse(line);
     if ("parameters" in message) {
@@ -48,11 +53,18 @@ export async function serve<Data extends RdfFile | GraphFiles>(
       const { parseValue } = await import("../../operations/rows.js");
       message = { ...message, parameters: Object(parseValue(line)).parameters };
     }
+    if (engine?.concurrent && (message.op === "query" || message.op === "update")) {
+      const responded: Promise<unknown> = respond(message).then(() => underWay.delete(responded));
+      underWay.add(responded);
+      continue;
+    }
+    if (underWay.size > 0) await Promise.all(underWay);
     // A reply goes out in one write with its parts.
     process.stdout.cork();
-    process.stdout.write(`${JSON.stringify({ id: message.id, ...(await reply(message).catch(refusal)) })}\n`);
+    await respond(message);
     process.stdout.uncork();
   }
+  await Promise.all(underWay);
   await engine?.close?.();
 }
 

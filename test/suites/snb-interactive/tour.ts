@@ -21,6 +21,7 @@ export function callOf(line: string): Call {
 /** Gil has every list, Hal only his last, and Ivy none. */
 export const TOUR = [
   "IC1|3|Flo",
+  "IS2|7",
   `IC13|1|${FLO}`,
   "IS2|4",
   `INS1|7|Gil|O'"Gil\\|male|${Date.UTC(1985, 11, 21)}|${NOW}|ip|Lynx|101|en;fr|gil@example.org|1;3|1,2002|2,2012`,
@@ -39,6 +40,7 @@ export const TOUR = [
   `INS2|3|41|${NOW + 60_000}`,
   `INS3|7|44|${NOW + 9}`,
   "IC1|1|Gil",
+  "IC1|1|Di",
   `IC2|3|${NOW + 1}`,
   `IC3|1|Alba|Cora|${Date.UTC(2012, 0, 1)}|365`,
   `IC4|3|${Date.UTC(2012, 4, 1)}|300`,

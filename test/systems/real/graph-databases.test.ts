@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Dialect } from "../../../src/operations/operation.js";
 import type { Reply } from "../../../src/operations/reply.js";
@@ -69,3 +70,11 @@ test.skipIf(absent("duckdb"))(
     expect(await failureOf(ask(connection, greedy))).toMatchObject({ exhausted: "memory" });
   },
 );
+
+test.skipIf(absent("falkordb") || availableParallelism() < 2)("falkordb answers beside a query under way", async () => {
+  const [connection, order] = [await start("falkordb"), [] as string[]];
+  await ask(connection, "CREATE ()");
+  const slow = "UNWIND range(1, 2000) AS a UNWIND range(1, 2000) AS b WITH a + b AS c WHERE c < 0 RETURN count(*)";
+  await Promise.all([slow, "RETURN 1"].map((text) => ask(connection, text).then(() => order.push(text))));
+  expect(order).toEqual(["RETURN 1", slow]);
+});

@@ -1,22 +1,28 @@
 import { describe, expect, it, onTestFinished } from "vitest";
+import type { Dialect } from "../../../src/operations/operation.js";
 import { conductOf } from "../../../src/suites/ldbc/conduct.js";
 import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
 import { callOf, TOUR, tourData, workloadOf } from "../../suites/snb-interactive/tour.js";
 import { experiment } from "../../support/experiment.js";
-import { folderOf, incorrect } from "../../support/ldbc.js";
+import { incorrect } from "../../support/ldbc.js";
 import { configFrom } from "../commanded/entries.js";
 import { Yard } from "../managed.js";
 
-const listed = await listSystems({ systems: new Map() });
+const NONE = { systems: new Map() };
+const listed = await listSystems(NONE);
 const absent = (name: string): boolean => !process.env.CI && !listed.find((each) => each.name === name)?.available;
 
 /** These halve the CPU time of a start, and nothing is timed here. */
 const QUICK = ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
 
-async function toured(name: string, lines: string[], options: object = {}) {
+function newYard(): Yard {
   const yard = new Yard();
   onTestFinished(() => yard.close());
-  const config = await configFrom(yard, JSON.stringify({ systems: { neo4j: { javaOptions: QUICK } } }));
+  return yard;
+}
+
+async function toured(name: string, lines: string[], options: object = {}) {
+  const config = await configFrom(newYard(), JSON.stringify({ systems: { neo4j: { javaOptions: QUICK } } }));
   const system = { ...(await resolveSystem(name, config)), jit: false };
   const given = { data: tourData(), maxRss: 2 ** 31, timeout: 120, ...options };
   const conduct = conductOf(workloadOf(lines.map(callOf)));
@@ -45,16 +51,25 @@ describe("SNB Interactive", { timeout: 300_000 }, () => {
     expect(incorrect(await toured("ladybug", lines, { data: tourData(small), clients: 8 }))).toEqual([]);
   });
 
-  // The manual lists these faults, which our own texts avoid. Each query is right, and should give 1.
-  const ANN = "MATCH (ann:Person {id: 1})";
-  for (const [system, query] of [
-    ["graphforge", `${ANN} OPTIONAL MATCH (ann)-[:replyOf]->(other) WITH count(other) AS n RETURN 1 + n`],
-    ["graphforge", `${ANN} RETURN CASE WHEN ann IN [ann] THEN 1 ELSE 0 END`],
-    ["falkordb", `${ANN}<-[:hasCreator]-(:Message)-[:messageIsLocatedIn]->(place) RETURN count(*) - 1`],
-  ] as const) {
-    it.skipIf(absent(system))(`${system} is still wrong on ${query}`, async () => {
-      const options = { queries: folderOf({ "IC13.cypher": query }), only: ["IC13"] };
-      expect((await toured(system, ["IC13|1|2"], options)).operations).toMatchObject([{ outcome: "wrong" }]);
+  // The manual lists these faults, which our own texts avoid. Each query should give 2.
+  for (const [system, faults] of Object.entries({
+    graphforge: [
+      ["MATCH (a:A) OPTIONAL MATCH (a)-[:S]->(b) WITH count(b) AS n RETURN 2 + n", /\[\[3]]/],
+      ["MATCH (a:A) RETURN CASE WHEN a IN [a] THEN 2 ELSE 0 END", /\[\[0]]/],
+      ["MATCH (:A {id: 0})-[:R*0..]->(b:B) WITH count(b.id) AS n RETURN 2 + n", /number of columns/],
+    ],
+    falkordb: [["MATCH (:A)-[:R]->(:B)-[:S]->(c) RETURN count(*)", /\[\[1]]/]],
+  } as const)) {
+    it.skipIf(absent(system))(`${system} still has its known faults`, async () => {
+      const connection = await newYard().start(await resolveSystem(system, NONE));
+      const dialect = connection.capabilities[0] as Dialect;
+      const ask = (text: string): Promise<string> =>
+        connection
+          .prepare({ dialect, form: "select", text })
+          .send(60)
+          .then(({ body }) => String(body), String);
+      await ask("CREATE (a:A {id: 1})-[:R]->(:B {id: 2})-[:S]->(c:C {id: 4}), (a)-[:R]->(:B {id: 3})-[:S]->(c)");
+      for (const [query, fault] of faults) expect(await ask(query), query).toMatch(fault);
     });
   }
 });
