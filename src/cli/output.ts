@@ -20,7 +20,7 @@ function unwritten(place: string, error: unknown): InputError {
 }
 
 /** All that goes to standard output. The failure of a pipe comes later, as an event, which main.ts hears. */
-export function print(text: string): void {
+export function print(text: string | Uint8Array): void {
   try {
     const target = fstatSync(1);
     // Node's stream writes to a file once, and does not look at how much of it the disk took.
@@ -32,7 +32,7 @@ export function print(text: string): void {
 }
 
 /** A result, on standard output or in a file, which appears whole or not at all. */
-export async function emit(text: string, file?: string): Promise<void> {
+export async function emit(text: string | Uint8Array, file?: string): Promise<void> {
   if (file === undefined) return print(text);
   const { sweepPartials } = await import("../partial-files.js");
   const { writeWhole } = await import("../write-whole.js");

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import { Ledger } from "../evidence/ledger.js";
+import { idOf } from "../evidence/record.js";
 import { conductExperiment, type Experiment, type Venue } from "../experiments/experiment.js";
 import { experimentJson } from "../experiments/json.js";
 import type { Recipe } from "../experiments/recipe.js";
@@ -8,6 +9,7 @@ import type { Arguments } from "../reporting/header.js";
 import type { Section } from "../reporting/report.js";
 import { shortId } from "../reporting/table.js";
 import { tablesWithFolders } from "../reporting/views/failures.js";
+import { samplesFormatOf, writeSamples } from "./commands/samples.js";
 import { EXIT, interruptSignal } from "./exit.js";
 import type { GlobalOptions } from "./options.js";
 import { emit, emitJson, emitTables, say } from "./output.js";
@@ -15,6 +17,7 @@ import { showProgress } from "./progress.js";
 
 export interface RunningOptions extends GlobalOptions {
   readonly keep?: boolean;
+  readonly samplesOut?: string;
 }
 
 export function venueOf({ ledger, config, keep }: RunningOptions): Venue {
@@ -36,10 +39,13 @@ export async function sectionsOf({ node }: Experiment, { ledger }: Venue, given?
 
 /** Carries out a recipe, prints its experiment from the ledger as `assay report` would, and sets the exit code. */
 export async function running(recipe: Recipe, options: RunningOptions): Promise<void> {
+  const { samplesOut } = options;
+  samplesFormatOf(samplesOut);
   const venue = venueOf(options);
   const experiment = await conductExperiment(recipe, venue);
   const { runs, preface, closing } = experiment;
   process.exitCode = exitCodeOf(experiment);
+  if (samplesOut && runs.length > 0) await writeSamples([idOf(experiment.node)], samplesOut, options);
   const { runs: made, ...about } = experimentJson(experiment);
   if (options.json && (runs.length > 0 || !preface)) return emitJson({ ...about, runs: made });
   if (runs.length > 0) say("");

@@ -162,6 +162,8 @@ export interface RunResult {
   readonly clock?: "adapter";
   readonly figures: Readonly<RunFigures>;
   readonly warming?: Warming;
+  /** Why its cold executions found the page cache as it was. */
+  readonly pageCacheKept?: string;
   readonly checks: readonly CheckResult[];
   readonly operations: readonly OperationResult[];
   readonly samples: readonly Sample[];

@@ -32,44 +32,61 @@ const sampleSchema = z.object({
   turn: z.number().nullish(),
   /** In a run of query mixes: the number of its mix in its phase. */
   mix: z.number().nullish(),
+  /** Of a kernel, where the system counts them. */
+  edgesTraversed: z.number().nullish(),
+  /** Of a cold execution. */
+  pageCacheDropped: z.boolean().nullish(),
 });
 
 /** One execution of an operation. */
 export type Sample = Readonly<z.infer<typeof sampleSchema>>;
 
-const OPTIONAL_COLUMNS = ["startSeconds", "repeat", "roundTripSeconds", "cpuSeconds", "turn", "mix"];
+const COLUMNS = {
+  operation: "Utf8",
+  phase: "Utf8",
+  position: "Int32",
+  group: "Int32",
+  choice: "Int32",
+  outcome: "Utf8",
+  seconds: "Float64",
+  ownSeconds: "Float64",
+  rows: "Int32",
+  tainted: "Bool",
+  startSeconds: "Float64",
+  repeat: "Bool",
+  roundTripSeconds: "Float64",
+  cpuSeconds: "Float64",
+  turn: "Int32",
+  mix: "Int32",
+  edgesTraversed: "Float64",
+  pageCacheDropped: "Bool",
+} as const satisfies Record<keyof Sample, ColumnType>;
 
-/** Raw samples as a Parquet file, one row each. */
-export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
+export type ColumnType = "Utf8" | "Int32" | "Float64" | "Bool";
+
+/** A Parquet file of some rows, in which a missing value is null. */
+export async function parquetOf<Row>(
+  rows: readonly Row[],
+  types: readonly (readonly [keyof Row & string, ColumnType])[],
+): Promise<Uint8Array> {
   const [arrow, parquet] = await Promise.all([import("apache-arrow"), import("parquet-wasm/node")]);
-  const types = {
-    operation: new arrow.Utf8(),
-    phase: new arrow.Utf8(),
-    position: new arrow.Int32(),
-    group: new arrow.Int32(),
-    choice: new arrow.Int32(),
-    outcome: new arrow.Utf8(),
-    seconds: new arrow.Float64(),
-    ownSeconds: new arrow.Float64(),
-    rows: new arrow.Int32(),
-    tainted: new arrow.Bool(),
-    startSeconds: new arrow.Float64(),
-    repeat: new arrow.Bool(),
-    roundTripSeconds: new arrow.Float64(),
-    cpuSeconds: new arrow.Float64(),
-    turn: new arrow.Int32(),
-    mix: new arrow.Int32(),
-  } satisfies Record<keyof Sample, unknown>;
   const columns: Record<string, Vector> = {};
-  for (const [name, type] of Object.entries(types)) {
-    const cellOf = (sample: Sample): unknown => sample[name as keyof Sample];
-    if (OPTIONAL_COLUMNS.includes(name) && samples.every((sample) => cellOf(sample) === undefined)) continue;
-    const values = samples.map((sample) => cellOf(sample) ?? null);
-    columns[name] = arrow.vectorFromArray(values, type);
+  for (const [name, type] of types) {
+    columns[name] = arrow.vectorFromArray(
+      rows.map((row) => row[name] ?? null),
+      new arrow[type](),
+    );
   }
   const stream = arrow.tableToIPC(new arrow.Table(columns), "stream");
   const properties = new parquet.WriterPropertiesBuilder().setCompression(parquet.Compression.ZSTD).build();
   return parquet.writeParquet(parquet.Table.fromIPCStream(stream), properties);
+}
+
+/** Raw samples as a Parquet file, one row each. An optional column that none of them has is left out. */
+export function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
+  const isUsed = ([name]: [keyof Sample, ColumnType]): boolean =>
+    !sampleSchema.shape[name].safeParse(undefined).success || samples.some((sample) => sample[name] !== undefined);
+  return parquetOf(samples, (Object.entries(COLUMNS) as [keyof Sample, ColumnType][]).filter(isUsed));
 }
 
 export async function decodeSamples(bytes: Uint8Array): Promise<Sample[]> {

@@ -7,6 +7,8 @@ export interface StartVertex {
   /** In the graph as the system gets it. */
   readonly index: number;
   readonly outDegree: number;
+  /** By a search from it, itself included. Absent where the benchmark fixes the start. */
+  readonly verticesReached?: number;
 }
 
 /** A kernel as an operation. */

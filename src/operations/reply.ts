@@ -12,6 +12,8 @@ export interface Reply {
   readonly ownSeconds?: number;
   /** What the system's processes spent on it, where that is known exactly. */
   readonly cpuSeconds?: number;
+  /** Of a task, where the system counts them. */
+  readonly edgesTraversed?: number;
   /** Spent on inflating after the last byte. A clock of the caller's own has to leave it out. */
   readonly inflatingSeconds?: number;
   /** What was unusual in the way that it came. It is recorded with the answer. */
@@ -34,6 +36,8 @@ export interface TaskReply {
   readonly seconds: number;
   /** The adapter's own clock, stopped with the result in memory. Kernels are compared by it. A server has none. */
   readonly ownSeconds?: number;
+  /** The CPU time of all the system's threads while that clock ran, if the adapter can see it. */
+  readonly cpuSeconds?: number;
   /** The least time that the clock can show, where it is coarse. An `ownSeconds` of 0 is then no fault, and no time. */
   readonly clockStepSeconds?: number;
   /** How the system's own definition was turned into the task's, such as by scaling. */

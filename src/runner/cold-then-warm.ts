@@ -1,5 +1,6 @@
 import type { Phase, RdfFile } from "../operations/session.js";
 import { type OperationPlan, type Sampling, type Schedule, schedule } from "../operations/workload.js";
+import { dropPageCache } from "./page-cache.js";
 import type { Held } from "./rdf-checks.js";
 import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
 import type { Session } from "./session.js";
@@ -73,12 +74,20 @@ async function measureCold(session: Session, operations: readonly Scheduled[], f
       if (plan.kind === kind) await executeAll(session, plan, "cold-after-load", [coldAfterLoad]);
     }
   };
+  const chill = async (): Promise<void> => {
+    const { tally, connection, options, alive } = session;
+    const kept = alive ? await dropPageCache(connection, options.signal) : undefined;
+    tally.pageCacheDropped = alive && !kept;
+    tally.pageCacheKept ??= kept;
+  };
+  await chill();
   // Counting scans the store and would warm it, so it waits for the cold reads. It must come before any write.
   await afterLoad("read");
   await checkCount(session, "count-after-load", file);
   await afterLoad("write");
   if (!session.persists) return;
   await session.reopen();
+  await chill();
   for (const { plan, coldAfterRestart } of operations) {
     await executeAll(session, plan, "cold-after-restart", [coldAfterRestart]);
   }

@@ -81,6 +81,7 @@ export class Run {
       timeoutSeconds: this.options.timeoutSeconds,
       figures: session?.figures ?? {},
       warming: session?.warming,
+      pageCacheKept: tally.pageCacheKept,
       checks: tally.checks,
       operations: operations.map((plan) => tally.result(plan)),
       samples: tally.samples,

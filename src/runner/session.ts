@@ -345,6 +345,7 @@ export class Session {
 
   private restarted(): void {
     this.restarts++;
+    this.tally.pageCacheDropped = false;
     this.last = undefined;
     this.position = 0;
   }

@@ -28,6 +28,9 @@ export class Tally {
   readonly taints: string[] = [];
   /** The first wrong answer, error or timeout, with the name of its check or operation. */
   firstFailure?: NamedFailure;
+  /** Whether the store's files left the page cache after the last load or restart, and why not, if they ever stayed. */
+  pageCacheDropped = false;
+  pageCacheKept?: string;
   private taken: Sample[] = [];
   private readonly operations = new Map<string, Progress>();
   /** Where the sample of each step of a mix is. */
@@ -72,8 +75,10 @@ export class Tally {
       seconds: success?.reply.seconds ?? null,
       ownSeconds: success?.reply.ownSeconds ?? null,
       cpuSeconds: success?.reply.cpuSeconds,
+      edgesTraversed: success?.reply.edgesTraversed,
       rows: success?.rows ?? null,
       tainted: this.tainted,
+      pageCacheDropped: (this.pageCacheDropped && phase.startsWith("cold")) || undefined,
       ...(mix !== undefined && { mix, startSeconds }),
     });
     this.heed(step, parameters, attempt);

@@ -28,10 +28,11 @@ export async function runTask(connection: Connection, operation: GraphTask, time
   try {
     if (!connection.runTask) throw new SystemFailure("unsupported", "the system has no kernels");
     const answered = await connection.runTask(task, timeoutSeconds);
-    const { seconds, ownSeconds, conversions } = answered;
+    const { seconds, ownSeconds, cpuSeconds, conversions, result } = answered;
     const verdict = await judge(operation, answered);
     if ("rows" in verdict) checkClock(answered);
-    const reply: Reply = { seconds, ownSeconds, mediaType: "", body: Buffer.alloc(0) };
+    const { edgesTraversed } = result;
+    const reply: Reply = { seconds, ownSeconds, cpuSeconds, edgesTraversed, mediaType: "", body: Buffer.alloc(0) };
     const tried = attemptOf(verdict, reply, { text, rewrites: conversions });
     return "rows" in verdict && verdict.rows === 0 ? uncounted(tried) : tried;
   } catch (error) {

@@ -72,7 +72,10 @@ describe("the audit of others' kernels", () => {
     assay:operation [ assay:suite "paper" ; assay:suiteVersion "1" ; dcterms:identifier "${kernel}" ] ;
     assay:outcome assay:Correct ; assay:cacheState assay:Warm ; assay:medianSeconds 2 ; assay:lowSeconds 1 ;
     assay:kernel "${kernel}" ; assay:algorithm "textbook" ; assay:implementation "ours" ; ${method} ]`;
-  const BFS = measurement("bfs", `assay:startVertex [ dcterms:identifier "7" ; assay:outDegree 3 ]`);
+  const BFS = measurement(
+    "bfs",
+    `assay:startVertex [ dcterms:identifier "7" ; assay:outDegree 3 ; assay:verticesReached 900 ]`,
+  );
   const PR = measurement("pr", `assay:damping 0.85 ; assay:updateMode "synchronous" ; assay:tolerance 1e-4`);
   const TC = measurement("tc", `assay:triangleDefinition "undirected" ; assay:exactCount true`);
   const runs = (system: string, data: string, ...measurements: string[]) =>
@@ -110,6 +113,8 @@ describe("the audit of others' kernels", () => {
     ["violation ordering-stated,warning three-orderings", 'assay:ordering "degree" ;', ""],
     ["warning algorithm-stated", 'assay:implementation "ours" ;', ""],
     ["warning algorithm-stated,warning three-orderings", 'assay:kernel "pr" ;', ""],
+    ["warning start-vertex-reach", "assay:verticesReached 900", "assay:verticesReached 0"],
+    ["warning start-vertex-reach", "; assay:verticesReached 900", ""],
     ["warning start-vertex-degree", "assay:outDegree 3", "assay:outDegree 0"],
     ["warning isolated-vertices", "assay:isolatedVertices 9 ;", ""],
     ["warning isolated-vertices", "assay:packed true ;", ""],

@@ -11,6 +11,7 @@ import { report } from "./report.js";
 import { reproduce } from "./reproduce.js";
 import { retract } from "./retract.js";
 import { runs } from "./runs.js";
+import { samples } from "./samples.js";
 import { serve } from "./serve.js";
 import { systems } from "./systems.js";
 import { verify } from "./verify.js";
@@ -48,6 +49,7 @@ export const COMMANDS: readonly Register[] = [
   ]),
   report,
   runs,
+  samples,
   findings,
   compare,
   audit,

@@ -32,7 +32,7 @@ function everyActivity(catalogue: Catalogue): string[] {
 }
 
 /** The node that an id names or, if that is an experiment, all its runs and records. */
-function nodesNamed(catalogue: Catalogue, id: string): readonly string[] {
+export function nodesNamed(catalogue: Catalogue, id: string): readonly string[] {
   const experiments = experimentsOf(catalogue).filter(
     ({ node, members }) => !members.some((one) => idOf(one) === idOf(node)),
   );

@@ -60,7 +60,7 @@ function cold(sample: Sample, seconds: number): Description {
     "assay:cacheState": named("assay:Cold"),
     "assay:coldAfter": named(sample.phase === "cold-after-load" ? "assay:Load" : "assay:Restart"),
     "assay:position": sample.position,
-    "assay:pageCacheDropped": false,
+    "assay:pageCacheDropped": sample.pageCacheDropped ?? false,
     "assay:medianSeconds": seconds,
     "assay:tainted": sample.tainted || undefined,
   };

@@ -112,6 +112,7 @@ export async function runEvidence(result: RunResult, context: RunContext): Promi
     "assay:samples": samples,
     "assay:taint": result.taints,
     ...measured(result.figures),
+    "assay:pageCacheKept": result.pageCacheKept,
     "assay:warmingSeconds": result.warming?.seconds,
     "assay:warmingRequests": result.warming?.requests,
     "assay:timesSettled": result.warming?.settled,

@@ -47,7 +47,7 @@ function threadsAbove(run: RecordedRun | undefined, allowed: number): number {
  */
 export function runLayouts(
   { source, layouts, weighted }: Analytics,
-  { threads = defaultThreads(), timeout }: AnalyticsOptions,
+  { threads = defaultThreads(), timeout, data: given }: AnalyticsOptions,
   { ledger, signal, systems }: Context,
   measure: Measure,
 ): Promise<RecordedRun[]> {
@@ -57,7 +57,7 @@ export function runLayouts(
     const trials = layouts.map((layout, at) => {
       const { data, choice } = layout;
       const standard = standardFor(layout, ofSource, standardsOf(data.graph, false, signal));
-      const title = `${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
+      const title = `${given.length > 1 ? `${source.json.title}, ` : ""}${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
       const convert = converter(data.graph, weighted, work, `layout-${at}-`);
       const kernels = { data, source, choice, standard, title, convert, timeout, usualTimeout: TIMEOUT_SECONDS };
       return (count: number): Trial => kernelTrial({ ...kernels, threads: count });
@@ -78,26 +78,37 @@ export function runLayouts(
 
 export const conduct: Conduct<AnalyticsOptions> = async (options, context, measure) => {
   const { ledger, signal, say } = context;
-  const single = [options.orderings, options.ids, options.threads].every((list) => list?.length === 1);
+  const single = [options.data, options.orderings, options.ids, options.threads].every((list) => list?.length === 1);
   if (!single && context.systems.some(({ keep }) => keep)) {
     throw new InputError(
       "--keep would leave a process for every run",
-      "give one each of --orderings, --ids and --threads",
+      "give one each of --data, --orderings, --ids and --threads",
     );
   }
   const added = options.baseline && !context.systems.some(isBaseline) ? [await context.system(BASELINE)] : [];
-  const plan = await context.during("preparing", async (observer) => {
-    const watch = watching(observer, signal);
-    const graph = await openGraph(ledger, options.data, { ...watch, ...importOptionsOf(options) });
-    const planned = await planAnalytics(ledger, graph, { ...options, ...watch });
-    return { ...planned, warnings: graph.warnings };
-  });
-  for (const warning of plan.warnings) context.warn(warning);
-  const { title, vertices = 0, isolatedVertices = 0, edges = 0 } = plan.source.json;
-  const [all, isolated, links] = [vertices, isolatedVertices, edges].map((count) => count.toLocaleString("en"));
-  say(`${title}: ${all} vertices, ${isolated} of them isolated, and ${links} edges`);
-  for (const notice of plan.notices) say(notice);
-  return { runs: await runLayouts(plan, options, { ...context, systems: [...context.systems, ...added] }, measure) };
+  if (options.nodes && options.data.length > 1) {
+    throw new InputError("--nodes belongs to one graph", "import each with `assay dataset import`, and give their ids");
+  }
+  // All are planned first, so that a mistake in the last is found before any is measured.
+  const plans = new Map<string, Analytics>();
+  for (const data of options.data) {
+    const plan = await context.during("preparing", async (observer) => {
+      const watch = watching(observer, signal);
+      const graph = await openGraph(ledger, data, { ...watch, ...importOptionsOf(options) });
+      return { ...(await planAnalytics(ledger, graph, { ...options, ...watch })), warnings: graph.warnings };
+    });
+    for (const warning of plan.warnings) context.warn(warning);
+    const { id, title, vertices = 0, isolatedVertices = 0, edges = 0 } = plan.source.json;
+    const [all, isolated, links] = [vertices, isolatedVertices, edges].map((count) => count.toLocaleString("en"));
+    say(`${title}: ${all} vertices, ${isolated} of them isolated, and ${links} edges`);
+    if (plans.has(id)) say("it is the same graph as an earlier one, and is run once");
+    else for (const notice of plan.notices) say(notice);
+    plans.set(id, plan);
+  }
+  const entered = { ...context, systems: [...context.systems, ...added] };
+  const runs: RecordedRun[] = [];
+  for (const plan of plans.values()) runs.push(...(await runLayouts(plan, options, entered, measure)));
+  return { runs };
 };
 
 /** With the threads that were used, since the default depends on the machine. */

@@ -66,7 +66,7 @@ export async function layoutsOf(ledger: Ledger, source: GraphData, options: Layo
       const data = spread ? await derived(source, { unpack: true }) : source;
       const newIndexOf = Int32Array.from(degrees, (_, at) => (spread ? Number(idOfVertex(vertices, at)) : at));
       const index = (await degreesOf(data.graph, work)).indexOf(0);
-      const isolated = { id: idOfVertex(data.graph.vertices, index), index, outDegree: 0 };
+      const isolated = { id: idOfVertex(data.graph.vertices, index), index, outDegree: 0, verticesReached: 1 };
       return { data, newIndexOf, vertices: data.graph.vertices.count, isolated };
     }
 

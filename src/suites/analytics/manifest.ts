@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { graphInput, graphReading } from "../../curation/graph-options.js";
-import { choice, integer, list, number, option, seed, text, texts, toggle } from "../../options/schema.js";
+import { choice, integer, list, number, option, seed, texts, toggle } from "../../options/schema.js";
 import { KERNELS } from "../../reference/task.js";
 import { kernelOptions } from "../kernels/options.js";
 import { defineSuite } from "../suite.js";
@@ -13,7 +13,7 @@ const distribution = z.preprocess(
 );
 
 const options = z.object({
-  data: option(text, { value: "<graph>", about: "a graph's file or URL, or its id", ...graphInput, takesIds: true }),
+  data: option(texts, { value: "<graph...>", about: "the graphs: files, URLs or ids", ...graphInput, takesIds: true }),
   kernels: option(list(choice(...KERNELS)).optional(), {
     value: "<kernel...>",
     about: `${KERNELS.join(", ")} (default: all)`,
@@ -58,7 +58,7 @@ export type AnalyticsOptions = z.output<typeof options>;
 
 export const manifest = defineSuite({
   name: "analytics",
-  version: "1",
+  version: "2",
   description: "graph kernels under three orderings, with and without isolated vertices, and with COST",
   options,
   trials: "tasks",

@@ -83,11 +83,16 @@ export function kernelStatements(operation: string, facts: KernelFacts): Descrip
     "assay:kernel": facts.kernel,
     "assay:algorithm": facts.algorithm,
     "assay:implementation": facts.implementation,
-    "assay:startVertex": ranked(`start/${operation}`, facts.startVertices ?? [], ({ id, index, outDegree }) => ({
-      "dcterms:identifier": id,
-      "assay:vertexIndex": index,
-      "assay:outDegree": outDegree,
-    })),
+    "assay:startVertex": ranked(
+      `start/${operation}`,
+      facts.startVertices ?? [],
+      ({ id, index, outDegree, verticesReached }) => ({
+        "dcterms:identifier": id,
+        "assay:vertexIndex": index,
+        "assay:outDegree": outDegree,
+        "assay:verticesReached": verticesReached,
+      }),
+    ),
     "assay:control": facts.control,
     "assay:damping": facts.damping,
     "assay:tolerance": facts.tolerance,

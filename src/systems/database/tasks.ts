@@ -10,6 +10,8 @@ import type { KernelOffer, Rewrite } from "../system.js";
 export interface Execution {
   readonly graph: GraphShape;
   seconds: number;
+  /** Of a database that works in the adapter's own process. */
+  cpuSeconds?: number;
   readonly conversions: Rewrite[];
 }
 
@@ -92,7 +94,12 @@ export class DatabaseTasks<Database> {
     }
     const execution: Execution = { graph, seconds: 0, conversions: [] };
     const result = await this.#dispatch(task.kernel, task, execution);
-    return { ...result, seconds: execution.seconds, conversions: execution.conversions };
+    return {
+      ...result,
+      seconds: execution.seconds,
+      cpuSeconds: execution.cpuSeconds,
+      conversions: execution.conversions,
+    };
   }
 
   #dispatch<K extends Kernel>(kernel: K, task: TaskOf<K>, execution: Execution): TaskResult | Promise<TaskResult> {

@@ -10,7 +10,7 @@ import { cellOf, rowsReply, withSmallIntegers } from "../database/rows.js";
 import type { TableFiles } from "../database/tables.js";
 import type { TaskRows } from "../database/task-rows.js";
 import { DatabaseTasks, type Execution } from "../database/tasks.js";
-import type { Engine } from "../line/engine.js";
+import { cpuClock, type Engine } from "../line/engine.js";
 import type { Greeting } from "../line/messages.js";
 import { serve } from "../line/serve.js";
 import { requirePackage } from "../packages.js";
@@ -63,9 +63,10 @@ function open({
 
   /** A result is whole in Kuzu's memory before any of it is read. */
   async function rows(text: string, execution?: Execution): Promise<TaskRows> {
-    const start = performance.now();
+    const [cpuSeconds, start] = [cpuClock(), performance.now()];
     return run({ text }, (result) => {
       if (execution) execution.seconds += (performance.now() - start) / 1000;
+      if (execution) execution.cpuSeconds = (execution.cpuSeconds ?? 0) + cpuSeconds();
       const columns = result.getColumnNamesSync();
       return result.getAllSync().map((row) => columns.map((column) => Number(row[column])));
     });

@@ -145,10 +145,16 @@ export class LineConnection implements Connection {
       );
     }
     const [reply, seconds, parts] = await this.channel.ask(encode({ op: "task", task }), taskReply, timeoutSeconds);
-    const { edgesTraversed, rounds, conversions = [] } = reply;
+    const { edgesTraversed, rounds, cpuSeconds, conversions = [] } = reply;
     const payloads = this.#payloads(parts);
     const [values, parents] = [await payloads.vector(reply.values), await payloads.vector(reply.parents)];
-    return { result: { values, parents, edgesTraversed, rounds }, seconds, ownSeconds: reply.seconds, conversions };
+    return {
+      result: { values, parents, edgesTraversed, rounds },
+      seconds,
+      ownSeconds: reply.seconds,
+      cpuSeconds,
+      conversions,
+    };
   }
 
   async noop(timeoutSeconds: number): Promise<number> {

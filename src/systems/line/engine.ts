@@ -34,6 +34,7 @@ export interface Diagnosis {
 export interface TaskAnswer extends TaskResult {
   /** For an engine that stops its own clock before it converts its result. By default the whole call counts. */
   readonly seconds?: number;
+  readonly cpuSeconds?: number;
   readonly conversions?: readonly Rewrite[];
 }
 
@@ -68,4 +69,13 @@ export const ENGINE_CONFIGURATION: Readonly<Record<string, string>> = {
 /** The version of an installed dependency. */
 export function installedVersion(name: string): string {
   return JSON.parse(readFileSync(createRequire(import.meta.url).resolve(`${name}/package.json`), "utf8")).version;
+}
+
+/** Gives the CPU seconds of all this process's threads from now on. */
+export function cpuClock(): () => number {
+  const start = process.cpuUsage();
+  return () => {
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1e6;
+  };
 }

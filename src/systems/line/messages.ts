@@ -109,6 +109,7 @@ export type VectorFile = z.output<typeof vector>;
 export const taskReply = z
   .object({
     seconds: z.number().nonnegative(),
+    cpuSeconds: seconds,
     values: optional(vector),
     parents: optional(vector),
     edgesTraversed: count,

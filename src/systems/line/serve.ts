@@ -4,7 +4,7 @@ import { messageOf } from "../../errors.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { isOurFault } from "../blame.js";
 import type { GraphFiles, RdfFile } from "../system.js";
-import type { Engine } from "./engine.js";
+import { cpuClock, type Engine } from "./engine.js";
 import { answerToWire } from "./inva-answers.js";
 // Types only: the schemas' library would count towards the engine's memory.
 import type { Greeting, PROTOCOL, Question } from "./messages.js";
@@ -98,8 +98,10 @@ async function answer(engine: Engine, message: Message): Promise<object> {
     }
     case "task": {
       if (!engine.task) break;
+      const cpuSeconds = cpuClock();
       const { values, parents, ...rest } = await engine.task(message.task);
       return {
+        ...(rest.seconds === undefined && { cpuSeconds: cpuSeconds() }),
         ...rest,
         seconds: rest.seconds ?? seconds(),
         values: values && sendVector(send, "values", values),

@@ -57,13 +57,16 @@ class Clock:
 
     def __init__(self):
         self.seconds = 0.0
+        self.cpu_seconds = 0.0
         self.conversions = []
 
     def __enter__(self):
+        self._cpu_start = time.process_time()
         self._start = time.perf_counter()
 
     def __exit__(self, *_):
         self.seconds += time.perf_counter() - self._start
+        self.cpu_seconds += time.process_time() - self._cpu_start
 
     def convert(self, name, reason):
         self.conversions.append({"name": name, "reason": reason})
@@ -72,7 +75,9 @@ class Clock:
 class Kernels:
     """A system's kernels. Each takes the loaded graph, the task and a `Clock`, and returns the fields of the reply."""
 
-    def __init__(self):
+    def __init__(self, in_process=True):
+        """Without `in_process`, other processes do the work, and this one's CPU time says nothing of it."""
+        self._in_process = in_process
         self.offers = []
         self._functions = {}
 
@@ -96,7 +101,8 @@ class Kernels:
                 raise ValueError(f"cannot start at vertex {source}: the graph has {vertices} vertices, numbered from 0")
         clock = Clock()
         fields = self._functions[task["kernel"]](graph, task, clock)
-        return {**fields, "seconds": clock.seconds, "conversions": clock.conversions}
+        cpu = {"cpuSeconds": clock.cpu_seconds} if self._in_process else {}
+        return {**fields, **cpu, "seconds": clock.seconds, "conversions": clock.conversions}
 
 
 def converges_surely(task):

@@ -4,7 +4,7 @@ import numpy as np
 from assay_protocol import Kernels, Unsupported, Vector
 from pyspark.sql import functions as f
 
-kernels = Kernels()
+kernels = Kernels(in_process=False)
 JOINS = "graph-assay's own joins of Spark DataFrames"
 
 

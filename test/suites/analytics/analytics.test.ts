@@ -83,12 +83,12 @@ describe("a default run", () => {
     expect(of("fickle")[0]?.operations[0]?.checking).toEqual(["checked against the reference kernels"]);
   });
 
-  it("starts at the same vertices under every layout, and at none without an outgoing edge", () => {
+  it("starts at the same vertices under every layout, and only at those that reach far", () => {
     const starts = runs.map(({ json }) => json.operations[0]?.startVertices ?? []);
     expect(new Set(starts.map((some) => some.map(({ id }) => id).join()))).toHaveLength(1);
     expect(new Set(starts.map((some) => some.map(({ index }) => index).join()))).toHaveLength(4);
-    expect(starts[0]).toHaveLength(7);
-    expect(starts[0]?.filter(({ id }) => ["9", "13"].includes(id))).toEqual([]);
+    expect(starts[0]?.map(({ id }) => id).sort()).toEqual(["2", "3", "4", "6", "7"]);
+    expect(starts[0]?.map(({ verticesReached }) => verticesReached)).toEqual([7, 7, 7, 7, 7]);
     expect(starts.at(-1)?.map(({ index }) => String(index))).toEqual(starts[0]?.map(({ id }) => id));
   });
 
@@ -157,7 +157,9 @@ it("checks a summary as far as it goes, and leaves a system that prints nothing 
 it("leaves sssp out of a graph without weights, and takes text ids", async () => {
   const planned = await plan({ start: ["b"], orderings: ["degree"] }, graph("named.txt", "a b\nb c\n", false));
   expect(planned.layouts).toHaveLength(1);
-  expect(planned.layouts[0]?.choice.operations[0]?.starts).toEqual([{ id: "b", index: 2, outDegree: 2 }]);
+  expect(planned.layouts[0]?.choice.operations[0]?.starts).toEqual([
+    { id: "b", index: 2, outDegree: 2, verticesReached: 3 },
+  ]);
   expect(planned.notices.join()).toContain("sssp is left out");
 });
 
