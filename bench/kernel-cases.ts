@@ -64,6 +64,14 @@ export const CASES: Readonly<Record<string, Case>> = {
     // Gauss-Seidel in single precision, with the rank of dangling vertices lost.
     gap: ["pr", "-i", "1000", "-t", String(SETTINGS.tolerance)],
   },
+  "pr-like": {
+    title: `pr to ${SETTINGS.tolerance.toExponential()}, beside GAP's synchronous pr_spmv`,
+    tasks: () => pagerank(SETTINGS.tolerance),
+    sumUp: max,
+    slack: 1e-2,
+    ofLibraries: 1,
+    gap: ["pr_spmv", "-i", "1000", "-t", String(SETTINGS.tolerance)],
+  },
   "pr-fine": {
     title: `pr to ${SETTINGS.fineTolerance.toExponential()}`,
     tasks: () => pagerank(SETTINGS.fineTolerance),

@@ -13,13 +13,13 @@ import type { Kernel, Task, TaskOf, TaskResult, Variant } from "./task.js";
 /** Each kernel's algorithm, for a run's disclosure. */
 export const ALGORITHMS: Readonly<Record<Kernel, string>> = {
   bfs: "direction-optimising breadth-first search",
-  sssp: "Dijkstra's algorithm over buckets and a heap, in stages that push or pull their longer arcs",
+  sssp: "delta-stepping, in stages that push or pull their longer arcs",
   pr: "synchronous power iteration, pulling along incoming arcs",
   wcc: "Afforest: union-find that samples neighbours and skips the largest component",
   cdlp: "synchronous label propagation with a table of votes",
   lcc: "forward triangle listing in degree order, with a marker array",
-  bc: "Brandes's algorithm over hops",
-  tc: "forward triangle counting in degree order, with a marker array",
+  bc: "Brandes's algorithm over hops, taking each level's arcs from the side that has fewer",
+  tc: "forward triangle counting in degree order, with a marker array; where degrees are low, merging of rows",
 };
 
 export const VARIANT_ALGORITHMS: Readonly<Record<Variant, string>> = {

@@ -71,6 +71,26 @@ it.each(["bfs", "sssp"] as const)("%s gives valid trees, and so does its verifie
   fc.assert(property, { seed: 7, numRuns: 250 });
 });
 
+it.each([false, true])("agrees with the verifiers where hubs hold most arcs, directed: %s", (directed) => {
+  // Long rows, so that bc takes levels from either side, and PageRank is renumbered midway or not at all.
+  const ends = fc.sample(fc.noBias(fc.nat(2 ** 20)), { seed: 3, numRuns: 24_000 }).map((n) => (n / 2 ** 20) ** 3 * 599);
+  const pairs = Array.from({ length: 12_000 }, (_, at): Edge => [ends[2 * at] | 0, ends[2 * at + 1] | 0]);
+  const edges = edgesOf(directed, 700, [...pairs, ...path(100).map(([a, b]): Edge => [a + 598, b + 598])]);
+  const tasks: Task[] = [
+    { kernel: "bc", sources: [0, 300, 650, 699, 5] },
+    { kernel: "pr", damping: 0.85, rounds: 5 },
+    { kernel: "pr", damping: 0.85, rounds: 200, tolerance: 1e-10 },
+    { kernel: "pr", damping: 0.85, rounds: 200, tolerance: 1e-10, variant: "push" },
+  ];
+  for (const task of tasks) {
+    const due = plainResult(edges, task).values as Float64Array;
+    const differs = (value: number, vertex: number) => !(Math.abs(value - due[vertex]) <= 1e-12 * due[vertex]);
+    expect(run(edges, task).values?.findIndex(differs)).toBe(-1);
+  }
+  const bc = run(edges, { kernel: "bc", sources: [0] });
+  expect(bc.edgesTraversed).toBeLessThan(1.5 * buildCsr(edges).outgoing.targets.length);
+});
+
 it("changes direction more than once in a search through two cliques and a path", () => {
   const far = clique(60).map(([a, b]): Edge => [a + 2940, b + 2940]);
   const edges = edgesOf(false, 3000, [...clique(60), ...path(3000), ...far]);

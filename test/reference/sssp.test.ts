@@ -20,6 +20,21 @@ function graph(directed: boolean, skew: number, weightOf: (drawn: number) => num
   return { directed, vertices: VERTICES, sources: ends(FROM), targets: ends(TO), weights: WEIGHTS.map(weightOf) };
 }
 
+it("gives up its buckets where they would have it scan the same vertices again and again", () => {
+  // One heavy arc makes a bucket hold all else, and each vertex is first reached by a long way round.
+  const size = 300;
+  const pairs = Array.from({ length: size * size }, (_, at) => [Math.floor(at / size), at % size] as const);
+  const arcs = pairs.filter(([from, to]) => from < to).map(([from, to]) => [from && size - from, size - to] as const);
+  const place = (vertex: number): number => vertex && size - vertex;
+  const weights = Float64Array.from(arcs, ([from, to]) => (place(to) - place(from)) ** 2);
+  weights[arcs.findIndex(([from, to]) => from === 0 && to === 1)] = 1e12;
+  const [sources, targets] = [Uint32Array.from(arcs, ([from]) => from), Uint32Array.from(arcs, ([, to]) => to)];
+  const edges = { directed: true, vertices: size, sources, targets, weights };
+  const { values, edgesTraversed } = runTask(buildCsr(edges), TASK);
+  expect(values).toEqual(plainResult(edges, TASK).values);
+  expect(edgesTraversed).toBeLessThan(8 * arcs.length);
+});
+
 describe.each([
   [false, 1],
   [false, 6],

@@ -1,83 +1,90 @@
 import { doubled, VertexHeap } from "./vertex-heap.js";
 
 /** A power of two. */
-const BUCKETS = 1024;
+export const BUCKETS = 4096;
 const FIRST_ROOM = 16;
+const NO_ROOM = new Int32Array(0);
 
 /**
- * Vertices in the exact order of their distances, which may only be lowered, and never below the last one taken.
- * Most wait unsorted in a ring of buckets, and enter a heap only when their bucket is next, so the heap stays in the cache.
- * The heap is right for any entry, so the buckets' width changes the time and never the order.
+ * Vertices roughly in the order of their distances, a bucket at a time. Buckets form a ring, and whatever lies beyond it
+ * waits in a heap. A vertex is in it once for each offer.
  */
 export class DistanceQueue {
+  /** What `take` gave last. */
+  batch: Int32Array = new Int32Array(FIRST_ROOM);
   private readonly heap = new VertexHeap();
-  /** Vertex and distance in turn. */
-  private readonly buckets: Float64Array[] = new Array(BUCKETS).fill(new Float64Array(0));
-  private readonly sizes = new Uint32Array(BUCKETS);
-  private readonly perUnit: number;
+  private readonly buckets: Int32Array[] = new Array(BUCKETS).fill(NO_ROOM);
+  private readonly sizes = new Int32Array(BUCKETS);
+  /** A bit for each bucket that is not empty. */
+  private readonly filled = new Int32Array(BUCKETS / 32);
   private waiting = 0;
-  /** Every waiting entry is of a later bucket than this, by less than the length of the ring. */
+  /** The ring begins with the bucket `current`, which begins at the distance `floor`. */
   private current = 0;
+  private floor = 0;
+  private perUnit: number;
 
-  /** @param reach how far beyond the last distance taken most new ones are */
-  constructor(
-    private readonly distances: Float64Array,
-    reach: number,
-  ) {
-    this.perUnit = (BUCKETS - 2) / reach;
+  constructor(private readonly width: number) {
+    this.perUnit = 1 / width;
   }
 
-  /** To be called whenever a vertex's distance is lowered. */
-  offer(vertex: number): void {
-    const distance = this.distances[vertex] as number;
-    const bucket = this.bucketOf(distance);
-    const ahead = bucket - this.current;
-    // A few entries would not repay the walk along empty buckets.
-    if (!(ahead > 0 && ahead < BUCKETS) || this.heap.size + this.waiting < BUCKETS) {
+  /** From now on, new entries come out one by one and in their exact order. */
+  beExact(): void {
+    this.perUnit = Number.NaN;
+  }
+
+  offer(vertex: number, distance: number): void {
+    const ahead = (distance - this.floor) * this.perUnit;
+    if (!(ahead < BUCKETS)) {
       this.heap.add(vertex, distance);
       return;
     }
-    const slot = bucket & (BUCKETS - 1);
+    const slot = (this.current + (ahead > 0 ? ahead | 0 : 0)) & (BUCKETS - 1);
     const size = this.sizes[slot] as number;
-    let entries = this.buckets[slot] as Float64Array;
+    let entries = this.buckets[slot] as Int32Array;
     if (size === entries.length) {
-      entries = size === 0 ? new Float64Array(FIRST_ROOM) : doubled(entries);
+      entries = size === 0 ? new Int32Array(FIRST_ROOM) : doubled(entries);
       this.buckets[slot] = entries;
     }
     entries[size] = vertex;
-    entries[size + 1] = distance;
-    this.sizes[slot] = size + 2;
+    this.sizes[slot] = size + 1;
+    this.filled[slot >> 5] = (this.filled[slot >> 5] as number) | (1 << slot);
     this.waiting++;
   }
 
-  /** Removes the nearest vertex, or gives -1 if none is left within the horizon. */
-  take(horizon: number): number {
-    const { heap, distances } = this;
-    for (;;) {
-      while (this.waiting > 0 && this.bucketOf(Math.min(heap.leastKey(), horizon)) > this.current) this.pourNext();
-      const distance = heap.leastKey();
-      if (heap.size === 0 || distance > horizon) return -1;
-      const vertex = heap.take();
-      if (distance !== distances[vertex]) continue;
-      // Beyond 2^52 buckets, adding 1 would soon change nothing. The ring is then left behind.
-      if (this.waiting === 0) this.current = Math.min(this.bucketOf(distance), 2 ** 52);
-      return vertex;
+  /** About the least distance of an entry, or Infinity if there is none. */
+  nearest(): number {
+    return Math.min(this.heap.leastKey(), this.waiting > 0 ? this.floor + this.emptyAhead() * this.width : Infinity);
+  }
+
+  /** Moves the nearest entries, of which there must be one, to `batch`. Returns how many they are. */
+  take(): number {
+    const ahead = this.waiting > 0 ? this.emptyAhead() : Infinity;
+    const floor = this.floor + ahead * this.width;
+    if (this.heap.leastKey() < floor) {
+      if (this.waiting === 0) this.floor = this.heap.leastKey();
+      this.batch[0] = this.heap.take();
+      return 1;
     }
-  }
-
-  private bucketOf(distance: number): number {
-    return Math.floor(distance * this.perUnit);
-  }
-
-  private pourNext(): void {
-    const slot = ++this.current & (BUCKETS - 1);
-    const entries = this.buckets[slot] as Float64Array;
+    const slot = (this.current + ahead) & (BUCKETS - 1);
     const size = this.sizes[slot] as number;
-    for (let place = 0; place < size; place += 2) {
-      const vertex = (entries[place] as number) | 0;
-      if (entries[place + 1] === this.distances[vertex]) this.heap.add(vertex, entries[place + 1] as number);
-    }
+    const spare = this.batch;
+    this.batch = this.buckets[slot] as Int32Array;
+    this.buckets[slot] = spare;
     this.sizes[slot] = 0;
-    this.waiting -= size / 2;
+    this.filled[slot >> 5] = (this.filled[slot >> 5] as number) & ~(1 << slot);
+    this.waiting -= size;
+    this.current = slot;
+    this.floor = floor;
+    return size;
+  }
+
+  /** How many buckets come before the first that is filled. Shifts count modulo 32. */
+  private emptyAhead(): number {
+    for (let ahead = 0; ; ) {
+      const slot = (this.current + ahead) & (BUCKETS - 1);
+      const bits = (this.filled[slot >> 5] as number) >>> slot;
+      if (bits !== 0) return ahead + 31 - Math.clz32(bits & -bits);
+      ahead += 32 - (slot & 31);
+    }
   }
 }

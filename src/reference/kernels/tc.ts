@@ -8,16 +8,25 @@
  * With the vertices in order of descending degree, each triangle is found from its middle vertex: that marks its earlier
  * neighbours, and each later neighbour looks for marks among those of its own that come before the middle one.
  *
+ * Where all degrees are low that order saves less than it costs, and an undirected graph is taken as it is.
+ *
  * Schank and Wagner, "Finding, Counting and Listing All Triangles in Large Graphs", WEA 2005 (the forward algorithm).
  */
-import type { Csr } from "../csr.js";
+import { type Adjacency, type Csr, degreeOf } from "../csr.js";
 import type { TaskOf, TaskResult } from "../task.js";
 import { IN, OUT } from "../undirected.js";
 import { type DegreeOrder, inDegreeOrder } from "./degree-order.js";
 
 const PER_UNDIRECTED_TRIANGLE = { undirected: 1, trust: 6, cycle: 2 } as const;
 
+/** The most arcs to which an arc may lead on average, for the graph to be taken as it is. */
+const LOW_BRANCHING = 8;
+
 export function tc(csr: Csr, { definition }: TaskOf<"tc">): TaskResult {
+  if (!csr.directed && hasLowDegrees(csr.outgoing)) {
+    const { count, edgesTraversed } = countByMerging(csr.outgoing);
+    return { values: Float64Array.of(count * PER_UNDIRECTED_TRIANGLE[definition]), edgesTraversed };
+  }
   const worths = csr.directed && definition !== "undirected" ? worthsOf(definition) : undefined;
   const order = inDegreeOrder(csr);
   const { earlier, later, ways } = order;
@@ -44,6 +53,40 @@ export function tc(csr: Csr, { definition }: TaskOf<"tc">): TaskResult {
     for (let entry = from; entry < to; entry++) marks[earlier.targets[entry] as number] = 0;
   }
   return { values: Float64Array.of(worths ? count : count * PER_UNDIRECTED_TRIANGLE[definition]), edgesTraversed };
+}
+
+function hasLowDegrees(rows: Adjacency): boolean {
+  let paths = 0;
+  for (let vertex = 0; vertex < rows.offsets.length - 1; vertex++) {
+    const degree = degreeOf(rows, vertex);
+    paths += degree * degree;
+  }
+  return paths <= LOW_BRANCHING * rows.targets.length;
+}
+
+/** Finds each triangle from its last vertex, whose row up to the middle one is merged with that one's row. */
+function countByMerging({ offsets, targets }: Adjacency): { count: number; edgesTraversed: number } {
+  let count = 0;
+  let edgesTraversed = 0;
+  for (let last = 0; last < offsets.length - 1; last++) {
+    const start = (offsets[last] as number) | 0;
+    const end = (offsets[last + 1] as number) | 0;
+    for (let arc = start + 1; arc < end; arc++) {
+      const middle = (targets[arc] as number) | 0;
+      edgesTraversed++;
+      if (middle > last) break;
+      const from = (offsets[middle] as number) | 0;
+      let other = from;
+      for (let own = start; own < arc; own++) {
+        const first = (targets[own] as number) | 0;
+        // The middle vertex's row holds the last, which ends this.
+        while ((targets[other] as number) < first) other++;
+        if (targets[other] === first) count++;
+      }
+      edgesTraversed += arc - start + other - from + 1;
+    }
+  }
+  return { count, edgesTraversed };
 }
 
 function sumMarks(targets: Uint32Array, start: number, end: number, marks: Uint8Array): number {

@@ -53,8 +53,8 @@ export class VertexHeap {
   }
 }
 
-export function doubled(values: Float64Array): Float64Array {
-  const larger = new Float64Array(2 * values.length);
+export function doubled<T extends Float64Array | Int32Array>(values: T): T {
+  const larger = new (values.constructor as new (length: number) => T)(2 * values.length);
   larger.set(values);
   return larger;
 }
