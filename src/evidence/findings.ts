@@ -2,20 +2,23 @@ import type { Outcome } from "../operations/operation.js";
 import type { Pointer } from "./rdf.js";
 import { hashOfNiUri } from "./record.js";
 import { FILED, type FiledPart } from "./records/filing.js";
-import { warmMeasurements } from "./verify/recompute.js";
+import { outcomeNamed, warmMeasurements } from "./verify/recompute.js";
 import { expand, type Name } from "./vocabulary.js";
 
-/** A wrong answer, as its run's record tells it. */
+/** A wrong answer, or another failure that has data of its own, as its run's record tells it. */
 export interface Finding {
   /** Of the operation or check. */
   readonly name: string;
   readonly step: "operation" | "check";
+  readonly outcome: Outcome;
   readonly message: string;
   readonly fix?: string;
   readonly request?: string;
   readonly diff?: string;
   readonly bindings: readonly string[];
   readonly notes: readonly string[];
+  readonly decidedBy: readonly string[];
+  readonly witnesses: readonly string[];
   readonly form: string;
   /** The hash of each part that was kept whole. */
   readonly blobs: Readonly<Partial<Record<FiledPart, string>>>;
@@ -37,12 +40,15 @@ function findingOf(part: Pointer, step: Finding["step"]): Finding {
   return {
     name: part.at("assay:operation", "dcterms:identifier") ?? part.at("dcterms:identifier") ?? "",
     step,
+    outcome: outcomeNamed(part.at("assay:outcome")) ?? "wrong",
     message: part.at("assay:message") ?? "",
     fix: part.at("assay:fix"),
     request: part.at("assay:request"),
     diff: part.at("assay:diff"),
     bindings: part.texts("assay:binding"),
     notes: part.texts("assay:checking"),
+    decidedBy: part.texts("assay:decidedBy"),
+    witnesses: part.texts("assay:witness"),
     form: part.at("assay:answerForm") ?? "select",
     blobs: Object.fromEntries(blobs),
     tooLarge: part.texts("assay:tooLargeToFile"),
@@ -54,7 +60,7 @@ export function findingsOf(run: Pointer): Finding[] {
   const wrong = (link: Name, step: Finding["step"]): Finding[] =>
     run
       .all(link)
-      .filter((part) => part.at("assay:outcome") === expand("assay:Wrong"))
+      .filter((part) => part.at("assay:outcome") === expand("assay:Wrong") || part.at(FILED.data))
       .map((part) => findingOf(part, step))
       .sort((one, other) => (one.name < other.name ? -1 : 1));
   return [...wrong("assay:check", "check"), ...wrong("assay:measurement", "operation")];

@@ -50,6 +50,8 @@ export interface Filing extends Partial<Answers> {
   readonly query?: Request;
   /** The update that the query read back. */
   readonly update?: string;
+  /** As N-Triples or N-Quads, if the request had data of its own, and not the run's. */
+  readonly data?: string;
 }
 
 /** Why something has no time. */
@@ -61,6 +63,10 @@ export interface Explanation {
   readonly parameters?: Parameters;
   readonly diff?: string;
   readonly filing?: Filing;
+  /** The parts of the Recommendation that say what is right. */
+  readonly decidedBy?: readonly string[];
+  /** Who else was asked the same, and with whom each sided. */
+  readonly witnesses?: readonly string[];
 }
 
 export interface OperationResult {

@@ -56,7 +56,9 @@ export async function recordRun(
     dataset: trial.dataset,
   });
   await saving(json, ledger.append(evidence));
-  const wrong = [...result.checks, ...result.operations].some(({ outcome }) => outcome === "wrong");
+  const wrong = [...result.checks, ...result.operations].some(
+    ({ outcome, explanation }) => outcome === "wrong" || explanation?.filing?.data !== undefined,
+  );
   const place = { ...origin, out: ledger.path("cache", "findings"), file: trial.file };
   const facts = wrong && openAmong(node, [...trial.data.records, ...evidence.records]);
   const known = knownFailuresOf(trial, system);

@@ -10,6 +10,7 @@ import type { Name } from "../vocabulary.js";
 export const FILED = {
   query: "assay:filedQuery",
   update: "assay:filedUpdate",
+  data: "assay:filedData",
   request: "assay:filedRequest",
   expected: "assay:expectedAnswer",
   received: "assay:receivedAnswer",
@@ -55,12 +56,13 @@ export class Filings {
   /** The statements that name the blobs of an explanation. */
   describe(explanation: Explanation | undefined): Description {
     if (!explanation?.filing) return {};
-    const { query, update, expected, received, fault } = explanation.filing;
+    const { query, update, data, expected, received, fault } = explanation.filing;
     // A folder of queries can ask for nothing but SPARQL over the stored triples.
     const replays = query?.dialect === "sparql" && !query.entailment;
     const parts: Record<FiledPart, Iterable<string> | undefined> = {
       query: replays ? [query.text] : undefined,
       update: replays && update !== undefined ? [update] : undefined,
+      data: data === undefined ? undefined : [data],
       request: explanation.request === undefined ? undefined : [explanation.request],
       diff: expected && received && ended(answerDiff({ expected, received, fault }, "whole")),
       expected: expected && answerText(expected),

@@ -13,7 +13,7 @@ import { shortId } from "../../reporting/table.js";
 import { writeWholeFolder } from "../../write-whole.js";
 import { commandLine } from "../command-line.js";
 import { checkNames } from "../reproduce/files.js";
-import { type FindingData, findingData } from "./data.js";
+import { type FindingData, findingData, ownData } from "./data.js";
 import { type Listed, readmeOf } from "./readme.js";
 import { type Holdings, INPUTS, narrowed, type Origin, pathFromHere, replayArguments } from "./replay.js";
 
@@ -27,6 +27,8 @@ export interface FolderOptions extends Origin {
 export interface FiledFinding extends FindingJson, Pick<Finding, "name" | "step"> {
   /** The text of the query, or else of the request. */
   readonly query: string;
+  /** In its data, if that was at hand. */
+  readonly triples: number | null;
 }
 
 interface File extends Listed {
@@ -46,7 +48,8 @@ function freeName(name: string, taken: Set<string>): string {
 
 function holdingsOf(facts: Pointer, { blobs, step, name }: Finding): Pick<Holdings, "queries" | "update"> {
   // A later count depends on all that the run did before it.
-  const queries = blobs.query !== undefined && (step === "operation" || name === "count-after-load");
+  const queries =
+    blobs.query !== undefined && (step === "operation" || blobs.data !== undefined || name === "count-after-load");
   // An update to data that we did not load has stayed, and is not sent twice.
   return { queries, update: queries && blobs.update !== undefined && facts.at("assay:preloaded") !== "true" };
 }
@@ -130,12 +133,14 @@ async function fileOne(ledger: Ledger, facts: Pointer, finding: Finding, place: 
   });
   await writeFile(join(folder, "README.md"), readme);
   const { name, step, blobs, request = "" } = finding;
+  const text = (blobs.data && blobs.update) || blobs.query;
   return {
     name,
     step,
     folder: shown,
     replay: commandLine(replayArguments(facts, finding, holdings, shown, origin)),
-    query: blobs.query ? ledger.readBlob(blobs.query).toString() : request,
+    query: text ? ledger.readBlob(text).toString() : request,
+    triples: data?.triples ?? null,
   };
 }
 
@@ -149,10 +154,11 @@ export async function writeFindings(ledger: Ledger, facts: Pointer, options: Fol
   const filed: FiledFinding[] = [];
   try {
     await writeWholeFolder(runFolder, async (partial) => {
-      const data = options.file && (await findingData(options.file, partial, options.copiedBytes));
+      const ofRun = options.file && (await findingData(options.file, partial, options.copiedBytes));
       for (const finding of findings) {
         const stem = freeName(finding.name, taken);
         const [folder, shown] = [join(partial, stem), pathFromHere(join(runFolder, stem))];
+        const data = finding.blobs.data ? ownData(ledger.readBlob(finding.blobs.data)) : ofRun;
         filed.push(await fileOne(ledger, facts, finding, { folder, shown, stem, data, origin }));
       }
     });

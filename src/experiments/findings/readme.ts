@@ -25,16 +25,18 @@ export function readmeOf(
   const made = `graph-assay ${facts.at("assay:harnessVersion")}, suite ${facts.at("assay:suite")}, run ${idOf(facts.iri)}`;
   const facets = [
     `System: ${systemOf(facts)}`,
-    `Data: ${hash ? [title, hash].filter(Boolean).join(", ") : "what the endpoint held"}`,
+    `Data: ${finding.blobs.data ? "as in this folder" : hash ? [title, hash].filter(Boolean).join(", ") : "what the endpoint held"}`,
     `Found by: ${made}`,
     ...finding.bindings.map((binding) => `Parameter: ${binding}`),
     ...finding.notes.map((note) => `Checking: ${note}`),
+    ...finding.decidedBy.map((part) => `Decided by: ${part}`),
+    ...finding.witnesses.map((witness) => `Second opinion: ${witness}`),
     ...(finding.fix ? [`Possible fix: ${finding.fix}`] : []),
   ];
   const block = (heading: string, text: string | undefined, language: string): string[] =>
     text ? [`## ${heading}`, fenced(text, language)] : [];
   const parts = [
-    `# ${markdownText(`Wrong answer: ${finding.name} on ${facts.at("assay:systemName")}`)}`,
+    `# ${markdownText(`${finding.outcome === "wrong" ? "Wrong answer" : "No answer"}: ${finding.name} on ${facts.at("assay:systemName")}`)}`,
     markdownText(`${finding.message}.`),
     facets.map((facet) => `- ${markdownText(facet)}`).join("\n"),
     ...block("Request, as sent", finding.request, "text"),

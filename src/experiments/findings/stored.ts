@@ -23,7 +23,7 @@ export async function storedFindings(
   catalogue: Catalogue,
   run: string,
   options: StoredOptions,
-): Promise<(FiledFinding & { readonly triples: number | null })[]> {
+): Promise<FiledFinding[]> {
   const facts = openAmong(run, catalogue.closure([run]));
   if (findingsOf(facts).length === 0) return [];
   const scratch = await mkdtemp(join(tmpdir(), "assay-findings-"));
@@ -36,11 +36,7 @@ export async function storedFindings(
     if (typeof rdf === "string")
       options.warn(`the data of run ${shortId(run)} is not at hand, and is left out; ${rdf}`);
     const file = typeof rdf === "string" ? undefined : rdf;
-    const triples = file ? file.triples + (file.named?.quads ?? 0) : null;
-    return (await writeFindings(catalogue.ledger, facts, { ...options, suite, recipe, file })).map((filed) => ({
-      ...filed,
-      triples,
-    }));
+    return await writeFindings(catalogue.ledger, facts, { ...options, suite, recipe, file });
   } catch (error) {
     if (!(error instanceof DamagedFile)) throw error;
     throw new InputError(error.message, "`assay verify` lists all the damage");
