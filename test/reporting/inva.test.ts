@@ -37,6 +37,8 @@ const workload = await recordWorkload(ledger, data, given, recipe);
 const steps = workload.choice.operations;
 const named = (operation: string) => steps.filter(({ request }) => request.operation === operation);
 const counts = named("count").length;
+const all = steps.length;
+const decided = all - named("clustering").length;
 
 /** The reference engine. By its clock loading takes 0.5 s, a count 2 s and all else 0.25 s. */
 function fake(name: string, fault: (request: InvaRequest) => InvaAnswer | undefined, lacks = ""): System {
@@ -51,6 +53,7 @@ function fake(name: string, fault: (request: InvaRequest) => InvaAnswer | undefi
         seconds: request.operation === "count" ? 2 : 0.25,
       }),
     },
+    clear: async () => undefined,
     noop: async () => 1e-4,
     footprint: async () => ({}),
     cpuSeconds: () => undefined,
@@ -74,6 +77,7 @@ for (const system of [
     },
     "update-node",
   ),
+  fake("partial", () => undefined, "clustering"),
 ]) {
   const entrant = { ...(await offeringOf(system, shared)), easeRating: system.name === "right" ? 4 : undefined };
   const trial = { data, network: given.network, workload, scratch: mkdtempSync(join(folder, "files")) };
@@ -83,46 +87,85 @@ const catalogue = await Catalogue.open(ledger);
 const index = indexOf(catalogue);
 
 /** The table's rows by the labels of its columns, and the chart. */
-async function report(name: string, parameters: Arguments = {}, table = 0) {
-  const [section] = await runReport(planReport(REPORTS, name, parameters, catalogue, true), index.select);
-  const { columns = [], rows = [] } = section?.tables[table] ?? {};
+async function report(name: string, parameters: Arguments = {}, from = catalogue) {
+  const { select } = from === catalogue ? index : indexOf(from);
+  const [section] = await runReport(planReport(REPORTS, name, parameters, from, true), select);
+  const { columns = [], rows = [], notes } = section?.tables[0] ?? {};
   const chart = html`${INVA_CHARTS[name]?.(section?.results.results.bindings ?? [], "")}`;
   return {
+    notes,
     rows: rows.map((row) => Object.fromEntries(row.map(({ text }, at) => [columns[at]?.label, text]))),
     page: parseHTML(`<html><body>${chart.source}</body></html>`).document.body,
   };
 }
 
-test("the runs are the default report, and a timeout keeps a system from its limit", async () => {
+test("the runs are the default report, and only a whole workload is completed", async () => {
   expect(Math.min(counts - 1, named("clustering").length)).toBeGreaterThan(0);
   expect(usualReport(catalogue)).toBe("inva");
-  const all = steps.length;
-  const decided = all - named("clustering").length;
   expect((await report("inva")).rows).toMatchObject([
     {
       system: "right",
+      workload: "completed",
+      answered: `${all} of ${all}`,
       load: "500 ms",
       correct: `${decided} of ${decided}`,
       failed: "0",
-      "within 1 s": `${all - counts} of ${all}`,
-      scalability: "largest completed",
+      "within 1 s": `${all - counts}`,
+      "over 1 s": `${counts}`,
     },
-    {
-      system: "<b>wrong",
-      measured: REFERENCE_DISCLOSURE.title,
-      completion: "",
-      correct: `${decided - 1} of ${decided}`,
-      failed: "1",
-      scalability: "largest completed",
-    },
-    { system: "late", failed: `${counts}`, scalability: "not completed" },
+    { system: "<b>wrong", workload: "completed", completion: "", correct: `${decided - 1} of ${decided}`, failed: "1" },
+    { system: "late", workload: "timeout", answered: `${all - counts} of ${all}`, failed: `${counts}` },
+    { system: "partial", workload: "partial", answered: `${decided} of ${all}`, lacking: `${all - decided}` },
   ]);
+});
+
+test("a timeout keeps a system from its limit, and a partial workload leaves it unknown", async () => {
   const limit = `at least ${Math.log10(given.network.nodes.length + given.network.sources.length).toFixed(3)}`;
-  expect((await report("inva", {}, 1)).rows).toMatchObject([
-    { system: "right", "scalability limit": limit, coverage: "100%", ease: "4 of 5" },
-    { system: "<b>wrong", "scalability limit": limit, ease: "not rated" },
-    { system: "late", "scalability limit": "none", coverage: "97.1%" },
+  expect((await report("inva-scalability")).rows).toMatchObject([
+    { "<b>wrong": `completed (${all} of ${all}, 1 wrong)`, partial: `partial (${decided} of ${all})` },
+    { dataset: "limit", right: limit, "<b>wrong": limit, late: "none", partial: "unknown" },
   ]);
+});
+
+test("a workload's steps are counted once, however many systems ran it", async () => {
+  const graph = `${named("degree").length + named("clustering").length}`;
+  expect((await report("inva-workloads")).rows).toMatchObject([
+    {
+      workflows: "3",
+      "scope operations": "0",
+      "graph focus": graph,
+      "attribute focus": `${counts}`,
+      "comparison focus": "0",
+    },
+  ]);
+});
+
+test("what was left out is named, with whoever lacks it", async () => {
+  const { rows, notes } = await report("inva-left-out");
+  expect(rows.map(Object.values)).toEqual([
+    ["for all", "none of these systems", expect.stringMatching(/^scope-node-filter, .*outliers$/)],
+    ["for all", "late", "update-node"],
+    ["for those", "partial", "clustering"],
+  ]);
+  expect(notes?.[0]).toMatch(/never turns to the graph task connections, .* or the comparison focus/);
+});
+
+test("a step in a scope that the system lacks is tainted, and neither quick nor slow", async () => {
+  const hopping = await recordWorkload(ledger, data, given, { ...recipe, operations: ["scope-k-hop", "count"] });
+  const offering = await offeringOf(
+    fake("hopless", () => undefined, "scope-k-hop"),
+    shared,
+  );
+  const outing = { data, network: given.network, workload: hopping, scratch: mkdtempSync(join(folder, "files")) };
+  await runInva({ ...outing, passes: 1, timeoutSeconds: 5 }, offering, { ledger });
+  const later = await Catalogue.open(ledger);
+  const tainted = hopping.choice.operations.length - 3;
+  expect((await report("inva", {}, later)).rows).toMatchObject([
+    { "within 1 s": "0", "over 1 s": "0", tainted: `${tainted}`, failed: "0", lacking: "3" },
+  ]);
+  const { rows, page } = await report("inva-response", { operation: ["count"] }, later);
+  expect(rows).toMatchObject([{ hopless: `${tainted} of ${tainted} tainted` }]);
+  expect(page.querySelector("title")).toBeNull();
 });
 
 test("only a run without a failure has a completion time", async () => {
@@ -130,6 +173,7 @@ test("only a run without a failure has a completion time", async () => {
   expect((await report("inva-completion")).rows).toMatchObject([
     { system: "<b>wrong", "completion time": "", outcome: "wrong" },
     { system: "late", "completion time": "", outcome: "timeout" },
+    { system: "partial", "completion time": "", outcome: "unsupported", answered: `${decided} of ${all}` },
     { system: "right", "completion time": `${total.toPrecision(3)} s`, outcome: "unchecked" },
   ]);
 });
@@ -146,7 +190,7 @@ test("an operation with a failed step has no median, and that step no mark", asy
     },
   ]);
   const figure = page.querySelectorAll(".multiples figure")[1];
-  expect(figure?.querySelectorAll("title")).toHaveLength(2 * counts - 1);
+  expect(figure?.querySelectorAll("title")).toHaveLength(3 * counts - 1);
   expect(figure?.textContent).toContain(`<b>wrong: 1 of ${counts} wrong`);
   expect(page.querySelector("b")).toBeNull();
 });
@@ -166,7 +210,8 @@ test("accuracy is of checked answers only", async () => {
 test("coverage is by focus, and ease only where it was rated", async () => {
   expect((await report("inva-coverage")).rows.slice(1)).toMatchObject([
     { system: "late", all: "97.1%", graph: "100%", attribute: "75%", "ease (1 to 5)": "" },
-    { system: "right", all: "100%", "ease (1 to 5)": "4" },
+    { system: "partial", all: "97.1%", "scopes (of 4)": "4" },
+    { system: "right", all: "100%", measured: REFERENCE_DISCLOSURE.title, "ease (1 to 5)": "4" },
   ]);
 });
 

@@ -6,6 +6,7 @@ import { canonicalSeed } from "../random.js";
 import { type AttributeTable, checkRanges, columnsDrawer, rowBytes } from "./attributes.js";
 import { linkJob } from "./link-blocks.js";
 import type { NetworkModel } from "./model.js";
+import { STAND_INS } from "./presets.js";
 import { topologyOf } from "./topology.js";
 
 export { loadNetworkModel, type NetworkModel, parseNetworkModel } from "./model.js";
@@ -67,6 +68,7 @@ function verticesOf(table: AttributeTable): Vertices {
 
 /** Different data never shares a title, which the audit would take for one name with two contents. */
 function titleOf({ preset, sha256 }: NetworkModel, scale: number, seed: string): string {
-  const name = preset ? `Network ${preset.toUpperCase()}` : `Network, model ${sha256.slice(0, 8)}`;
+  const standIn = preset && STAND_INS.includes(preset) ? " stand-in" : "";
+  const name = preset ? `Network ${preset.toUpperCase()}${standIn}` : `Network, model ${sha256.slice(0, 8)}`;
   return `${name}${scale === 1 ? "" : `, scale ${scale}`}${seed === "1" ? "" : `, seed ${seed}`}`;
 }

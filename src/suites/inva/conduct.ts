@@ -8,16 +8,18 @@ import { idOf } from "../../evidence/record.js";
 import { shortId } from "../../reporting/table.js";
 import type { RecordedRun } from "../../runner/trial.js";
 import { publicArgument } from "../../secrets/urls.js";
+import { offeredOn } from "../../systems/explorer.js";
 import type { Conduct, Context, Repeat } from "../suite.js";
 import { attributed } from "./attributed.js";
 import { LIMITS } from "./draw-interaction.js";
+import { allBut, gapsAmong, struckOut } from "./left-out.js";
 import type { InvaOptions } from "./manifest.js";
 import { defaultMatrixText, readMatrix } from "./matrix.js";
 import type { Offering } from "./offers.js";
 import { commonOperations, namedOperations, offeringOf } from "./offers.js";
 import { NODE_VISITS } from "./oracle/topology.js";
 import type { InvaWorkload } from "./stored-workload.js";
-import { recordWorkload, storedWorkload } from "./stored-workload.js";
+import { allowedIn, recordWorkload, storedWorkload } from "./stored-workload.js";
 import { invaData, invaTrial } from "./trial.js";
 import { MOST_INTERACTIONS } from "./workload.js";
 
@@ -78,6 +80,25 @@ function introduce({ graph, json }: GraphData, { node, choice }: InvaWorkload, {
     say(`  workflows were cut at ${MOST_INTERACTIONS} interactions`);
 }
 
+/** Before the long work, so that the user can still choose otherwise. */
+function tellLeftOut(
+  { graph }: GraphData,
+  workload: InvaWorkload,
+  offerings: readonly Offering[],
+  { say }: Context,
+): void {
+  const offers = new Map(
+    offerings.flatMap(({ system, offer }) => (offer ? [[system.name, offeredOn(offer, graph.directed)] as const] : [])),
+  );
+  for (const { operations, lackedBy } of gapsAmong(allBut(allowedIn(workload)), offers)) {
+    if (lackedBy.length > 0) say(`  not drawn, for the sake of ${lackedBy.join(", ")}: ${operations.join(", ")}`);
+  }
+  const struck = struckOut(allowedIn(workload));
+  if (struck) say(`  ${struck}`);
+  if (graph.vertices.columns.length === 0) say("  the nodes have no attributes to filter, update or compare");
+  if (graph.edgeFields.length === 0) say("  the links have no attributes to filter, update or compare");
+}
+
 export const conduct: Conduct<InvaOptions> = async (options, context, measure) => {
   if (options.printMatrix) return { preface: await defaultMatrixText() };
   const { ledger, signal } = context;
@@ -102,6 +123,7 @@ export const conduct: Conduct<InvaOptions> = async (options, context, measure) =
         recordWorkload(ledger, data, given, draw, watching(observer, signal)),
       ));
     introduce(data, workload, context);
+    tellLeftOut(data, workload, offerings, context);
     for (const notice of given.notices) context.say(`  ${notice}`);
     const runs = await working(ledger, { signal }, ({ scratch }) =>
       measure(invaTrial({ data, network: given.network, workload, scratch, passes, timeoutSeconds }, offerings)),

@@ -11,14 +11,16 @@ import { isTimed } from "../../operations/operation.js";
 /** What a run of INVA has besides what every run has. */
 export interface InvaResult {
   readonly passes: number;
-  /** Whether the system loaded the data and answered every step that it offers, rightly or not. */
+  /** How many steps it answered, rightly or not. */
+  readonly answered: number;
+  /** Whether it loaded the data and answered every step. */
   readonly completed: boolean;
   /** Loading and all steps, as the median of the passes. Only if every step has an untainted time. */
   readonly completionSeconds?: number;
   readonly steps: ReadonlyMap<string, { readonly accuracy?: number; readonly unjudged?: boolean }>;
 }
 
-/** How easy a system is to work with. It does not depend on the workload. */
+/** How easy a system is to work with. It depends on the network's direction, and not on the workload. */
 export interface Expressiveness {
   readonly offers: readonly InvaOperation[];
   readonly adapterLines?: number;

@@ -13,7 +13,8 @@ function rating(value: string): string {
 const options = z.object({
   data: option(texts.optional(), {
     value: "<graph...>",
-    about: "a graph's file, URL or id, or d1, d2, d3, d6 or d8; several give a scalability limit (default: d1)",
+    about:
+      "a graph's file, URL, published name or id, or a preset from d1 to d8; several give a scalability limit (default: d1)",
     ...graphInput,
     takesIds: true,
   }),

@@ -24,6 +24,11 @@ export interface InvaWorkload {
   readonly choice: WorkloadChoice<InvaStep>;
 }
 
+/** The operations that it was drawn from. */
+export function allowedIn({ choice }: InvaWorkload): string[] {
+  return choice.parameters?.operations?.split(" ") ?? [];
+}
+
 /** Each step once in a pass. The number of passes is the run's, so that a replay may have another. */
 const SAMPLING = { warmUp: { small: 0, large: 0 }, timed: { small: 1, large: 1 } };
 

@@ -18,7 +18,7 @@ import { failureOf } from "../../runner/attempt.js";
 import type { Ended } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import type { Course, RecordedRun, Save, Trial } from "../../runner/trial.js";
-import type { Explorer } from "../../systems/explorer.js";
+import { type Explorer, offeredOn } from "../../systems/explorer.js";
 import { explorerOf } from "../../systems/explorer-of.js";
 import {
   aboutMeasurement,
@@ -30,8 +30,9 @@ import {
   stepFigures,
 } from "./evidence.js";
 import { Exploration } from "./exploration.js";
+import { allBut } from "./left-out.js";
 import type { Offering } from "./offers.js";
-import type { InvaWorkload } from "./stored-workload.js";
+import { allowedIn, type InvaWorkload } from "./stored-workload.js";
 import { historyOf } from "./workload.js";
 
 /** A workload on its network, ready to be put to any system. */
@@ -55,6 +56,8 @@ export interface InvaRunJson extends RunJson {
       readonly workload: string;
       readonly dataScale: number;
       readonly coverage?: number;
+      /** The operations that the workload was not allowed to draw. */
+      readonly leftOut: readonly string[];
     };
 }
 
@@ -62,7 +65,7 @@ export interface InvaRun extends RecordedRun {
   readonly json: InvaRunJson;
 }
 
-/** A graph by its file, URL or id, or one of the paper's synthetic datasets by its name, such as `d1`. */
+/** A graph by its file, URL or id, or a preset by its name, such as `d1`. */
 export async function invaData(ledger: Ledger, name: string, options: ImportOptions = {}): Promise<GraphData> {
   if (!/^d\d$/i.test(name) || existsSync(name)) return openGraph(ledger, name, options);
   const generator = network(await loadNetworkModel({ preset: name }), { scale: 1, seed: "1" });
@@ -108,14 +111,14 @@ function totalsOf(
   { notes, loadSeconds: loads }: Pick<Exploration, "notes" | "loadSeconds">,
   passes: number,
 ): InvaResult {
-  const answered = operations.every(
-    ({ name, outcome }) => outcome === "wrong" || !isFailure(outcome) || notes.get(name)?.unjudged,
-  );
-  const completed = answered && loads.length === passes && !checks.some(({ outcome }) => isFailure(outcome));
+  const answered = operations.filter(({ outcome }) => outcome === "wrong" || isTimed(outcome)).length;
+  const completed =
+    answered === operations.length && loads.length === passes && !checks.some(({ outcome }) => isFailure(outcome));
   const whole = completed && operations.every(({ outcome }) => isTimed(outcome)) && taints.length === 0;
   const secondsOf = (load: number, pass: number): number =>
     samples.reduce((sum, { group, seconds }) => sum + (group === pass ? (seconds ?? 0) : 0), load);
-  return { passes, completed, completionSeconds: whole ? median(loads.map(secondsOf)) : undefined, steps: notes };
+  const completionSeconds = whole ? median(loads.map(secondsOf)) : undefined;
+  return { passes, answered, completed, completionSeconds, steps: notes };
 }
 
 function courseOf(outing: Outing, { offer, adapterLines, easeRating }: Partial<Offering> = {}): Course {
@@ -152,15 +155,16 @@ function courseOf(outing: Outing, { offer, adapterLines, easeRating }: Partial<O
       also: aboutMeasurement(figures[at] as StepFigures),
     }));
     const dataScale = Math.log10(network.nodes.length + network.sources.length);
-    const expressiveness = offer && { offers: offer.operations, adapterLines, easeRating };
+    const expressiveness = offer && { offers: offeredOn(offer, network.directed), adapterLines, easeRating };
     const run = await save({ ...result, operations: stated }, { also: aboutRun(inva, dataScale, expressiveness) });
     const operations = run.json.operations.map((operation, at) => {
       const { workflow, request } = steps[at] as InvaStep;
       return { ...operation, ...(figures[at] as StepFigures), workflow, operation: request.operation };
     });
     const { steps: _, ...totals } = inva;
-    const coverage = offer && coverageOf(offer.operations);
-    const about = { workload: idOf(workload.node), dataScale, ...totals, ...expressiveness, coverage };
+    const coverage = expressiveness && coverageOf(expressiveness.offers);
+    const leftOut = allBut(allowedIn(workload));
+    const about = { workload: idOf(workload.node), dataScale, ...totals, ...expressiveness, coverage, leftOut };
     return { ...run, json: { ...run.json, operations, inva: about } };
   }
 

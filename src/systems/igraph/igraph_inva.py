@@ -56,9 +56,8 @@ def shortest_path(state, request):
 
 @operations.add
 def single_source_paths(state, request):
-    hops = np.array(state.scope.distances(vertex(state.scope, request["source"]), mode="out")[0])
-    reached = np.isfinite(hops)
-    return {**rows(state.scope, "nodes", reached), "values": hops[reached]}
+    reached, layers, _ = state.scope.bfs(vertex(state.scope, request["source"]), mode="out")
+    return {"nodes": state.scope.vs[reached]["id"], "values": np.repeat(np.arange(len(layers) - 1), np.diff(layers))}
 
 
 @operations.add

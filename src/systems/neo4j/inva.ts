@@ -1,5 +1,5 @@
 import type { Handlers, InvaAnswer } from "../../operations/inva/requests.js";
-import { cypherHandlers, distanceHandlers } from "../database/inva/patterns.js";
+import { cypherHandlers, distanceHandlers, triangleHandlers } from "../database/inva/patterns.js";
 import { endsOf } from "../database/inva/selecting.js";
 import { type Projection, type View, vectors, where } from "../database/inva/view.js";
 import { dropping, projecting, streaming } from "./projection.js";
@@ -87,9 +87,13 @@ export function gdsHandlers(view: View, graph: string): Handlers {
         streaming("pageRank", graph, "score", { dampingFactor: 0.85, maxIterations: 1000n, tolerance: 1e-10 }),
       );
     },
-    // GDS has it for undirected graphs only.
+    // GDS has them for undirected graphs only.
     ...(!view.directed && {
       "local-clustering": () => perNode(streaming("localClusteringCoefficient", graph, "localClusteringCoefficient")),
+      ...triangleHandlers(view, async () => {
+        await view.project(natural);
+        return `CALL gds.triangleCount.stats('${graph}', {}) YIELD globalTriangleCount AS triangles`;
+      }),
     }),
     diameter: () => overDistances("max"),
     "average-path-length": () => overDistances("avg"),

@@ -2,8 +2,8 @@
 
 import assay_protocol  # First, so that nothing a library prints is taken for a reply.
 import networkit as nk
+from networkit_attributes import operations
 from networkit_graph import LoadedGraph
-from networkit_inva import operations
 from networkit_kernels import kernels
 from networkit_network import Exploration
 
@@ -20,14 +20,15 @@ class NetworKit:
             "graphFormat": "pairs",
             "kernels": kernels.offers,
             "inva": operations.offer(
-                "networkit/networkit_inva.py", "networkit/networkit_network.py", "python/assay_columns.py"
+                *(f"networkit/networkit_{part}.py" for part in ["inva", "attributes", "network"]),
+                "python/assay_columns.py",
             ),
             "threads": nk.getMaxNumberOfThreads(),
             "storage": "in memory, as a vector of neighbours for each vertex",
             "indexes": "none beyond the adjacency vectors, which a directed graph has in both directions",
             "configuration": {
                 "load": "GraphFromCoo on binary pairs; a weighted graph is built twice, with and without its weights",
-                "INVA": "NumPy reads the CSV files and attributes are set one by one, inside the load's clock",
+                "INVA": "NumPy reads the CSV files inside the load's clock, and holds and computes the attributes",
                 "raw tuples": "loops and duplicates are removed from the graph without weights, inside the load's clock",
             },
         }

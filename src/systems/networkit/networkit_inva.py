@@ -1,10 +1,9 @@
-"""The INVA operations that NetworKit has. It reaches attributes only one value at a time, so it has no filters."""
+"""INVA's operations on the topology, as NetworKit has them."""
 
 import networkit as nk
 import numpy as np
 from assay_inva import Operations
 from networkit_kernels import UNREACHED
-from networkit_network import Part
 
 operations = Operations()
 
@@ -37,7 +36,7 @@ def scope_k_hop(state, request):
     sides = {"includeOutNeighbors": True, "includeInNeighbors": base.graph.isDirected()}
     for _ in range(request["hops"]):
         members = list(nk.graphtools.subgraphAndNeighborsFromNodes(base.graph, members, **sides).iterNodes())
-    return state.select(Part(nk.graphtools.subgraphFromNodes(base.graph, members, compact=True), base.ids[members]))
+    return state.select(base.induced(members))
 
 
 @operations.add
@@ -56,7 +55,7 @@ def shortest_path(state, request):
 @operations.add
 def single_source_paths(state, request):
     search = nk.distance.BFS(state.scope.graph, state.scope.index(request["source"]), storePaths=False).run()
-    hops = np.array(search.getDistances())
+    hops = search.getDistances(asarray=True)
     return {"nodes": state.scope.ids[hops < UNREACHED], "values": hops[hops < UNREACHED]}
 
 
@@ -132,50 +131,31 @@ def global_clustering(state, _request):
 
 @operations.add
 def add_node(state, request):
-    for part in state.parts:
+    row = state.nodes.append({"id": request["node"], **request["row"]})
+    for part in state.reshaped():
         part.graph.addNode()
-        part.ids = np.append(part.ids, request["node"])
-    state.write(state.network.index(request["node"]), request["row"])
+        part.rows, part.ids = np.append(part.rows, row), np.append(part.ids, request["node"])
 
 
 @operations.add
 def add_link(state, request):
-    for part in state.parts:
+    source, target = state.network.ends(request)
+    row = state.links.append({"source": source, "target": target, **request["row"]})
+    for part in state.reshaped():
         part.graph.addEdge(*part.ends(request))
-    state.write(state.link(request), request["row"])
+        if part.among is not None:
+            part.among = np.append(part.among, row)
 
 
 @operations.add
 def delete_node(state, request):
-    for part in state.parts:
+    state.nodes["alive"][state.network.index(request["node"])] = False
+    for part in state.reshaped():
         part.graph.removeNode(part.index(request["node"]))
 
 
 @operations.add
 def delete_link(state, request):
-    for part in state.parts:
+    state.links["alive"][state.link(request)] = False
+    for part in state.reshaped():
         part.graph.removeEdge(*part.ends(request))
-
-
-@operations.add
-def update_node(state, request):
-    state.write(state.network.index(request["node"]), {request["attribute"]: request["value"]})
-
-
-@operations.add
-def update_link(state, request):
-    state.write(state.link(request), {request["attribute"]: request["value"]})
-
-
-@operations.add
-def read_back(state, request):
-    """This is outside the clock, and so may loop."""
-    counts, summed = state.select(state.scope), request.get("sum")
-    if not summed:
-        return counts
-    graph, indices = state.scope.graph, np.searchsorted(state.network.ids, state.scope.ids).tolist()
-    if summed["of"] == "nodes":
-        keys = (indices[node] for node in graph.iterNodes())
-    else:
-        keys = (state.network.graph.edgeId(indices[source], indices[target]) for source, target in graph.iterEdges())
-    return {**counts, "value": sum(state.attributes[summed["attribute"]][key] for key in keys)}

@@ -24,8 +24,7 @@ describe("presets", () => {
   });
 
   it("are named in a refusal", async () => {
-    expect(await refusal(loadNetworkModel({ preset: "../d1" }))).toMatch(/no preset.*d1, d2, d3, d6, d8/);
-    expect(await refusal(loadNetworkModel({ preset: "D4" }))).toMatch(/real network.*assay dataset import/);
+    expect(await refusal(loadNetworkModel({ preset: "../d1" }))).toMatch(/no preset.*d1, d2, d3, d4, d5, d6, d7, d8/);
     expect(await refusal(loadNetworkModel({ preset: "d1", path: "my.ttl" }))).toMatch(/either --preset or --model/);
   });
 });

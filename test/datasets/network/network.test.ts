@@ -27,14 +27,21 @@ describe("a preset", () => {
     ["d1", 1000, 1020, "float float string string", "boolean float"],
     ["d2", 50_000, 49_760, "boolean boolean float float", "float string string"],
     ["d3", 1000, 100_055, "float float string string", "boolean float"],
+    ["d4", 203_769, 234_355, "float float float integer", ""],
+    ["d5", 822_942, 1_348_374, "float float integer string", ""],
     ["d6", 50_000, 5_003_843, "boolean boolean float float", "float string string"],
+    ["d7", 2_146_057, 5_743_132, "", "integer integer"],
     ["d8", 600_000, 15_003_456, "float float", "float float"],
   ] as const)("%s has the figures of the paper's Table 2", async (preset, nodes, links, ofNodes, ofLinks) => {
     const generator = network(await loadNetworkModel({ preset }), { seed: "1" });
     const { directed, vertices, edgeCount, edgeFields } = generator.graph();
-    const types = (fields: readonly Field[]): string[] => fields.map(({ type }) => type).sort();
+    const types = (fields: readonly Field[]): string =>
+      fields
+        .map(({ type }) => type)
+        .sort()
+        .join(" ");
     expect([directed, vertices.count, edgeCount]).toEqual([false, nodes, links]);
-    expect([types(vertices.columns), types(edgeFields)]).toEqual([ofNodes.split(" "), ofLinks.split(" ")]);
+    expect([types(vertices.columns), types(edgeFields)]).toEqual([ofNodes, ofLinks]);
     expect(NETWORK_PRESETS[preset]).toContain(`${links.toLocaleString("en-US")} links`);
     if (links < 1e6) expect(uniqueLinks((await linksOf(generator)).ends, false).size).toBe(links);
   });

@@ -154,7 +154,10 @@ test("what a system does not offer is unsupported, and the rest is judged", asyn
   const json = await run(fake((_, answer) => answer(), ["scope-none", "degree", "count"]));
   const lacking = steps.filter(({ name }) => !/none|degree|count/.test(name));
   expect(notCorrect(json)).toEqual(Object.fromEntries(lacking.map(({ name }) => [name, "unsupported"])));
-  expect(json).toMatchObject({ pass: true, inva: { completed: true, completionSeconds: undefined, coverage: 2 / 35 } });
+  const answered = steps.length - lacking.length;
+  expect(json.pass).toBe(true);
+  expect(json.inva).toMatchObject({ completed: false, answered, completionSeconds: undefined, coverage: 2 / 35 });
+  expect(json.inva.leftOut).toEqual(INVA_OPERATIONS.filter((name) => !wanted.includes(name)));
 });
 
 test("a system that loses links while loading completes nothing", async () => {

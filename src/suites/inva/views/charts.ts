@@ -9,7 +9,7 @@ import { notes, panel } from "../../../reporting/html/tables.js";
 import type { Charts } from "../../../reporting/suite-views.js";
 import { outcomeName, seconds, tickText } from "../../../reporting/table.js";
 import { groupBy, numberOf, rowsWith, soundMedian, textOf } from "../../../reporting/views/view.js";
-import { accuracyOf, distinguished, shortfallOf, systemsOf, timelineTitle } from "./tables.js";
+import { accuracyOf, distinguished, isUntimed, shortfallOf, systemsOf, timelineTitle, untimedAmong } from "./tables.js";
 
 const PLACES = ["scope", ...FOCI];
 const LANE_HEIGHT = 48;
@@ -22,7 +22,7 @@ function sizeOf(row: Solution): number {
   return textOf(row, "focus") === "scope" ? 10 ** (numberOf(row, "scale") ?? 0) : (numberOf(row, "scopeSize") ?? 1);
 }
 
-const timeOf = (row: Solution): number => numberOf(row, "median") ?? 0;
+const timeOf = (row: Solution): number => (isUntimed(row) ? 0 : (numberOf(row, "median") ?? 0));
 
 /** A small chart for each operation. All have the same axes. */
 const response: Charts = (given, source) => {
@@ -62,9 +62,8 @@ const response: Charts = (given, source) => {
       ],
     });
     const missing = systems.map((system) => {
-      const own = rowsWith(steps, "system", system);
-      const untimed = own.filter((row) => !row.median);
-      return untimed.length > 0 && `${system}: ${shortfallOf(own, untimed).text}`;
+      const untimed = untimedAmong(rowsWith(steps, "system", system));
+      return untimed && `${system}: ${untimed.text}`;
     });
     const name = textOf(steps[0], "operation");
     return html`<figure><figcaption>${name}</figcaption>
@@ -74,7 +73,7 @@ const response: Charts = (given, source) => {
   const body = html`${legend(systems.map((system) => markAmong(systems, system)))}
     ${notes([
       "Across: the nodes plus links of an interaction's scope, or for a scope those of the whole network. Both axes are logarithmic.",
-      "A mark is a step, and a hollow one is tainted or unchecked. The dashed line is 1 s.",
+      "A mark is a step, and a hollow one is unchecked. A tainted step has none. The dashed line is 1 s.",
     ])}<div class="multiples">${figures}</div>`;
   return panel("Chart of response time against data scale", body, source);
 };
@@ -113,16 +112,19 @@ interface Lane {
 
 /** It ends before the first step without an untainted time, or failing would make it shorter. */
 function laneOf(system: string, steps: readonly Solution[]): Lane {
-  const gap = steps.find((row) => !row.median || row.tainted);
+  const gap = steps.find(isUntimed);
   let elapsed = 0;
   const spans = steps.slice(0, gap && steps.indexOf(gap)).map((row) => {
     const from = elapsed;
     elapsed += timeOf(row);
     return { row, from, to: elapsed };
   });
-  if (!gap) return { caption: `${system}: ${seconds(elapsed)}`, spans };
+  if (!gap) return { caption: `${system}: ${seconds(elapsed)} for all ${steps.length} steps`, spans };
   const cause = gap.median ? "tainted" : outcomeName(textOf(gap, "outcome"));
-  return { caption: `${system}: cut at ${textOf(gap, "step")} (${cause})`, spans };
+  return {
+    caption: `${system}: cut at ${textOf(gap, "step")} (${cause}), after ${spans.length} of ${steps.length}`,
+    spans,
+  };
 }
 
 function drawLanes(lanes: readonly Lane[], { width }: Layout): Plot.PlotOptions {

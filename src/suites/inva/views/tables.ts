@@ -9,12 +9,10 @@ import {
   outcomeName,
   shortId,
   textColumns,
-  UNKNOWN,
 } from "../../../reporting/table.js";
-import { list } from "../../../reporting/views/list.js";
 import { groupBy, numberOf, rowsWith, textOf, timeCell, type View, valuesOf } from "../../../reporting/views/view.js";
 
-const NOT_RUN: Cell = { text: "not run", tone: "muted" };
+export const NOT_RUN: Cell = { text: "not run", tone: "muted" };
 
 /** The rows, where a ?system that ran some workload more than once is told apart by the ids of its runs. */
 export function distinguished(rows: readonly Solution[]): Solution[] {
@@ -40,24 +38,33 @@ export function accuracyOf(steps: readonly Solution[]): number | undefined {
 const outcomeOf = (row: Solution): string =>
   textOf(row, "judged") === "false" ? "not judged" : outcomeName(textOf(row, "outcome"));
 
+/** A tainted time is that of other work, so it counts as none. */
+export const isUntimed = (row: Solution): boolean => !row.median || Boolean(row.tainted);
+
+const whyUntimed = (row: Solution): string => (row.median ? "tainted" : outcomeOf(row));
+
 /** Such as "1 of 3 wrong". */
-export function shortfallOf(steps: readonly Solution[], short: readonly Solution[]): Cell {
-  const outcomes = short.map(outcomeOf);
+export function shortfallOf(steps: readonly Solution[], short: readonly Solution[], why = outcomeOf): Cell {
+  const outcomes = short.map(why);
   const text = [...new Set(outcomes)]
     .map((name) => `${outcomes.filter((each) => each === name).length} of ${steps.length} ${name}`)
     .join(", ");
   return { text, tone: outcomes.some((name) => ["wrong", "error", "timeout"].includes(name)) ? "failure" : "muted" };
 }
 
+export function untimedAmong(steps: readonly Solution[]): Cell | undefined {
+  const untimed = steps.filter(isUntimed);
+  return untimed.length > 0 ? shortfallOf(steps, untimed, whyUntimed) : undefined;
+}
+
 /** A median of only the steps that succeeded would reward failing at the slow ones. */
 function responseCell(steps: readonly Solution[]): Cell {
   if (steps.length === 0) return NOT_RUN;
-  const untimed = steps.filter((row) => !row.median);
-  if (untimed.length > 0) return shortfallOf(steps, untimed);
+  const untimed = untimedAmong(steps);
+  if (untimed) return untimed;
   const times = steps.flatMap((row) => numberOf(row, "median") ?? []);
   const slow = times.filter((time) => time > INTERACTIVE_SECONDS).length;
-  const unchecked = steps.some((row) => outcomeOf(row) === "unchecked") && "unchecked";
-  const doubt = steps.some((row) => row.tainted) ? "tainted" : unchecked;
+  const doubt = steps.some((row) => outcomeOf(row) === "unchecked") && "unchecked";
   const remarks = [doubt, slow > 0 && `${slow} over 1 s`].filter(Boolean).join(", ");
   const cell = FORMATS.seconds(String(median(times)));
   return { ...cell, text: remarks ? `${cell.text} (${remarks})` : cell.text, tone: doubt ? "muted" : undefined };
@@ -102,6 +109,7 @@ export function timelineTitle(row: Solution | undefined): string {
 function stepCell(row: Solution | undefined): Cell {
   const outcome = row && outcomeOf(row);
   if (outcome === "not judged") return { text: outcome, tone: "muted" };
+  if (row?.median && row.tainted) return { text: "tainted", tone: "muted" };
   const accuracy = numberOf(row, "accuracy");
   if (outcome === "wrong" && accuracy) return { text: `wrong (ρ ${accuracy.toFixed(2)})`, tone: "failure" };
   return timeCell(row, (numberOf(row, "median") ?? 0) > INTERACTIVE_SECONDS ? " (over 1 s)" : "");
@@ -121,52 +129,3 @@ export const invaTimeline: View = ({ results }, { title, notes }) =>
     const columns = [...textColumns("step", "focus"), ...numberColumns("nodes in scope", "links in scope", ...systems)];
     return { title: `${title} of ${timelineTitle(all[0])}`, columns, rows, notes };
   });
-
-const scaleOf = (row: Solution): number => numberOf(row, "scale") ?? 0;
-const failed = (row: Solution): boolean => textOf(row, "completed") !== "true";
-
-/** Of one system's runs, smallest first: that on the largest dataset which it completed, along with all smaller ones. */
-function limitOf(runs: readonly Solution[]): Solution | undefined {
-  const failedAt = Math.min(...runs.filter(failed).map(scaleOf));
-  return runs.findLast((row) => scaleOf(row) < failedAt);
-}
-
-function systemRow(runs: readonly Solution[]): Cell[] {
-  const limit = limitOf(runs);
-  const bound = runs.some(failed) ? "" : "at least ";
-  const { system, coverage, lines, ease } = runs.find((row) => row.coverage) ?? runs[0] ?? {};
-  return [
-    cellOf(system),
-    limit ? { text: `${bound}${scaleOf(limit).toFixed(3)}` } : { text: "none", tone: "muted" },
-    coverage ? cellOf(coverage, "percent") : UNKNOWN,
-    lines ? cellOf(lines, "count") : UNKNOWN,
-    ease ? { text: `${ease.value} of 5` } : { text: "not rated", tone: "muted" },
-  ];
-}
-
-/** The runs with their totals, and then the systems of each experiment with their scalability limits. */
-export const inva: View = ({ head, results }, report) => {
-  const systems = groupBy(results.bindings, "batch", "system");
-  const limits = systems.map(limitOf);
-  const bindings = results.bindings.map((row): Solution => {
-    const completed = limits.includes(row) ? "largest completed" : "completed";
-    const said = (value: string): Solution[string] => ({ type: "literal", value });
-    const share = (part: string, whole: string): Solution[string] =>
-      said(`${textOf(row, part)} of ${textOf(row, whole)}`);
-    return {
-      ...row,
-      limit: said(failed(row) ? "not completed" : completed),
-      correct: share("correct", "decided"),
-      interactive: share("interactive", "offered"),
-    };
-  });
-  const columns = [
-    ...textColumns("system"),
-    ...numberColumns("scalability limit", "coverage", "adapter lines", "ease"),
-  ];
-  const notes = ["The limit is the scale of the largest dataset that was completed, along with all smaller ones."];
-  return [
-    ...list({ head, results: { bindings } }, report),
-    { title: "Systems", columns, rows: systems.map(systemRow), notes },
-  ];
-};

@@ -22,8 +22,8 @@ function triangles(view: View): string {
 }
 
 /** One row: the scope's `size`, its `pairs` of joined nodes, its `wedges` of two links and its `triangles`. */
-function totals(view: View): string {
-  return `${triangles(view)} WITH count(u) AS triangles
+function totals(view: View, counted: string): string {
+  return `${counted}
     ${withNeighbours(view)}, triangles
     WITH triangles, 1.0 * count(x) AS size, sum(0.5 * neighbours) AS pairs,
       sum(0.5 * neighbours * (neighbours - 1)) AS wedges`;
@@ -41,11 +41,23 @@ function patternHandlers(view: View): Handlers {
         RETURN id, CASE WHEN neighbours < 2 THEN 0.0 ELSE 2.0 * joined / (neighbours * (neighbours - 1)) END`;
       return vectors(await view.rows(text), "nodes", "values");
     },
+    ...triangleHandlers(view, () => `${triangles(view)} WITH count(u) AS triangles`),
+  };
+}
+
+/**
+ * The operations that follow from the number of triangles.
+ * @param count gives the Cypher for one row with the scope's `triangles`
+ */
+export function triangleHandlers(view: View, count: () => Promise<string> | string): Handlers {
+  return {
     "global-clustering": async () => ({
-      value: await view.number(`${totals(view)} RETURN CASE WHEN wedges = 0 THEN 0.0 ELSE 3 * triangles / wedges END`),
+      value: await view.number(
+        `${totals(view, await count())} RETURN CASE WHEN wedges = 0 THEN 0.0 ELSE 3 * triangles / wedges END`,
+      ),
     }),
     async "triadic-census"(): Promise<InvaAnswer> {
-      const [counts = []] = await view.rows(`${totals(view)}
+      const [counts = []] = await view.rows(`${totals(view, await count())}
         WITH size, triangles, wedges - 3 * triangles AS two, pairs * (size - 2) - 2 * wedges + 3 * triangles AS one
         RETURN size * (size - 1) * (size - 2) / 6 - one - two - triangles, one, two, triangles`);
       const values = new Float64Array(16);
