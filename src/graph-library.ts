@@ -5,6 +5,7 @@ import type { GraphGenerator } from "./datasets/generator.js";
 import type { GraphFormat } from "./datasets/graph/estimate.js";
 import type { Graph } from "./datasets/graph/graph.js";
 import { graph500 } from "./datasets/kronecker/graph500.js";
+import { type NoisyOptions, noisy, type RmatOptions, rmat } from "./datasets/kronecker/rmat.js";
 import { smooth } from "./datasets/kronecker/smooth.js";
 import { loadNetworkModel, network } from "./datasets/network/network.js";
 import { normalised } from "./evidence/bundle/identifiers.js";
@@ -12,7 +13,7 @@ import type { DatasetJson } from "./evidence/json.js";
 import { type InLedger, watched } from "./experiments/watched.js";
 
 /** Options of the curation's, which is followed in another way. */
-type Own<Options> = Omit<Options, "signal" | "onProgress">;
+type Own<Options> = Omit<Options, "signal" | "onProgress" | "credit">;
 
 export interface ImportOptions extends InLedger, Own<imports.ImportOptions> {}
 
@@ -25,6 +26,8 @@ export type GenerateGraphOptions = InLedger &
         readonly weights?: boolean;
       }
     | { readonly generator: "smooth"; readonly scale: number; readonly edgefactor?: number }
+    | ({ readonly generator: "rmat" } & Omit<RmatOptions, "seed">)
+    | ({ readonly generator: "noisy" } & Omit<NoisyOptions, "seed">)
     | { readonly generator: "network"; readonly scale?: number; readonly preset?: string; readonly model?: string }
   );
 
@@ -34,9 +37,10 @@ export interface WriteOptions extends InLedger {
   readonly formats?: readonly GraphFormat[];
   readonly out?: string;
   readonly gzip?: boolean;
+  readonly edgeOrder?: "source" | "hilbert";
 }
 
-/** As `assay dataset import`, of a path or a URL. */
+/** As `assay dataset import`, of a path, a URL or a published graph's name. */
 export async function importDataset(
   address: string,
   options: ImportOptions,
@@ -62,10 +66,12 @@ async function generatorOf(options: GenerateGraphOptions): Promise<GraphGenerato
   if (options.generator === "graph500") return graph500(options);
   const seed = options.seed ?? "1";
   if (options.generator === "smooth") return smooth({ ...options, seed });
+  if (options.generator === "rmat") return rmat({ ...options, seed });
+  if (options.generator === "noisy") return noisy({ ...options, seed });
   return network(await loadNetworkModel({ preset: options.preset, path: options.model }), { ...options, seed });
 }
 
-/** As `assay generate graph500`, `smooth` or `network`. */
+/** As `assay generate graph500`, `smooth`, `noisy`, `rmat` or `network`. */
 export function generateGraph(options: GenerateGraphOptions): Promise<DatasetJson> {
   return watched("generating", options, async (ledger, watch) => {
     const generator = await generatorOf(options);

@@ -60,6 +60,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "Spark as what a generator runs on, ours or LDBC's.",
   },
   {
+    names: ["graphalytics"],
+    places: ["src/datasets/published/"],
+    reason: "LDBC as a publisher of graphs.",
+  },
+  {
     names: ["inva"],
     places: ["src/operations/inva/", "src/systems/", "src/runner/system-check/", "src/datasets/network/"],
     reason: "INVA's vocabulary of interactions, the systems that answer it, and the paper's networks.",

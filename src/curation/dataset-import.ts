@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { bareUrl, download, isUrl } from "../datasets/download.js";
+import { bareUrl, type DownloadOptions, download, isUrl } from "../datasets/download.js";
 import { checkNotPacked } from "../datasets/file-bytes.js";
 import { isGraphFile } from "../datasets/graph/read/formats.js";
 import { filesOf } from "../datasets/graph/read/parts.js";
+import { publishedName } from "../datasets/published/names.js";
 import { filesBelow, isFolder } from "../datasets/rdf/files.js";
 import { rdfFormatOf } from "../datasets/rdf/formats.js";
 import { InputError } from "../errors.js";
@@ -27,11 +28,34 @@ export interface LocalImport {
   readonly warnings: readonly string[];
 }
 
-async function localPath(ledger: Ledger, address: string, options: ImportOptions): Promise<string> {
-  if (!isUrl(address)) return address;
+/** Whether it stands for a published graph. A file of that name comes first. */
+export function isPublished(address: string): boolean {
+  return publishedName(address) !== undefined && !existsSync(address);
+}
+
+async function downloading(ledger: Ledger, folder: string, options: ImportOptions): Promise<DownloadOptions> {
   await ledger.create();
   const onProgress = (done: number, total: number): void => options.onProgress?.("downloading", done, total);
-  const path = await download(address, { ...options, out: ledger.path("cache", "downloads"), onProgress });
+  return { ...options, out: ledger.path("cache", folder), onProgress };
+}
+
+async function publishedImport(ledger: Ledger, address: string, options: ImportOptions): Promise<LocalImport> {
+  const { publishedGraph } = await import("../datasets/published/list.js");
+  const { fetchPublished } = await import("../datasets/published/fetch.js");
+  const graph = await publishedGraph(address, options.sha256);
+  const { name, url, domain, citation, directed = options.directed } = graph;
+  if ((options.directed ?? directed) !== directed) {
+    const fix = directed ? "derive an undirected one with --symmetrise" : "leave out --directed";
+    throw new InputError(`${name} is ${directed ? "directed" : "undirected"}`, fix);
+  }
+  const path = await fetchPublished(graph, await downloading(ledger, "published", options));
+  const credit = { title: name, source: url, domain, citation };
+  return { path, options: { ...options, directed, credit, sha256: undefined }, warnings: [] };
+}
+
+async function localPath(ledger: Ledger, address: string, options: ImportOptions): Promise<string> {
+  if (!isUrl(address)) return address;
+  const path = await download(address, await downloading(ledger, "downloads", options));
   if (options.sha256 === undefined) return path;
   await checkedDigest(path, options).catch(async (error) => {
     await rm(path, { force: true });
@@ -42,8 +66,9 @@ async function localPath(ledger: Ledger, address: string, options: ImportOptions
   return path;
 }
 
-/** Downloads what is given by a URL, which then is the dataset's source unless another is given. */
+/** Downloads what is given by a name or a URL, which then is the dataset's source unless another is given. */
 export async function localImport(ledger: Ledger, address: string, options: ImportOptions): Promise<LocalImport> {
+  if (isPublished(address)) return publishedImport(ledger, address, options);
   const path = await localPath(ledger, address, options);
   const nodes = options.nodes && (await localPath(ledger, options.nodes, { ...options, sha256: undefined }));
   const source = options.source ?? (isUrl(address) ? citableUrl(new URL(address).href) : undefined);
@@ -82,17 +107,17 @@ async function isRdfFolder(path: string, ledger: Ledger, { format }: ImportOptio
   return rdf.some((file) => others.length === 0 || !/\.(json|xml)(\.gz)?$/i.test(file));
 }
 
-/** As `assay dataset import`: RDF or a graph, from a path or a URL. */
+/** As `assay dataset import`: RDF or a graph, from a path, a URL or a name. */
 export async function importDataset(
   ledger: Ledger,
   address: string,
   given: ImportOptions = {},
-): Promise<{ json: DatasetJson; warnings: string[] }> {
+): Promise<{ json: DatasetJson; warnings: string[]; citation?: string }> {
   const { path, options, warnings } = await localImport(ledger, address, given);
   const onProgress = (done: number, total: number): void => options.onProgress?.("reading", done, total);
   const imported =
     !(await isRdfFolder(path, ledger, options)) && (await isGraph(path, options))
       ? await importGraph(ledger, path, options)
       : await recordRdfData(ledger, path, { ...options, onProgress });
-  return { json: imported.json, warnings: [...warnings, ...imported.warnings] };
+  return { json: imported.json, warnings: [...warnings, ...imported.warnings], citation: options.credit?.citation };
 }

@@ -11,6 +11,9 @@ import { rememberPath } from "./stored-datasets.js";
 /** What a user can say of a dataset while bringing it in. */
 export type Given = Pick<Remarks, "doi" | "sharedDoi" | "title" | "license" | "source" | "domain">;
 
+/** What is known of a published graph. Whatever a user says comes before it. */
+export type Credit = Pick<Annotation, "title" | "source" | "domain" | "citation">;
+
 /** Each dataset's title: that of its latest annotation, as shortcuts/descriptions.rq chooses it. */
 export function titlesIn(catalogue: Catalogue): Map<string, string> {
   const isTitle = ({ title, about = "" }: Entry): boolean =>
@@ -30,7 +33,7 @@ function clashes(node: string, title: string, { doi, sharedDoi }: Given, catalog
 
 /**
  * Records a dataset with its names, and remembers where its files lie.
- * @param fallback the title, unless the user gives one or the dataset has one
+ * @param fallback the title, unless the user or its publisher gives one, or the dataset has one
  * @returns with warnings that the title or DOI stands for other content too
  */
 export async function recordDataset(
@@ -38,17 +41,18 @@ export async function recordDataset(
   made: DatasetEvidence,
   files: readonly DatasetFile[],
   fallback: string,
-  options: Given = {},
+  options: Given & { readonly credit?: Credit } = {},
 ): Promise<{ evidence: DatasetEvidence; title: string; warnings: string[] }> {
   const { node } = made.dataset;
   const catalogue = await Catalogue.open(ledger);
   const chosen = options.title ?? titlesIn(catalogue).get(node);
-  const title = chosen ?? fallback;
+  const title = chosen ?? options.credit?.title ?? fallback;
   const { doi, license, source, domain } = options;
   const given = { doi, title: options.title, license, source, domain };
   const annotations: Annotation[] = [
-    // Without a date, so that it gives way to any title that a user chooses.
+    // Without a date, so that they give way to whatever a user says.
     ...(chosen === undefined ? [{ title }] : []),
+    ...(options.credit ? [{ ...options.credit, title: undefined }] : []),
     ...(Object.values(given).some((value) => value !== undefined) ? [{ ...given, created: new Date() }] : []),
   ];
   const warnings = clashes(node, title, options, catalogue);

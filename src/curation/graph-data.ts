@@ -5,6 +5,7 @@
 import { existsSync } from "node:fs";
 import { isUrl } from "../datasets/download.js";
 import type { GraphGenerator } from "../datasets/generator.js";
+import { inHilbertOrder } from "../datasets/graph/hilbert.js";
 import type { Written } from "../datasets/graph/write.js";
 import { fileStem, outputBytes } from "../datasets/graph-output.js";
 import { checkRoom } from "../datasets/room.js";
@@ -13,7 +14,7 @@ import { annotateNode } from "../evidence/bundle/annotate.js";
 import { Catalogue } from "../evidence/catalogue.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { idOf } from "../evidence/record.js";
-import { type ImportOptions, isGraph, localImport } from "./dataset-import.js";
+import { type ImportOptions, isGraph, isPublished, localImport } from "./dataset-import.js";
 import { titlesIn } from "./dataset-names.js";
 import { cachedTables, recall, type Watch, working } from "./graph-cache.js";
 import { type Changes, derivationRequest, deriveGraph } from "./graph-derive.js";
@@ -70,9 +71,9 @@ async function openById(ledger: Ledger, id: string, options: ImportOptions): Pro
   );
 }
 
-/** A graph by its file or URL, which is imported if need be, or by its id. */
+/** A graph by its file, URL or published name, which is imported if need be, or by its id. */
 export async function openGraph(ledger: Ledger, fileOrId: string, given: ImportOptions = {}): Promise<GraphData> {
-  if (!isUrl(fileOrId) && !existsSync(fileOrId)) return openById(ledger, fileOrId, given);
+  if (!isUrl(fileOrId) && !isPublished(fileOrId) && !existsSync(fileOrId)) return openById(ledger, fileOrId, given);
   const { path, options, warnings } = await localImport(ledger, fileOrId, given);
   // The edge list's reader would take a triple's subject and predicate for the ends of an edge.
   if (!(await isGraph(path, options))) {
@@ -105,7 +106,7 @@ export async function derivedGraph(
 export async function writeGraphData(
   ledger: Ledger,
   { graph, tables, json }: GraphData,
-  options: Watch & OutputOptions,
+  options: Watch & OutputOptions & { readonly edgeOrder?: "source" | "hilbert" },
 ): Promise<Written & { warnings: string[] }> {
   const { out, formats = ["parquet"], gzip } = options;
   const material = { graph: () => graph, parquet: tables };
@@ -113,6 +114,10 @@ export async function writeGraphData(
   await checkRoom([need], "free some space, write to another disk, or add --gzip");
   // Two graphs may share a title, but never a file.
   const name = options.name ?? `${fileStem(json.title ?? "")}-${json.id.slice(0, 8)}`;
-  const written = await working(ledger, options, (work) => writeOutput(ledger, material, { ...options, name }, work));
+  const written = await working(ledger, options, async (work) => {
+    if (options.edgeOrder !== "hilbert") return writeOutput(ledger, material, { ...options, name }, work);
+    const sorted = await inHilbertOrder(graph, work);
+    return writeOutput(ledger, { graph: () => sorted.graph }, { ...options, name: `${name}-hilbert` }, work);
+  });
   return { ...written, warnings: outputWarnings(graph, json, options) };
 }

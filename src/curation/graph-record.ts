@@ -16,7 +16,7 @@ import type { LedgerRecord } from "../evidence/record.js";
 import { type DatasetEvidence, originOf } from "../evidence/records/dataset.js";
 import { type EdgeCounts, graphRecord, type Preparation, preparationOf } from "../evidence/records/graph.js";
 import { graphProfileRecord, type ProfileJson } from "../evidence/records/graph-profile.js";
-import { type Given, recordDataset } from "./dataset-names.js";
+import { type Credit, type Given, recordDataset } from "./dataset-names.js";
 import { keepGraph, remember, type Watch } from "./graph-cache.js";
 import { readBack, type StoredGraph, storedProfile } from "./stored-graphs.js";
 
@@ -33,6 +33,7 @@ export interface GraphData extends Preparation {
 }
 
 export interface GraphOptions extends Watch, Given {
+  readonly credit?: Credit;
   /** Parts of the profile to leave out, besides those for which the graph is too large. */
   readonly skipProfile?: readonly ProfilePart[];
   /** Measures the other parts whatever the graph's size. */

@@ -25,6 +25,7 @@ export interface StoredDataset extends Omit<DatasetJson, "files"> {
   readonly license?: string;
   readonly source?: string;
   readonly domain?: string;
+  readonly citation?: string;
   readonly files: readonly StoredFile[];
 }
 
@@ -84,7 +85,7 @@ export function findDataset(catalogue: Catalogue, id: string, orFile = false): E
   const message = `no dataset in ${catalogue.ledger.directory} has the id "${id}"`;
   throw new InputError(
     `${message}${orFile ? ", and there is no such file" : ""}`,
-    "`assay dataset list` lists the ids",
+    `\`assay dataset list\` lists the ids${orFile ? ", and with --published the names of well-known graphs" : ""}`,
   );
 }
 
@@ -126,5 +127,6 @@ export async function storedDataset(catalogue: Catalogue, node: string): Promise
     license: all("dcterms:license")[0],
     source: all("dcterms:source")[0],
     domain: all("assay:domain")[0],
+    citation: all("dcterms:bibliographicCitation")[0],
   };
 }

@@ -54,7 +54,8 @@ export function planAsked(
 }
 
 export function checkNotEmpty(catalogue: Catalogue, { experiment, plan }: ReturnType<typeof planAsked>): void {
-  if (experiment || !plan.scope || catalogue.entries.some(({ kind }) => kind === "Run")) return;
+  const ofDatasets = plan.reports[0]?.definition.scope === "lineage";
+  if (experiment || !plan.scope || ofDatasets || catalogue.entries.some(({ kind }) => kind === "Run")) return;
   const fix = "make one with `assay run remark --system oxigraph --quick`, or name another ledger with --ledger";
   throw new InputError(`${catalogue.ledger.directory} holds no run to report on`, fix);
 }

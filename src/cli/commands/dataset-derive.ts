@@ -23,7 +23,7 @@ export function datasetDerive(parent: Command): void {
   const command = parent
     .command("derive")
     .description("make a graph from another, and record its parent and its cost")
-    .argument("<graph>", "a graph's id or the start of it, or a file to import")
+    .argument("<graph>", "a graph's id or the start of it, or a file or published name to import")
     .option("--symmetrise", "drop the directions, and merge opposite edges")
     .option(
       "--weights [distribution]",

@@ -23,7 +23,10 @@ export function datasetImport(parent: Command): void {
   const command = parent
     .command("import")
     .description("hash and count a graph or an RDF file, and record it in the ledger")
-    .argument("<file>", "the path or URL of a graph file or of RDF, gzipped or not, or a folder of Spark's parts")
+    .argument(
+      "<file>",
+      "the path or URL of a graph file or of RDF, gzipped or not; a folder of Spark's parts; or a name, such as snap:wiki-Vote",
+    )
     .option("--sha256 <hex>", "refuse the file unless it has this checksum", checksum)
     .option("--doi <doi>", "such as 10.5281/zenodo.1234, or its doi.org address", someText)
     .addOption(sharedDoiOption())
@@ -48,4 +51,5 @@ async function record(address: string, options: Options): Promise<void> {
     importDataset(ledger, address, { ...given, ...watch }),
   );
   await emitDataset(imported, options);
+  if (imported.citation) say(`cite: ${imported.citation}`);
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { GraphGenerator, Part } from "../../datasets/generator.js";
 import { NETWORK_PRESETS } from "../../datasets/network/presets.js";
 import { InputError } from "../../errors.js";
-import { integerBetween, numberBetween } from "../../options/values.js";
+import { commaSeparated, integerBetween, numberBetween } from "../../options/values.js";
 import { interruptSignal } from "../exit.js";
 import {
   GRAPH_OUTPUTS,
@@ -21,6 +21,9 @@ interface Options extends GlobalOptions, OutputFlags, ProfileFlags {
   readonly seed: string;
   readonly edgefactor?: number;
   readonly weights?: boolean;
+  readonly initiator?: number[];
+  readonly noise?: number;
+  readonly directed?: boolean;
   readonly preset?: string;
   readonly model?: string;
   readonly printModel?: boolean;
@@ -77,6 +80,34 @@ export function generateSmooth(parent: Command): void {
       await generate(smooth(options), options);
     });
   withDrawOptions(command);
+}
+
+function recursiveCommand(parent: Command, name: "rmat" | "noisy", description: string): Command {
+  const chances = (value: string): number[] => commaSeparated(value).map(numberBetween(0, 1));
+  const command = parent
+    .command(name)
+    .description(description)
+    .option("--scale <n>", "2^n vertices", integerBetween(1, 32), 10)
+    .addOption(edgefactorOption())
+    .option("--initiator <a,b,c[,d]>", "the chances of the quadrants (default: 0.57,0.19,0.19,0.05)", chances)
+    .option("--directed", "take each tuple as an arc")
+    .addOption(seedOption("the seed of the data"))
+    .action(async () => {
+      const options: Options = command.optsWithGlobals();
+      await generate((await import("../../datasets/kronecker/rmat.js"))[name](options), options);
+    });
+  return command;
+}
+
+export function generateRmat(parent: Command): void {
+  withDrawOptions(recursiveCommand(parent, "rmat", "an R-MAT graph, from your own initiator"));
+}
+
+export function generateNoisy(parent: Command): void {
+  const command = recursiveCommand(parent, "noisy", "a Noisy Kronecker graph, whose levels each shift the initiator");
+  withDrawOptions(
+    command.option("--noise <n>", "the most that a level shifts b and c (default: 0.1)", numberBetween(0, 0.5)),
+  );
 }
 
 export function generateNetwork(parent: Command): void {

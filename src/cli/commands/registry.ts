@@ -36,9 +36,17 @@ export const COMMANDS: readonly Register[] = [
     async () => [(await import("./gate.js")).gate],
   ),
   lazy("generate", "write a synthetic dataset", async () => {
-    const { generateGraph500, generateSmooth, generateNetwork } = await import("./generate-graph.js");
+    const graphs = await import("./generate-graph.js");
     const { generateRemark, generateRdf } = await import("./generate-rdf.js");
-    return [generateRemark, generateRdf, generateGraph500, generateSmooth, generateNetwork];
+    return [
+      generateRemark,
+      generateRdf,
+      graphs.generateGraph500,
+      graphs.generateSmooth,
+      graphs.generateNoisy,
+      graphs.generateRmat,
+      graphs.generateNetwork,
+    ];
   }),
   lazy("dataset", "import, list, show, derive or write datasets", async () => [
     (await import("./dataset-import.js")).datasetImport,

@@ -6,6 +6,7 @@ import { BATCH_ROWS } from "../graph/batches.js";
 import { fieldOf, sliceColumn, wordsOf } from "../graph/columns.js";
 import { type Column, type Field, WEIGHT } from "../graph/graph.js";
 import { graph500 } from "../kronecker/graph500.js";
+import { noisy, rmat } from "../kronecker/rmat.js";
 import { smooth } from "../kronecker/smooth.js";
 import { network, parseNetworkModel } from "../network/network.js";
 
@@ -19,6 +20,11 @@ async function rebuilt({ generator, seed, parameters, model }: Recipe): Promise<
   const [scale, edgefactor] = [Number(parameters.scale), Number(parameters.edgefactor)];
   if (model) return network(await parseNetworkModel(model.turtle, "the model"), { seed, scale });
   if (generator === "smooth") return smooth({ scale, edgefactor, seed });
+  if (generator === "rmat" || generator === "noisy") {
+    const initiator = parameters.initiator?.split(",").map(Number);
+    const options = { scale, edgefactor, seed, initiator, directed: parameters.directed === "true" };
+    return generator === "rmat" ? rmat(options) : noisy({ ...options, noise: Number(parameters.noise) });
+  }
   return graph500({ scale, edgefactor, seed, weights: parameters.weights === "true" });
 }
 

@@ -16,6 +16,8 @@ export interface Annotation {
   readonly source?: string;
   /** The field that a dataset comes from, such as `social` or `road`. */
   readonly domain?: string;
+  /** How its makers ask to be cited. */
+  readonly citation?: string;
   readonly retractionReason?: string;
   /** Of several titles or licences, the latest holds. */
   readonly created?: Date;
@@ -29,6 +31,7 @@ const ANNOTATION = plain<Annotation & { readonly about: string }>({
   license: ["assay:givesLicense", address],
   source: ["assay:givesSource", address],
   domain: "assay:givesDomain",
+  citation: "assay:givesCitation",
   retractionReason: "assay:retractionReason",
   created: "dcterms:created",
 });

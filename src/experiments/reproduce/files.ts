@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { cachedTables } from "../../curation/graph-cache.js";
 import { rememberedPath } from "../../curation/stored-datasets.js";
 import { isUrl } from "../../datasets/download.js";
+import { publishedName } from "../../datasets/published/names.js";
 import { InputError, messageOf, someOf } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { type Field, fieldsOf, flagName, type Given } from "../../options/schema.js";
@@ -107,7 +108,10 @@ async function pathsFor(
 ): Promise<string[] | InputError> {
   if (input === "program") return [await ownProgram(values[0] ?? "", inputs, search)];
   const isNamed = (value: string): boolean => inputs.some(({ name }) => `${name}/`.startsWith(`${value}/`));
-  const unnamed = values.find((value) => !isNamed(value) && !(takesIds && /^[\w:]+$/.test(value)));
+  // A record can name only a pinned graph at its publisher. A user who gives data has it at hand already.
+  const needsNoFile = (value: string): boolean =>
+    publishedName(value) ? input === "data" && search.data.length === 0 : Boolean(takesIds) && /^[\w:]+$/.test(value);
+  const unnamed = values.find((value) => !isNamed(value) && !needsNoFile(value));
   const fix = "give it, or a folder that holds it, with --data";
   if (unnamed !== undefined) {
     const why = isUrl(unnamed) ? "is never fetched unasked" : "has no recorded files";

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isPublished, localImport } from "../../curation/dataset-import.js";
 import { type Watch, watching, working } from "../../curation/graph-cache.js";
 import { openGraph } from "../../curation/graph-data.js";
 import { digestOf } from "../../datasets/checksum.js";
@@ -55,8 +56,9 @@ export async function planGraphalytics(
   options: Partial<GraphalyticsOptions> & Watch = {},
 ): Promise<Graphalytics> {
   const { samples = SAMPLES, signal, onProgress } = options;
-  const properties = await readGraphalyticsProperties(path);
-  const data = await openGraph(ledger, properties.path, { signal, onProgress });
+  const fetched = isPublished(path) ? await localImport(ledger, path, { signal, onProgress }) : undefined;
+  const properties = await readGraphalyticsProperties(fetched?.path ?? path);
+  const data = await openGraph(ledger, properties.path, fetched?.options ?? { signal, onProgress });
   const workload = graphalyticsWorkload(properties, data.graph, await outDegreesOf(data.graph));
   const operations = chooseOperations(workload, options.only);
   const weighted = operations.some(({ kernel }) => kernel === "sssp");

@@ -8,7 +8,11 @@ import { defineSuite } from "../suite.js";
 export const TIMEOUT_SECONDS = 3600;
 
 const options = z.object({
-  data: option(text, { value: "<file>", about: "the dataset's .properties file", ...graphInput }),
+  data: option(text, {
+    value: "<file>",
+    about: "the dataset's .properties file, or its published name",
+    ...graphInput,
+  }),
   threads: option(integer(1, 4096).optional(), {
     value: "<n>",
     about: "the threads that a system may use (default: its own choice)",

@@ -42,3 +42,14 @@ export async function simpleDegrees(generator: GraphGenerator): Promise<Uint32Ar
 export function inParts(generator: GraphGenerator, count: number): AsyncIterable<Uint8Array>[] {
   return Array.from({ length: count }, (_, index) => generator.tuples({ part: { index: index + 1, count } }));
 }
+
+/** Degrees 32 to 511 in 16 logarithmic bins. The rebound is the most by which a bin exceeds the least before it. */
+export async function combing(generator: GraphGenerator) {
+  const degrees = await simpleDegrees(generator);
+  const binOf = (degree: number) => Math.floor(4 * Math.log2(degree / 32));
+  const bins = Array.from({ length: 16 }, (_, bin) => degrees.filter((degree) => binOf(degree) === bin).length);
+  return {
+    empty: bins.filter((count) => count === 0).length,
+    rebound: Math.max(...bins.map((count, bin) => (count + 1) / (Math.min(...bins.slice(0, bin)) + 1))),
+  };
+}

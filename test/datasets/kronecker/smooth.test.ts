@@ -1,23 +1,11 @@
 import { expect, it } from "vitest";
-import type { GraphGenerator } from "../../../src/datasets/generator.js";
 import { graph500 } from "../../../src/datasets/kronecker/graph500.js";
 import { INITIATOR } from "../../../src/datasets/kronecker/parameters.js";
 import { smooth, smoothDrawer } from "../../../src/datasets/kronecker/smooth.js";
 import { ternaryInitiator } from "../../../src/datasets/kronecker/ternary-initiator.js";
 import { permutation } from "../../../src/datasets/random.js";
 import { InputError } from "../../../src/errors.js";
-import { endsOf, inParts, sha256Of, simpleDegrees } from "./drawn.js";
-
-/** Degrees 32 to 511 in 16 logarithmic bins. The rebound is the most by which a bin exceeds the least before it. */
-async function combing(generator: GraphGenerator) {
-  const degrees = await simpleDegrees(generator);
-  const binOf = (degree: number) => Math.floor(4 * Math.log2(degree / 32));
-  const bins = Array.from({ length: 16 }, (_, bin) => degrees.filter((degree) => binOf(degree) === bin).length);
-  return {
-    empty: bins.filter((count) => count === 0).length,
-    rebound: Math.max(...bins.map((count, bin) => (count + 1) / (Math.min(...bins.slice(0, bin)) + 1))),
-  };
-}
+import { combing, endsOf, inParts, sha256Of } from "./drawn.js";
 
 it("has no comb in its degrees", async () => {
   const { empty, rebound } = await combing(smooth({ scale: 16, seed: "1" }));

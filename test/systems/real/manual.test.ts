@@ -21,6 +21,7 @@ const ELSEWHERE = {
   "test/systems/real/spark.test.ts": /--spark|^run scale .*spark/,
   "test/conformance/ldbc-driver-output.test.ts": /^import results\//,
   "test/datasets/graph/read/parts.test.ts": /^dataset import follows\.parquet/,
+  "test/conformance/published.test.ts": /\b(snap|konect|graphalytics):/,
   "test/cli/findings.test.ts": /^import bundle\.zip/,
   "test/cli/scale-evidence.test.ts": /^import evidence/,
 };
@@ -51,7 +52,7 @@ const SMALLER: [RegExp, Record<string, string>][] = [
   [/^run inva.*--data d/, { data: "d1" }],
   // Some operations have known faults, and a wrong answer is exit code 1.
   [/^run inva.*--all-operations/, { only: "degree" }],
-  [/^generate (graph500|smooth)(?!.*--part)/, { scale: "8" }],
+  [/^generate (graph500|smooth|noisy|rmat)(?!.*--part)/, { scale: "8" }],
   [/^generate smooth.*--part/, { edgefactor: "0.001", scale: "10" }],
   [/^generate remark/, { scale: "0.05" }],
   [/^generate network.*--scale/, { scale: "1" }],
