@@ -1,5 +1,5 @@
 import type { Handlers, InvaAnswer } from "../../operations/inva/requests.js";
-import { cypherHandlers, distanceHandlers } from "../database/inva/patterns.js";
+import { cypherHandlers, distanceHandlers, storedDegree } from "../database/inva/patterns.js";
 import { endsOf } from "../database/inva/selecting.js";
 import {
   BOTH_DIRECTIONS,
@@ -84,6 +84,7 @@ export function falkordbHandlers(view: View): Handlers {
 
   return {
     ...cypherHandlers(view),
+    ...storedDegree(view, "indegree(x, 'LINK') + outdegree(x, 'LINK')"),
     ...distanceHandlers(view, () => reach(view)),
     "path-exists": async (ends) => ({ value: (await path(ends, "RETURN path IS NOT NULL"))[0]?.[0] as boolean }),
     "shortest-path": async (ends) => vectors(await path(ends, "UNWIND nodes(path) AS n RETURN n.id"), "nodes"),

@@ -57,7 +57,7 @@ def shortest_path(state, request):
 @operations.add
 def single_source_paths(state, request):
     reached, layers, _ = state.scope.bfs(vertex(state.scope, request["source"]), mode="out")
-    return {"nodes": state.scope.vs[reached]["id"], "values": np.repeat(np.arange(len(layers) - 1), np.diff(layers))}
+    return {**rows(state.scope, "nodes", reached), "values": np.repeat(np.arange(len(layers) - 1), np.diff(layers))}
 
 
 @operations.add

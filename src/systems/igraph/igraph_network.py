@@ -1,6 +1,7 @@
 """A network and its current scope, as igraph holds them. Vertices are in the order of their attribute `id`."""
 
 from bisect import bisect_left
+from itertools import chain
 
 import igraph
 import numpy as np
@@ -47,10 +48,10 @@ def passing(sequence, condition):
     return sequence.select(**{f"{condition['attribute']}_{suffix}": condition["value"]})
 
 
-def rows(graph, of, indices=slice(None)):
-    """Names vertices or edges, as an answer does."""
-    ids = np.array(graph.vs["id"])
+def rows(graph, of, indices=None):
+    """Names all vertices or edges, or some by their indices, as an answer does."""
     if of == "nodes":
-        return {"nodes": ids[indices]}
-    sources, targets = ids[np.array(graph.get_edgelist(), dtype=int)[indices].T]
+        return {"nodes": (graph.vs if indices is None else graph.vs[indices])["id"]}
+    pairs = graph.get_edgelist() if indices is None else (edge.tuple for edge in graph.es[indices])
+    sources, targets = np.array(graph.vs["id"])[np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2).T]
     return {"sources": sources, "targets": targets}

@@ -1,5 +1,5 @@
 import type { Handlers, InvaAnswer } from "../../operations/inva/requests.js";
-import { cypherHandlers, distanceHandlers, triangleHandlers } from "../database/inva/patterns.js";
+import { cypherHandlers, distanceHandlers, storedDegree, triangleHandlers } from "../database/inva/patterns.js";
 import { endsOf } from "../database/inva/selecting.js";
 import { type Projection, type View, vectors, where } from "../database/inva/view.js";
 import { dropping, projecting, streaming } from "./projection.js";
@@ -14,6 +14,7 @@ function pathHandlers(view: View): Handlers {
   }
   return {
     ...cypherHandlers(view),
+    ...storedDegree(view, "COUNT { (x)-[:LINK]-() }"),
     "path-exists": async (ends) => ({ value: (await view.number(`${between()} RETURN count(*)`, endsOf(ends))) > 0 }),
     "shortest-path": async (ends) =>
       vectors(await view.rows(`${between()} UNWIND nodes(path) AS n RETURN n.id`, endsOf(ends)), "nodes"),

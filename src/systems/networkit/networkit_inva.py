@@ -31,12 +31,14 @@ def scope_none(state, request):
 @operations.add
 def scope_k_hop(state, request):
     base = state.base(request)
-    members = [base.index(request["node"])]
-    # An undirected graph has no lists of neighbours in, and asking for them crashes.
-    sides = {"includeOutNeighbors": True, "includeInNeighbors": base.graph.isDirected()}
+    graph = base.graph
+    # subgraphAndNeighborsFromNodes would copy a graph as wide as the base for each hop.
+    sides = [graph.iterNeighbors, graph.iterInNeighbors] if graph.isDirected() else [graph.iterNeighbors]
+    members = frontier = {base.index(request["node"])}
     for _ in range(request["hops"]):
-        members = list(nk.graphtools.subgraphAndNeighborsFromNodes(base.graph, members, **sides).iterNodes())
-    return state.select(base.induced(members))
+        frontier = set().union(*(side(node) for node in frontier for side in sides)) - members
+        members = members | frontier
+    return state.select(base.induced(sorted(members)))
 
 
 @operations.add
@@ -55,7 +57,7 @@ def shortest_path(state, request):
 @operations.add
 def single_source_paths(state, request):
     search = nk.distance.BFS(state.scope.graph, state.scope.index(request["source"]), storePaths=False).run()
-    hops = search.getDistances(asarray=True)
+    hops = np.asarray(search.getDistances(asarray=True))
     return {"nodes": state.scope.ids[hops < UNREACHED], "values": hops[hops < UNREACHED]}
 
 

@@ -29,9 +29,20 @@ function totals(view: View, counted: string): string {
       sum(0.5 * neighbours * (neighbours - 1)) AS wedges`;
 }
 
+/** @param stored of the node `x`, as the system keeps it. It counts the links outside a scope too. */
+export function storedDegree(view: View, stored: string): Handlers {
+  const text = (): string =>
+    view.stamp === undefined ? `${view.match("nodes")} RETURN x.id, ${stored}` : countedDegrees(view);
+  return { degree: async () => vectors(await view.rows(text()), "nodes", "values") };
+}
+
+function countedDegrees(view: View): string {
+  return `${withDegrees(view)} RETURN x.id, degree`;
+}
+
 function patternHandlers(view: View): Handlers {
   return {
-    degree: async () => vectors(await view.rows(`${withDegrees(view)} RETURN x.id, degree`), "nodes", "values"),
+    degree: async () => vectors(await view.rows(countedDegrees(view)), "nodes", "values"),
     async "local-clustering"(): Promise<InvaAnswer> {
       const text = `${withNeighbours(view)}
         OPTIONAL MATCH (x)-[p:LINK]-(b:Node)-[q:LINK]-(c:Node)-[s:LINK]-(x)
