@@ -29,8 +29,11 @@ const clustering = (arcsPerLink: string): string => `
   WITH id, degree, count(*) AS links
   RETURN id, ${arcsPerLink} * links / (degree * (degree - 1))`;
 
-/** The kernels that are one pattern query, which is the same for every Cypher database. */
-export function cypherKernels(system: string): Required<Pick<DatabaseKernels<CypherDatabase>, "lcc" | "tc">> {
+/** The kernels that are one pattern query, which is the same for every Cypher database unless it has its `own`. */
+export function cypherKernels(
+  system: string,
+  own: Partial<typeof TRIANGLES> = {},
+): Required<Pick<DatabaseKernels<CypherDatabase>, "lcc" | "tc">> {
   const offer = { algorithm: "a join over the triangle pattern", implementation: `graph-assay's query, in ${system}` };
   return {
     lcc: {
@@ -45,7 +48,10 @@ export function cypherKernels(system: string): Required<Pick<DatabaseKernels<Cyp
       async run(database, { definition }, execution): Promise<TaskResult> {
         const { directed } = execution.graph;
         if (!directed && definition !== "undirected") unsupported(`${definition} triangles need a directed graph`);
-        const [count = []] = await database.rows(directed ? TRIANGLES[definition] : TRANSITIVE, execution);
+        const [count = []] = await database.rows(
+          directed ? (own[definition] ?? TRIANGLES[definition]) : TRANSITIVE,
+          execution,
+        );
         return { values: Float64Array.from(count) };
       },
     },

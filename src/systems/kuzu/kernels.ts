@@ -14,6 +14,10 @@ const REVERSES = {
   remove: "DROP TABLE BACK; CHECKPOINT",
 };
 
+/** The hint asks for a multiway join, which gains nothing for trust triangles. */
+const CYCLES = `MATCH (a:Node)-[ab:LINK]->(b:Node)-[bc:LINK]->(c:Node)-[ca:LINK]->(a) WHERE a.id < b.id AND a.id < c.id
+  HINT (((a JOIN ab) JOIN b) MULTI_JOIN bc MULTI_JOIN ca) JOIN c RETURN count(*)`;
+
 async function search(kuzu: CypherDatabase, task: TaskOf<"bfs" | "sssp">, execution: Execution): Promise<TaskResult> {
   const { directed, vertices } = execution.graph;
   const [kind, distance] = task.kernel === "bfs" ? ["SHORTEST", "length(e)"] : ["WSHORTEST(weight)", "cost(e)"];
@@ -68,7 +72,7 @@ const ALGORITHMS: DatabaseKernels<CypherDatabase> = {
 
 export function kuzuKernels({ title, algorithms }: Product): DatabaseKernels<CypherDatabase> {
   return {
-    ...cypherKernels(title),
+    ...cypherKernels(title, { cycle: CYCLES }),
     bfs: { algorithm: "frontier-based breadth-first search", implementation: `${title}'s SHORTEST paths`, run: search },
     sssp: { algorithm: "frontier-based Bellman-Ford", implementation: `${title}'s WSHORTEST paths`, run: search },
     ...(algorithms && ALGORITHMS),

@@ -10,6 +10,8 @@ import { dropping, projecting, streaming } from "./projection.js";
 
 const PATTERNS = cypherKernels("Neo4j");
 
+const BUCKETS_TO_AN_ARC = 32;
+
 const concurrency = ({ threads }: BoltDatabase): Parameters => (threads ? { concurrency: BigInt(threads) } : {});
 
 function streamed(neo4j: BoltDatabase, procedure: string, column: string, settings: Parameters = {}): string {
@@ -24,12 +26,18 @@ async function onCopy(neo4j: BoltDatabase, text: string, execution: Execution, w
   return neo4j.rows(text, execution);
 }
 
-/** gds.bfs gives the order of its visits, and neither hops nor parents. */
+/**
+ * gds.bfs gives the order of its visits, and neither hops nor parents. Delta-stepping is GDS's only search from one source that
+ * uses several threads. Its default delta of 2 ignores the weights' scale, so a share of the heaviest is given.
+ */
 async function search(neo4j: BoltDatabase, task: TaskOf<"bfs" | "sssp">, execution: Execution): Promise<TaskResult> {
   const weighted = task.kernel === "sssp";
-  const settings = `{sourceNode: a${weighted ? ", relationshipWeightProperty: 'weight'" : ""}}`;
+  const heaviest = "MATCH (:Node)-[r:LINK]->() RETURN coalesce(max(r.weight), 0.0)";
+  const delta = (weighted && Number((await neo4j.rows(heaviest, execution))[0]?.[0]) / BUCKETS_TO_AN_ARC) || 1;
+  const given = { delta, ...(weighted && { relationshipWeightProperty: "weight" }), ...concurrency(neo4j) };
+  const settings = Object.entries(given).map(([name, value]) => `${name}: ${cypherLiteral(value)}`);
   const text = `MATCH (a:Node {id: ${task.source}})
-    CALL gds.allShortestPaths.dijkstra.stream('${neo4j.own}', ${settings})
+    CALL gds.allShortestPaths.delta.stream('${neo4j.own}', {sourceNode: a, ${settings.join(", ")}})
     YIELD sourceNode, targetNode, totalCost${task.tree ? ", nodeIds" : ""} WHERE targetNode <> sourceNode
     RETURN gds.util.asNode(targetNode).id, totalCost${task.tree ? ", gds.util.asNode(nodeIds[-2]).id" : ""}`;
   return searchResult(task, await onCopy(neo4j, text, execution, weighted), execution.graph.vertices);
@@ -43,7 +51,7 @@ async function pageRank(neo4j: BoltDatabase, task: TaskOf<"pr">, execution: Exec
   return scaledToOne(await onCopy(neo4j, text, execution), execution);
 }
 
-const dijkstra = { implementation: "GDS's allShortestPaths.dijkstra", run: search };
+const stepping = { implementation: "GDS's allShortestPaths.delta", run: search };
 
 export const PLAIN_KERNELS: DatabaseKernels<BoltDatabase> = {
   ...PATTERNS,
@@ -61,8 +69,8 @@ export const PLAIN_KERNELS: DatabaseKernels<BoltDatabase> = {
 };
 
 export const GDS_KERNELS: DatabaseKernels<BoltDatabase> = {
-  bfs: { ...dijkstra, algorithm: "Dijkstra's algorithm with unit weights" },
-  sssp: { ...dijkstra, algorithm: "Dijkstra's algorithm" },
+  bfs: { ...stepping, algorithm: "delta-stepping with unit weights" },
+  sssp: { ...stepping, algorithm: "delta-stepping" },
   pr: {
     algorithm: "iteration by messages between vertices",
     implementation: "GDS's pageRank",
