@@ -16,6 +16,7 @@ import { experiment } from "./experiment.js";
 
 export interface Conduct {
   readonly kernels?: readonly Kernel[];
+  readonly variants?: readonly (readonly [Kernel, string])[];
   /** Whether it takes the threads that it is given. Otherwise it has one. */
   readonly parallel?: boolean;
   readonly loadsInEachTask?: boolean;
@@ -41,7 +42,7 @@ async function csrOf(files: PairFiles): Promise<Csr> {
 /** A system in this process, with a made-up clock. */
 export function kernelSystem(
   name: string,
-  { kernels = KERNELS, parallel, loadsInEachTask, reply }: Conduct = {},
+  { kernels = KERNELS, variants = [], parallel, loadsInEachTask, reply }: Conduct = {},
 ): System {
   const disclosure = {
     name,
@@ -60,7 +61,12 @@ export function kernelSystem(
       capabilities: [],
       graphFormat: "pairs",
       loadsInEachTask,
-      kernels: kernels.map((kernel) => ({ kernel, algorithm: "a method", implementation: name })),
+      kernels: [...kernels.map((kernel) => [kernel] as const), ...variants].map(([kernel, variant]) => ({
+        kernel,
+        variant,
+        algorithm: variant ?? "a method",
+        implementation: name,
+      })),
       async load(files) {
         csr = await csrOf(files as PairFiles);
         return 0.5;

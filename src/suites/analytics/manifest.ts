@@ -38,6 +38,9 @@ const options = z.object({
     value: "<definition>",
     about: "undirected, trust or cycle (default: trust if the graph is directed)",
   }),
+  variants: option(toggle.optional(), {
+    about: "also run each variant of bfs and pr that a system offers, and each definition of a triangle",
+  }),
   tolerance: option(number(1e-10, 1e-2).optional(), {
     value: "<t>",
     about: "of PageRank, in the L1 norm (default: 1e-6)",

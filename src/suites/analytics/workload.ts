@@ -3,7 +3,7 @@ import { InputError } from "../../errors.js";
 import { roundsToConverge } from "../../operations/kernel-check.js";
 import { type KernelPlan, kernelPlan, type StartVertex } from "../../operations/kernel-plan.js";
 import type { Workload } from "../../operations/workload.js";
-import { KERNELS, type Kernel, type Task, type TriangleDefinition } from "../../reference/task.js";
+import { KERNELS, type Kernel, type Task, type TriangleDefinition, VARIANTS } from "../../reference/task.js";
 import { type AnalyticsOptions, manifest } from "./manifest.js";
 
 const SUITE = { suite: "analytics", suiteVersion: manifest.version };
@@ -16,12 +16,13 @@ export const WEIGHTS_FIX = "add --weights to draw seeded ones, or leave sssp out
 const DAMPING = 0.85;
 const DEFAULT_TOLERANCE = 1e-6;
 const CDLP_ROUNDS = 10;
+const TRIANGLES: readonly TriangleDefinition[] = ["trust", "cycle", "undirected"];
 
 /** As in the GAP benchmark. */
 export const BC_SOURCES = 4;
 
 /** What a user may choose about the kernels. */
-export type KernelOptions = Pick<AnalyticsOptions, "kernels" | "triangles" | "tolerance" | "prRounds">;
+export type KernelOptions = Pick<AnalyticsOptions, "kernels" | "triangles" | "tolerance" | "prRounds" | "variants">;
 
 /** The kernels that were asked for, or all that the graph allows. */
 export function kernelsFor({ edgeFields }: Graph, { kernels }: KernelOptions): Kernel[] {
@@ -52,6 +53,20 @@ function pageRank({ tolerance = DEFAULT_TOLERANCE, prRounds }: KernelOptions): T
   return { kernel: "pr", damping: DAMPING, tolerance, rounds: 2 * roundsToConverge(DAMPING, tolerance) };
 }
 
+/** The same kernel in each of its named ways, or by each other definition that the graph allows. */
+function variantsOf({ tasks, starts, description }: KernelPlan, directed: boolean): KernelPlan[] {
+  const named = (name: string, change: Partial<Task>): KernelPlan => {
+    const plan = kernelPlan(tasks.map((task) => ({ ...task, ...change })) as [Task, ...Task[]], starts);
+    return { ...plan, name: `${plan.kernel}-${name}`, group: "variants", description: `${description}: ${name}` };
+  };
+  const [task] = tasks;
+  if (task.kernel === "bfs" || task.kernel === "pr") {
+    return VARIANTS[task.kernel].map((variant) => named(variant, { variant } as Partial<Task>));
+  }
+  if (task.kernel !== "tc" || !directed) return [];
+  return TRIANGLES.filter((other) => other !== task.definition).map((definition) => named(definition, { definition }));
+}
+
 /**
  * Every kernel on one layout of a graph.
  * @param starts at least one
@@ -72,7 +87,7 @@ export function analyticsWorkload(
     description: "hops from an isolated vertex",
     control: true,
   };
-  const operations = [
+  const usual = [
     search("bfs", starts),
     search("sssp", starts),
     kernelPlan([pageRank(options)]),
@@ -81,6 +96,9 @@ export function analyticsWorkload(
     kernelPlan([{ kernel: "lcc" }]),
     kernelPlan([{ kernel: "bc", sources: few.map(({ index }) => index) }], few),
     kernelPlan([{ kernel: "tc", definition: triangleDefinition(directed, options) }]),
+  ];
+  const operations = [
+    ...usual.flatMap((plan) => (options.variants ? [plan, ...variantsOf(plan, directed)] : plan)),
     ...(isolated ? [{ ...search("bfs", [isolated]), ...control }] : []),
   ];
   return { ...SUITE, operations };

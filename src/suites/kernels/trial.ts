@@ -18,7 +18,7 @@ import type { Ended } from "../../runner/run.js";
 import type { Session } from "../../runner/session.js";
 import { byAdapterClock } from "../../runner/task.js";
 import type { Course, Entrant, RecordedRun, Save, Trial } from "../../runner/trial.js";
-import type { KernelOffer, System } from "../../systems/system.js";
+import { type KernelOffer, offerFor, type System } from "../../systems/system.js";
 import { type KernelFacts, kernelFacts, kernelStatements, type Layout, layoutStatements } from "./evidence.js";
 import { measureKernel, type Observation } from "./measure.js";
 
@@ -92,8 +92,13 @@ function courseOf(kernels: Kernels, system: Entrant): Course {
   async function play(session: Session): Promise<void> {
     const { connection } = session;
     offers = connection.kernels;
-    const offered = plans.filter(({ kernel }) => session.kernels.includes(kernel));
-    for (const plan of plans) if (!offered.includes(plan)) session.unsupported(plan, "the system has no such kernel");
+    const offered = plans.filter(({ tasks: [task] }) => offerFor(offers, task));
+    for (const plan of plans.filter((each) => !offered.includes(each))) {
+      session.unsupported(
+        plan,
+        `the system has no such ${session.kernels.includes(plan.kernel) ? "variant" : "kernel"}`,
+      );
+    }
     if (offered.length === 0) return;
     session.announce(offered.length * (warmUps + samples));
     session.options.observer?.status("writing the graph");
@@ -114,7 +119,7 @@ function courseOf(kernels: Kernels, system: Entrant): Course {
     const seen = observations.get(plan.name) ?? { timed: [] };
     const hasTime = samples.some(({ operation, seconds }) => operation === plan.name && seconds !== null);
     const timed = hasTime && isTimed(operations[plans.indexOf(plan)]?.outcome ?? "error") ? seen.timed : [];
-    const offer = offers?.find(({ kernel }) => kernel === plan.kernel);
+    const offer = offerFor(offers, plan.tasks[0]);
     return kernelFacts(plan, offer, { ...seen, timed }, data.graph.vertices.count + data.graph.edgeCount);
   }
 

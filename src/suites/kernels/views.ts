@@ -5,6 +5,7 @@ import type { SuiteViews } from "../../reporting/suite-views.js";
 import { cost } from "./views/cost.js";
 import { isolatedVertices } from "./views/isolated-vertices.js";
 import { orderings } from "./views/orderings.js";
+import { variants } from "./views/variants.js";
 
 /** The latest run of kernels for each layout, system configuration, workload and machine. */
 function kernelRuns(catalogue: Catalogue): Entry[] {
@@ -13,7 +14,7 @@ function kernelRuns(catalogue: Catalogue): Entry[] {
 }
 
 export const kernelViews: SuiteViews = {
-  views: { orderings, "isolated-vertices": isolatedVertices, cost },
+  views: { orderings, "isolated-vertices": isolatedVertices, variants, cost },
   runs: { kernels: kernelRuns },
   detailsOf: ({ ordering }) => (ordering === undefined ? [] : ["kernels", "gail", "preparation"]),
 };

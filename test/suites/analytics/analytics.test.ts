@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openGraph } from "../../../src/curation/graph-data.js";
 import { selectEvidence } from "../../../src/evidence/bundle/select.js";
 import { Catalogue } from "../../../src/evidence/catalogue.js";
@@ -152,6 +152,52 @@ it("checks a summary as far as it goes, and leaves a system that prints nothing 
   const planned = await plan({ kernels: ["pr", "wcc", "tc"], orderings: ["random"], ids: ["packed"], samples: 1 });
   const [run] = await runAnalytics(planned, [terse], given);
   expect(run?.json.operations.map(({ outcome }) => outcome)).toEqual(["unchecked", "correct", "wrong"]);
+});
+
+it("sets a system's variants side by side, asks for none that it lacks, and gives COST against GAP too", async () => {
+  const own = command();
+  onTestFinished(() => rmSync(own.folder, { recursive: true }));
+  writeFileSync(join(own.folder, "small.txt"), EDGES);
+  const data = await openGraph(own.ledger, join(own.folder, "small.txt"), { directed: true });
+  const options = {
+    seed: "1",
+    samples: 6,
+    variants: true,
+    orderings: ["default"],
+    ids: ["packed"],
+    kernels: ["pr", "tc"],
+  };
+  const systems = [
+    kernelSystem("mine", {
+      variants: [["pr", "push"]],
+      parallel: true,
+      reply: (task) => (task.variant === "push" ? { ownSeconds: 3 } : undefined),
+    }),
+    kernelSystem("gap", { kernels: ["pr"], reply: () => ({ ownSeconds: 0.25 }) }),
+    kernelSystem("reference", { kernels: ["pr"], reply: () => ({ ownSeconds: 0.8 }) }),
+  ];
+  const [run] = await runAnalytics(await planAnalytics(own.ledger, data, options), systems, {
+    ...own,
+    threads: [1, 2],
+  });
+  expect(run?.json.operations.map(({ name, outcome }) => `${name} ${outcome}`)).toEqual([
+    "pr correct",
+    "pr-pull unsupported",
+    "pr-push correct",
+    "tc correct",
+    "tc-cycle correct",
+    "tc-undirected correct",
+  ]);
+  const sections = await localReport(await Catalogue.open(own.ledger), "analytics");
+  const rows = (name: string) =>
+    sections.find((each) => each.name === name)?.tables[0]?.rows.map((cells) => cells.map(({ text }) => text));
+  expect(rows("variants")).toContainEqual(["mine", "2", "pr-push", "3.00 s", "6.00×", expect.any(String), "push"]);
+  expect(
+    rows("variants")
+      ?.filter((row) => row[1] === "2" && row[2].startsWith("tc"))
+      .map((row) => row.at(-1)),
+  ).toEqual(["trust: 2 triangles", "cycle: 2 triangles", "undirected: 3 triangles"]);
+  expect(rows("cost")).toContainEqual(["mine", "pr", "800 ms", "1.00 s", "500 ms", "2.00×", "2", "250 ms", "> 2"]);
 });
 
 it("leaves sssp out of a graph without weights, and takes text ids", async () => {

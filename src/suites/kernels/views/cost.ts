@@ -4,7 +4,10 @@ import { type Cell, EMPTY, numberColumns, textColumns } from "../../../reporting
 import { groupBy, numberOf, soundMedian, textOf, timeCell, type View } from "../../../reporting/views/view.js";
 import { areApart, effectCell } from "./effect.js";
 
-const isBaseline = (row: Solution): boolean => textOf(row, "product") === "reference";
+/** Each has its columns. The second has them only where it was run on one thread. */
+const BASELINES = ["reference", "gap"] as const;
+
+const isOf = (product: string, row: Solution): boolean => textOf(row, "product") === product;
 
 /** @param sound by ascending threads */
 function costCell(sound: readonly Solution[], baseline: Solution | undefined): Cell {
@@ -20,11 +23,17 @@ function costCell(sound: readonly Solution[], baseline: Solution | undefined): C
 /** Kernels down, threads across, and a table for each dataset and machine. */
 export const cost: View = ({ results }, report) =>
   groupBy(results.bindings, "data", "machine").flatMap((all) => {
-    const others = all.filter((row) => !isBaseline(row));
+    const others = all.filter((row) => !isOf(BASELINES[0], row));
     if (others.length === 0) return [];
+    const single = all.filter((row) => numberOf(row, "threads") === 1);
+    const further = BASELINES.slice(1).filter(
+      (product) => single.some((row) => isOf(product, row)) && others.some((row) => !isOf(product, row)),
+    );
     const counts = [...new Set(others.map((row) => numberOf(row, "threads") ?? 0))].sort((a, b) => a - b);
     const rows = groupBy(others, "system", "build", "plan").map((times) => {
-      const baseline = all.findLast((row) => isBaseline(row) && row.plan?.value === times[0]?.plan?.value);
+      const baselineOf = (product: string): Solution | undefined =>
+        single.findLast((row) => isOf(product, row) && row.plan?.value === times[0]?.plan?.value);
+      const baseline = baselineOf(BASELINES[0]);
       const latest = counts.map((count) => times.findLast((row) => numberOf(row, "threads") === count));
       const sound = latest.filter((row): row is Solution => soundMedian(row) !== undefined);
       const scaled = sound.length > 1 && numberOf(sound[0], "threads") === 1;
@@ -35,12 +44,25 @@ export const cost: View = ({ results }, report) =>
         ...latest.map((row) => (row ? timeCell(row) : EMPTY)),
         scaled ? effectCell(sound[0], sound.at(-1)) : EMPTY,
         costCell(sound, baseline),
+        ...further.flatMap((product) => {
+          const other = times.some((row) => isOf(product, row)) ? undefined : baselineOf(product);
+          return [other ? timeCell(other) : EMPTY, costCell(sound, other)];
+        }),
       ];
     });
     const threads = counts.map((count) => counted(count, "thread"));
     return {
       title: `${report.title}: ${textOf(all[0], "dataset")}`,
-      columns: [...textColumns("system", "kernel"), ...numberColumns("reference", ...threads, "speed-up", "COST")],
+      columns: [
+        ...textColumns("system", "kernel"),
+        ...numberColumns(
+          "reference",
+          ...threads,
+          "speed-up",
+          "COST",
+          ...further.flatMap((product) => [product, `COST against ${product}`]),
+        ),
+      ],
       rows,
       notes: report.notes,
     };
