@@ -51,11 +51,15 @@ export function within(send: BoltClient["send"], timeoutSeconds: number): { read
   return { ask, spent: () => spent };
 }
 
-/** Auto-commit transactions through the official driver. Integers are bigints both ways, as in `Value`. */
+/**
+ * The official driver. A statement commits by itself, unless it comes between `BEGIN TRANSACTION` and `COMMIT` or
+ * `ROLLBACK`. Integers are bigints both ways, as in `Value`.
+ */
 export class BoltClient {
   readonly #driver: Neo4j.Driver;
   /** Each session that the server may still be working for, and whether that work may write. */
   readonly #open = new Map<Neo4j.Session, { readonly writes: boolean; closing?: Promise<void> }>();
+  #transaction: { readonly session: Neo4j.Session; readonly work: Neo4j.Transaction } | undefined;
   #closed = false;
 
   constructor(private readonly server: BoltServer) {
@@ -72,21 +76,44 @@ export class BoltClient {
     const late = (): SystemFailure => new SystemFailure("timeout", `${name} did not answer in time`, "unsettled");
     if (timeoutSeconds <= 0) throw late();
     const defaultAccessMode = readOnly ? "READ" : "WRITE";
-    const session = this.#driver.session({ database, defaultAccessMode, fetchSize: FETCH_ALL });
-    this.#open.set(session, { writes: !readOnly });
+    const session =
+      this.#transaction?.session ?? this.#driver.session({ database, defaultAccessMode, fetchSize: FETCH_ALL });
+    if (!this.#transaction) this.#open.set(session, { writes: !readOnly });
 
     const start = performance.now();
-    const running = session.run(text, parameters, { timeout: Math.ceil(timeoutSeconds * 1000) });
-    const ended = running.then(({ records }) => ({ records, seconds: (performance.now() - start) / 1000 }));
+    const running = this.#run(session, { text, parameters, readOnly }, Math.ceil(timeoutSeconds * 1000));
+    const ended = running.then((result) => ({ ...result, seconds: (performance.now() - start) / 1000 }));
     try {
       if (!(await settlesWithin(timeoutSeconds, ended.catch(ignore)))) throw late();
-      const { records, seconds } = await ended;
-      return { columns: await running.keys(), rows: records.map((record) => [...record.values()] as Value[]), seconds };
+      const { columns = [], records = [], seconds } = await ended;
+      return { columns, rows: records.map((record) => [...record.values()] as Value[]), seconds };
     } catch (error) {
+      this.#transaction = undefined;
       throw error instanceof SystemFailure ? error : this.#failure(error);
     } finally {
-      void this.#end(session);
+      if (session !== this.#transaction?.session) void this.#end(session);
     }
+  }
+
+  async #run(
+    session: Neo4j.Session,
+    { text, parameters, readOnly }: Statement,
+    timeout: number,
+  ): Promise<{ columns?: string[]; records?: Neo4j.Record[] }> {
+    const work = this.#transaction?.work;
+    if (!work && !readOnly && text === "BEGIN TRANSACTION") {
+      const begun = session.beginTransaction({ timeout });
+      this.#transaction = { session, work: begun };
+      await begun;
+      return {};
+    }
+    if (work && (text === "COMMIT" || text === "ROLLBACK")) {
+      this.#transaction = undefined;
+      await (text === "COMMIT" ? work.commit() : work.rollback());
+      return {};
+    }
+    const result = work ? work.run(text, parameters) : session.run(text, parameters, { timeout });
+    return { records: (await result).records, columns: await result.keys() };
   }
 
   within(timeoutSeconds: number): ReturnType<typeof within> {
@@ -95,6 +122,7 @@ export class BoltClient {
 
   /** Cancels what is under way, and says whether the server has confirmed that all of it has ended. */
   settle(seconds: number): Promise<boolean> {
+    this.#transaction = undefined;
     return settlesWithin(seconds, Promise.all([...this.#open.keys()].map((session) => this.#end(session))));
   }
 

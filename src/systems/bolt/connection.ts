@@ -73,7 +73,7 @@ export class BoltConnection extends BoltQueries implements Connection {
     return this.client.send(statement, timeoutSeconds);
   }
 
-  protected refusalOf(): string {
+  protected override refusalOf(): string {
     return `what an update makes on ${this.server.name} could not be removed afterwards`;
   }
 

@@ -51,7 +51,7 @@ export abstract class BoltQueries {
     const send = async (timeoutSeconds: number): Promise<Reply> => {
       if (dialect !== "cypher") unsupported(`${this.use.name} does not speak ${dialect}`);
       const readOnly = form !== "update";
-      const refusal = readOnly ? undefined : this.refusalOf(text);
+      const refusal = readOnly ? undefined : this.refusalOf();
       if (refusal) unsupported(refusal);
       const { columns, rows, seconds } = await this.send({ text, parameters, readOnly }, timeoutSeconds);
       const { mediaType, body } = rowsReply(columns, rows);
@@ -77,8 +77,10 @@ export abstract class BoltQueries {
 
   protected abstract send(statement: Statement, timeoutSeconds: number): Promise<BoltResult>;
 
-  /** Why an update is not sent, if it is not. */
-  protected abstract refusalOf(update: string): string | undefined;
+  /** Why updates are not sent, if they are not. */
+  protected refusalOf(): string | undefined {
+    return undefined;
+  }
 
   /** @returns the seconds that the load took */
   protected abstract loadNetwork(network: Network, timeoutSeconds: number): Promise<number>;

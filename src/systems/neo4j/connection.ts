@@ -147,12 +147,6 @@ export class Neo4jConnection extends BoltQueries implements Connection {
     }
   }
 
-  protected refusalOf(update: string): string | undefined {
-    return update === "BEGIN TRANSACTION"
-      ? "each statement is a transaction, so a write must be one statement"
-      : undefined;
-  }
-
   protected loadNetwork(network: Network, timeoutSeconds: number): Promise<number> {
     return this.#import(sourcesOfNetwork(network), timeoutSeconds);
   }

@@ -17,9 +17,12 @@ const TYPES: Readonly<Record<ColumnType, string>> = {
   strings: "string[]",
 };
 
+/** The importer refuses to look up others as integers. It does so as text, which is slower, and still stores a long. */
+const INTEGER_IDS = 2 ** 56;
+
 /** Each label's ids are a space of their own. */
 function headerOf({ name, ends, columns }: Table): string {
-  const keys = ends ? [`:START_ID(${ends[0]})`, `:END_ID(${ends[1]})`] : [`${ID}:ID(${name})`];
+  const keys = ends ? [`:START_ID(${ends[0]})`, `:END_ID(${ends[1]})`] : [`${ID}:ID(${name}){id-type:long}`];
   return [...keys, ...columns.slice(keys.length).map((column) => `${column.name}:${TYPES[column.type]}`)].join();
 }
 
@@ -36,18 +39,20 @@ function fieldOf(cell: unknown): string {
 export async function writeImportFiles(sources: readonly Source[], folder: string): Promise<string[]> {
   // Allowing a line end in a field makes the importer read with one thread.
   let multiline = false;
+  let wide = false;
   async function* textOf({ table, batches }: Source): AsyncGenerator<string> {
     yield `${headerOf(table)}\n`;
     for await (const rows of batches) {
       const lines = rows.map((row) => row.map(fieldOf).join());
       multiline ||= lines.some((line) => /[\r\n]/.test(line));
+      wide ||= !table.ends && rows.some(([id]) => (id as bigint) < 0 || (id as bigint) >= INTEGER_IDS);
       yield `${lines.join("\n")}\n`;
     }
   }
   for (const [at, source] of sources.entries())
     await pipeline(textOf(source), createWriteStream(join(folder, `${at}.csv`)));
   return [
-    "--id-type=integer",
+    `--id-type=${wide ? "string" : "integer"}`,
     `--array-delimiter=${ITEM_SEPARATOR}`,
     `--multiline-fields=${multiline}`,
     ...sources.map(({ table }, at) => `--${table.ends ? "relationships" : "nodes"}=${table.name}=${at}.csv`),
