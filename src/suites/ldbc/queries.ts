@@ -15,6 +15,8 @@ export const SETUP = "setup";
 const PROLOGUE = "prologue";
 /** In a dialect's folder. A key lists operations or their groups, and its value says what the dialect lacks for them. */
 const GAPS = "unsupported.yaml";
+/** In a flavour's folder. A key is a regular expression, and its value replaces what that finds in our queries. */
+const SPELLINGS = "spellings.yaml";
 
 const EXTENSIONS: Readonly<Record<Language, readonly string[]>> = {
   sparql: [".rq", ".ru", ".sparql"],
@@ -58,11 +60,21 @@ function readFolders(folders: readonly string[], dialect: Dialect): Map<string, 
   return new Map([...files].map(([name, text]) => [name, prologue + text]));
 }
 
+function entriesIn(path: string): [key: string, value: string][] {
+  return existsSync(path) ? Object.entries(parseYaml(readText(path))) : [];
+}
+
 /** What a dialect cannot express: the reasons, by the names of operations. */
 function gapsIn(folder: string): Map<string, string> {
-  const path = join(folder, GAPS);
-  const reasons: Record<string, string> = existsSync(path) ? parseYaml(readText(path)) : {};
-  return new Map(Object.entries(reasons).flatMap(([names, why]) => names.split(/,\s*/).map((name) => [name, why])));
+  const reasons = entriesIn(join(folder, GAPS));
+  return new Map(reasons.flatMap(([names, why]) => names.split(/,\s*/).map((name) => [name, why])));
+}
+
+function respelt(files: ReadonlyMap<string, string>, folder: string): Map<string, string> {
+  const spellings = entriesIn(join(folder, SPELLINGS));
+  const spell = (text: string): string =>
+    spellings.reduce((spelt, [pattern, own]) => spelt.replace(new RegExp(pattern, "gm"), own), text);
+  return new Map([...files].map(([name, text]) => [name, spell(text)]));
 }
 
 /**
@@ -84,7 +96,7 @@ export class QueryPack {
   ) {
     const roots = folder && alone ? [] : [workload, reading].flatMap((each) => each?.queries ?? []);
     const own = roots.flatMap((root) => [...new Set([languageOf(dialect), dialect])].map((name) => join(root, name)));
-    this.ours = readFolders(own.filter(existsSync), dialect);
+    this.ours = respelt(readFolders(own.filter(existsSync), dialect), join(workload.queries, dialect));
     this.theirs = readFolders(folder ? [folder] : [], dialect);
     this.gaps = gapsIn(join(workload.queries, dialect));
   }
@@ -100,6 +112,11 @@ export class QueryPack {
   /** In the files that a procedure may send. */
   statementsOf({ files }: Procedure): number {
     return files.flatMap((file) => requestsOf(this.text(file) ?? "", this.dialect, "update", {})).length;
+  }
+
+  /** What leaves the data as a write would that the dialect lacks, if anything does. */
+  standIn({ standIn }: LdbcOperation): Procedure | undefined {
+    return standIn?.files.every((file) => this.text(file) !== undefined) ? standIn : undefined;
   }
 
   /** How an operation is carried out, or why it cannot be. */

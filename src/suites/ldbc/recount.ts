@@ -8,7 +8,9 @@ import type { QueryPack } from "./queries.js";
 
 function countQuery({ name, ends }: Table, dialect: Dialect, namespace?: string): string {
   if (dialect === "sql") return `SELECT count(*) AS n FROM "${name}"`;
-  if (dialect !== "sparql") return `MATCH ${ends ? `()-[:\`${name}\`]->()` : `(:\`${name}\`)`} RETURN count(*) AS n`;
+  // A system may take parallel edges for one, unless the query uses the edge.
+  if (dialect !== "sparql" && ends) return `MATCH ()-[e:\`${name}\`]->() RETURN count(e) AS n`;
+  if (dialect !== "sparql") return `MATCH (:\`${name}\`) RETURN count(*) AS n`;
   return `SELECT (COUNT(*) AS ?n) WHERE { ?s ${ends ? `<${namespace}#${name}> ?o` : `a <${namespace}#${name}>`} }`;
 }
 

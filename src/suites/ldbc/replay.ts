@@ -107,7 +107,8 @@ export class Replay {
     if (stage === "script") this.began ??= session.clock.now();
     await this.awaitTurn(item);
     if (first && !writes && !item.unwarmed) await execute(this.written === 0 ? "cold-after-load" : "warm-up");
-    const seconds = item.chosen ? await execute("timed") : void (await session.verify("other-writes", exchange));
+    const measured = item.chosen && procedure !== operation.standIn;
+    const seconds = measured ? await execute("timed") : void (await session.verify("other-writes", exchange));
     if (stage === "script") this.wallSeconds = (session.clock.now() - (this.began ?? 0)) / 1e3;
     if (seconds !== undefined && stage === "script") this.timed(item, this.written, procedure, seconds);
     if (writes) this.account(item);

@@ -44,7 +44,7 @@ export function unfit(dialect: Dialect | undefined, { workload }: SuiteOptions):
 function proceduresOf(session: Session, pack: QueryPack, options: SuiteOptions): Map<LdbcOperation, Procedure> {
   const { workload, agenda, labels } = options;
   const writes = workload.operations.filter(({ kind }) => kind === "write");
-  const lacking = writes.find((operation) => typeof pack.procedure(operation) === "string");
+  const lacking = writes.find((operation) => typeof pack.procedure(operation) === "string" && !pack.standIn(operation));
   const readOnly = pack.dialect === "sparql" && !session.supports("sparql-update");
   const noWrites = readOnly
     ? "the system takes no updates"
@@ -56,6 +56,7 @@ function proceduresOf(session: Session, pack: QueryPack, options: SuiteOptions):
     const procedure = typeof own !== "string" && operation.kind === "write" ? (noWrites ?? own) : own;
     if (typeof procedure !== "string") procedures.set(operation, procedure);
     else if (agenda.chosen.includes(operation)) session.unsupported(labels.get(operation) as OperationLabel, procedure);
+    if (typeof procedure === "string" && operation.standIn && !noWrites) procedures.set(operation, operation.standIn);
   }
   return procedures;
 }
@@ -79,7 +80,7 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
   const { agenda, preloaded, labels, clients, consult } = options;
   const pack = options.packs[session.dialect ?? "sparql"];
   const procedures = proceduresOf(session, pack, options);
-  const runnable = agenda.chosen.filter((operation) => procedures.has(operation));
+  const runnable = agenda.chosen.filter((each) => procedures.has(each) && procedures.get(each) !== each.standIn);
   if (runnable.length === 0) return;
   const writes = agenda.writes && [...procedures.keys()].some(({ kind }) => kind === "write");
   findings.writes = writes;
@@ -87,10 +88,10 @@ export async function runLdbcSuite(session: Session, options: SuiteOptions, find
   session.clock.turnTo("plan", "harness");
   const asked = new Set<LdbcOperation>();
   let steps = 0;
-  for await (const { operation, chosen, unwarmed, stage } of itemsOf(agenda, writes)) {
+  for await (const { operation, unwarmed, stage } of itemsOf(agenda, writes)) {
     if (clients && stage !== "script") continue;
     const once = clients || unwarmed || asked.has(operation) || operation.kind === "write";
-    if ((chosen || clients) && procedures.has(operation)) steps += once ? 1 : 2;
+    if (clients ? procedures.has(operation) : runnable.includes(operation)) steps += once ? 1 : 2;
     asked.add(operation);
   }
   for (const operation of runnable) {

@@ -42,6 +42,8 @@ export interface LdbcOperation {
   readonly result?: ResultRule;
   /** In place of `file`, where the dialect has all its files. A language's serves its flavours too. */
   readonly procedures?: Partial<Record<Dialect, Procedure>>;
+  /** Where a write is unsupported, this changes the data in its place, untimed, so that the other writes can run. */
+  readonly standIn?: Procedure;
   /** Of a write, if it is known: how many rows each table gains. A recount then checks it. */
   adds?(parameters: Cells): RowCounts;
 }
