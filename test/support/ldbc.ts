@@ -5,15 +5,20 @@ import type { Ledger } from "../../src/evidence/ledger.js";
 import { conductOf } from "../../src/suites/ldbc/conduct.js";
 import type { LdbcOptions } from "../../src/suites/ldbc/manifest.js";
 import type { LdbcWorkload } from "../../src/suites/ldbc/workload.js";
+import type { System } from "../../src/systems/system.js";
 import { scratch } from "./cli.js";
 import { experiment } from "./experiment.js";
 
 export type Choices = Partial<LdbcOptions> & { ledger?: Ledger };
 
-/** Runs a workload on one built-in system, as its command does. */
-export async function ranLdbc(workload: LdbcWorkload, name: string, { ledger, ...choices }: Choices): Promise<RunJson> {
+/** Runs a workload on one system, as its command does. */
+export async function ranLdbc(
+  workload: LdbcWorkload,
+  system: System | string,
+  { ledger, ...choices }: Choices,
+): Promise<RunJson> {
   const staging = { ledger, conduct: conductOf(workload) };
-  return (await experiment("finbench", { timeout: 60, maxRss: 2 ** 32, ...choices }, [name], staging)).runs[0].json;
+  return (await experiment("finbench", { timeout: 60, maxRss: 2 ** 32, ...choices }, [system], staging)).runs[0].json;
 }
 
 /** The operations that are not correct, with the reason. */

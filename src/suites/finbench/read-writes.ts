@@ -1,51 +1,69 @@
 import type { Cell, Cells } from "../../operations/cell.js";
-import type { Client, Procedure } from "../ldbc/workload.js";
-import { GUARANTEE_CHAIN } from "./guarantee-chain.js";
+import type { Client, LdbcOperation, Procedure } from "../ldbc/workload.js";
 import { WINDOW } from "./reads.js";
+import { GUARANTEE_CHAIN } from "./searches.js";
 import { TRUNCATION } from "./truncation.js";
 import { PAYMENT, TRANSFER_ATTRIBUTES, writesOf } from "./writes.js";
 
-/** What the two ends are, with the files that read whether one is blocked, link the two, and block one. */
+/** What the two ends are, with the files that read whether one is blocked, link and unlink the two, and block one. */
 interface Ends {
   readonly key: string;
   readonly status: string;
   readonly link: string;
+  readonly unlink: string;
   readonly block: string;
 }
 
-const ACCOUNTS: Ends = { key: "accountId", status: "simple-1", link: "write-12", block: "write-18" };
-const PERSONS: Ends = { key: "personId", status: "person-blocked", link: "write-10", block: "write-19" };
+const ACCOUNTS: Ends = { key: "accountId", status: "simple-1", link: "write-12", unlink: "undo-12", block: "write-18" };
+const PERSONS: Ends = {
+  key: "personId",
+  status: "person-blocked",
+  link: "write-10",
+  unlink: "undo-10",
+  block: "write-19",
+};
 
 /** The read that decides, with the new edge in place. */
 interface Detector extends Omit<Procedure, "run"> {
   detects(client: Client, values: Cells, ids: readonly [Cell, Cell]): Promise<boolean>;
 }
 
-/** Adds an edge unless an end is blocked or gone. If that completes the pattern, it is undone and both ends are blocked. */
-function guarded({ key, status, link, block }: Ends, { files, loop, detects }: Detector): Procedure {
+/**
+ * Adds an edge unless an end is blocked or gone. If that completes the pattern, it is undone and both ends are blocked.
+ * Without transactions, the client undoes it by deleting it.
+ */
+function guarded(ends: Ends, { files, loop, detects }: Detector, transactions: boolean): Procedure {
+  const { key, status, link, unlink, block } = ends;
   return {
-    files: [status, link, ...files, block],
+    files: [status, link, ...files, ...(transactions ? [] : [unlink]), block],
     loop,
     async run(client, values) {
       const ids = [values.srcId ?? null, values.dstId ?? null] as const;
+      const edge = { ...values, [`${key}1`]: ids[0], [`${key}2`]: ids[1] };
+      const transaction: Client["transaction"] = (work) => (transactions ? client.transaction(work) : work());
       let detected = false;
-      await client.transaction(async () => {
+      await transaction(async () => {
         for (const id of ids) {
           const [end] = await client.select(status, { id }, { isBlocked: "boolean" });
           if (!end || end.isBlocked) return "rollback";
         }
-        await client.update(link, { ...values, [`${key}1`]: ids[0], [`${key}2`]: ids[1] });
+        await client.update(link, edge);
         detected = await detects(client, values, ids);
         return detected ? "rollback" : "commit";
       });
       if (!detected) return [];
-      await client.transaction(async () => {
+      if (!transactions) await client.update(unlink, edge);
+      await transaction(async () => {
         for (const id of ids) await client.update(block, { [key]: id });
         return "commit";
       });
       return [];
     },
   };
+}
+
+function guarding(ends: Ends, detector: Detector): Pick<LdbcOperation, "procedures" | "standIn"> {
+  return { procedures: { cypher: guarded(ends, detector, true) }, standIn: guarded(ends, detector, false) };
 }
 
 const CYCLE: Detector = {
@@ -85,7 +103,7 @@ export const READ_WRITES = writesOf("ReadWrite", [
     parameters: { ...ENDS, ...PAYMENT, ...WINDOW },
     headers: HEADERS,
     attributes: TRANSFER_ATTRIBUTES,
-    procedures: { "cypher-kuzu": guarded(ACCOUNTS, CYCLE) },
+    ...guarding(ACCOUNTS, CYCLE),
   },
   {
     stream: "AddAccountTransferAccount",
@@ -93,7 +111,7 @@ export const READ_WRITES = writesOf("ReadWrite", [
     parameters: { ...ENDS, ...PAYMENT, amountThreshold: "float", ...WINDOW, ratioThreshold: "float", ...TRUNCATION },
     headers: { ...TRUNCATING, amountThreshold: "amount_threshold", ratioThreshold: "ratio_threshold" },
     attributes: TRANSFER_ATTRIBUTES,
-    procedures: { "cypher-kuzu": guarded(ACCOUNTS, RATIO) },
+    ...guarding(ACCOUNTS, RATIO),
   },
   {
     stream: "AddPersonGuaranteePerson",
@@ -101,6 +119,6 @@ export const READ_WRITES = writesOf("ReadWrite", [
     parameters: { ...ENDS, time: "time", threshold: "float", ...WINDOW, ...TRUNCATION },
     headers: { ...TRUNCATING, threshold: "amount_threshold" },
     attributes: { relation: "string" },
-    procedures: { "cypher-kuzu": guarded(PERSONS, CHAIN) },
+    ...guarding(PERSONS, CHAIN),
   },
 ]);

@@ -1,7 +1,7 @@
 import type { CellTypes } from "../../operations/cell.js";
 import type { ResultRule } from "../../operations/typed-rows.js";
 import type { LdbcOperation } from "../ldbc/workload.js";
-import { GUARANTEE_CHAIN, LOAN_TOTALS } from "./guarantee-chain.js";
+import { FEWEST_TRANSFERS, GUARANTEE_CHAIN, LOAN_TOTALS } from "./searches.js";
 import { TRUNCATION, truncationSigns } from "./truncation.js";
 
 export const WINDOW = { startTime: "time", endTime: "time" } as const;
@@ -41,7 +41,12 @@ export const COMPLEX_READS = reads("Complex", [
     TRACE,
     { otherId: "integer", sumLoanAmount: "float", sumLoanBalance: "float" },
   ],
-  ["the fewest transfers from one account to another", PAIR, { shortestPathLength: "integer" }],
+  [
+    "the fewest transfers from one account to another",
+    PAIR,
+    { shortestPathLength: "integer" },
+    { procedures: { cypher: FEWEST_TRANSFERS } },
+  ],
   [
     "accounts that close a cycle of three transfers",
     PAIR,
@@ -85,7 +90,7 @@ export const COMPLEX_READS = reads("Complex", [
     "the loans of all persons down a chain of guarantees",
     TRACE,
     LOAN_TOTALS,
-    { procedures: { "cypher-kuzu": GUARANTEE_CHAIN } },
+    { procedures: { cypher: GUARANTEE_CHAIN } },
   ],
   ["what a person transferred to companies' accounts", TRACE, { compAccountId: "integer", sumEdge2Amount: "float" }],
 ]);

@@ -12,7 +12,7 @@ export interface Write extends LdbcOperation {
   readonly attributes: CellTypes;
 }
 
-export interface WriteCard extends Partial<Pick<Write, "headers" | "attributes" | "procedures">> {
+export interface WriteCard extends Partial<Pick<Write, "headers" | "attributes" | "procedures" | "standIn">> {
   readonly stream: string;
   readonly description: string;
   readonly parameters: CellTypes;

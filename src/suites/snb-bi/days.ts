@@ -28,7 +28,7 @@ const DATA_FILE = /^(inserts|deletes)\/.*\.(csv|parquet)(\.\w+)?$/i;
 const DAY_LAYOUT = sparkLayout((kind, entity) => `*/${kind}/${entity}/*/*.csv`);
 
 /** The tables that a batch may add to. */
-const DYNAMIC_TABLES = SNB_SCHEMA.tables.filter(({ name }) =>
+export const DYNAMIC_TABLES = SNB_SCHEMA.tables.filter(({ name }) =>
   SPARK_LAYOUT.tables[name]?.[0]?.files.includes("dynamic"),
 );
 
@@ -96,13 +96,16 @@ export async function writeInserts(days: readonly Day[], out: string, signal: Ab
   }
 }
 
+/** A day's inserts, with the nodes before the edges. */
+export async function* insertedBatches(inserts: Listing): AsyncGenerator<Batch> {
+  for (const table of DYNAMIC_TABLES.filter((each) => changes(inserts, each))) yield* batchesOf(inserts, table);
+}
+
 /** The lines of a day's inserts as N-Triples, some at a time. */
 export async function* insertedTriples(inserts: Listing): AsyncGenerator<string[]> {
-  for (const table of DYNAMIC_TABLES.filter((each) => changes(inserts, each))) {
-    const writer = new TripleWriter(table, SNB_SCHEMA.namespace);
-    for await (const batch of batchesOf(inserts, table)) {
-      for (const chunk of writer.chunks(batch)) yield chunk.toString().trimEnd().split("\n");
-    }
+  for await (const batch of insertedBatches(inserts)) {
+    for (const chunk of new TripleWriter(batch.table, SNB_SCHEMA.namespace).chunks(batch))
+      yield chunk.toString().trimEnd().split("\n");
   }
 }
 

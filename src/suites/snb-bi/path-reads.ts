@@ -5,7 +5,7 @@ import { cheapestPaths, type WeightedEdge } from "./cheapest-paths.js";
 import { portionsOf } from "./portions.js";
 
 const LOOP =
-  "SPARQL 1.1 has no cheapest path, so the client searches, and asks the store for the weighted edges of each frontier";
+  "the language has no cheapest path over computed weights, so the client searches, and asks the store for the weighted edges of each frontier";
 const MOST_HOPS = 4n;
 const RECRUITS = 20;
 
@@ -30,12 +30,12 @@ function edgesBy(client: Client, file: string, values: Cells, weightOf = (given:
   };
 }
 
-/** A property path does not tell its length, so the query spells out the hops that the specification asks for. */
+/** The query spells out the specification's hops: SPARQL's paths tell no length, and Cypher's take no parameter for it. */
 export const EXPERTS: Procedure = {
   files: ["bi-10-four-hops"],
   async run(client, values) {
     if ((values.maxPathDistance as bigint) > MOST_HOPS)
-      throw new SystemFailure("unsupported", `the SPARQL query follows at most ${MOST_HOPS} hops`);
+      throw new SystemFailure("unsupported", `the query follows at most ${MOST_HOPS} hops`);
     return client.select("bi-10-four-hops", values, {
       personId: "integer",
       tagName: "string",

@@ -1,4 +1,4 @@
-/** The ids, pairs or triples in one SPARQL request. A store parses them as text, and some refuse many more. */
+/** The ids, pairs, rows or triples in one request. A SPARQL store parses them as text, and some refuse many more. */
 export const PORTION = 1000;
 
 export function* portionsOf<Item>(items: readonly Item[]): Generator<readonly Item[]> {

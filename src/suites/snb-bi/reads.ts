@@ -18,6 +18,11 @@ function daysAfter(date: Cell | undefined, days: number): Date {
   return new Date(Number(date) + days * DAY_MILLISECONDS);
 }
 
+/** As BI13 counts them in Cypher. */
+function monthsSinceMarch1968(date: Date): bigint {
+  return BigInt(12 * (date.getUTCFullYear() - 1968) + date.getUTCMonth() - 2);
+}
+
 const QUERIES: readonly Query[] = [
   {
     description: "Messages before a moment, by year, kind and length",
@@ -100,7 +105,7 @@ const QUERIES: readonly Query[] = [
       minPathDistance: "integer",
       maxPathDistance: "integer",
     },
-    procedures: { sparql: EXPERTS },
+    procedures: { sparql: EXPERTS, cypher: EXPERTS },
     columns: { personId: "integer", tagName: "string", messageCount: "integer" },
   },
   {
@@ -116,6 +121,7 @@ const QUERIES: readonly Query[] = [
   {
     description: "A country's least active people, and the likes that they give each other",
     parameters: { country: "string", endDate: "time" },
+    derive: ({ endDate }) => ({ endMonth: monthsSinceMarch1968(new Date(Number(endDate))) }),
     columns: { zombieId: "integer", zombieLikeCount: "integer", totalLikeCount: "integer", zombieScore: "float" },
   },
   {
@@ -128,7 +134,7 @@ const QUERIES: readonly Query[] = [
     description: "The cheapest path between two people, where replies in some forums make a friendship cheaper",
     variants: ["four hops apart, over a week", "two hops apart, over a month"],
     parameters: { ...PAIR, ...INTERVAL },
-    procedures: { sparql: TRUSTED_PATH },
+    procedures: { sparql: TRUSTED_PATH, cypher: TRUSTED_PATH },
     columns: { weight: "float" },
   },
   {
@@ -152,14 +158,14 @@ const QUERIES: readonly Query[] = [
     description: "The cheapest paths between two cities, over friends who reply to each other",
     variants: ["within a country", "across countries"],
     parameters: { city1Id: "integer", city2Id: "integer" },
-    procedures: { sparql: INTERACTION_PATH },
+    procedures: { sparql: INTERACTION_PATH, cypher: INTERACTION_PATH },
     columns: { ...PAIR, totalWeight: "integer" },
   },
   {
     description: "A company's employees nearest to a person, over friends who studied together",
     variants: ["where no path exists", "where one of two hops does"],
     parameters: { company: "string", person2Id: "integer" },
-    procedures: { sparql: RECRUITMENT },
+    procedures: { sparql: RECRUITMENT, cypher: RECRUITMENT },
     columns: { personId: "integer", totalWeight: "integer" },
   },
 ];

@@ -5,12 +5,9 @@ import type { Graph } from "../../../src/suites/finbench/model/graph.js";
 import { answer, type Parameters } from "../../../src/suites/finbench/model/reads.js";
 import { readWrite, write } from "../../../src/suites/finbench/model/writes.js";
 import { FINBENCH } from "../../../src/suites/finbench/workload.js";
-import { listSystems } from "../../../src/systems/resolve.js";
 import { type Field, type FinbenchCase, graphIn, writeCases, writeFinbench } from "../../support/finbench.js";
 import { incorrect, ranLdbc } from "../../support/ldbc.js";
-
-const listed = await listSystems({ systems: new Map() });
-const absent = !process.env.CI && !listed.find(({ name }) => name === "kuzu")?.available;
+import { absent, quickSystem } from "../quick.js";
 
 const ORDERS = ["TIMESTAMP_ASCENDING", "TIMESTAMP_DESCENDING", "AMOUNT_ASCENDING", "AMOUNT_DESCENDING"];
 const WINDOW = { startTime: 0, endTime: 1000 };
@@ -203,59 +200,76 @@ async function applyUpdates(graph: Graph, data: string): Promise<string[]> {
   return endings;
 }
 
-describe.skipIf(absent)("FinBench on Kuzu", { timeout: 240_000 }, () => {
-  test.for(["kuzu", "ladybug"])(
+/** These have no transactions. The answers after their stand-ins must be right all the same. */
+const lacks = (name: string): string[] => (["falkordb", "graphforge"].includes(name) ? ["TRW1", "TRW2", "TRW3"] : []);
+
+describe("FinBench", { timeout: 240_000 }, () => {
+  test.for(["kuzu", "ladybug", "falkordb"])(
     "%s truncates, commits, rolls back and blocks as the worked cases say",
     async (name, { skip }) => {
-      skip(!process.env.CI && !listed.find((each) => each.name === name)?.available);
+      skip(absent(name));
       const cases = [...TRUNCATION, ...LONG_PATHS, ...READ_WRITES, ...BLOCKS];
-      const run = await ranLdbc(FINBENCH, name, {
+      const run = await ranLdbc(FINBENCH, await quickSystem(name), {
         data: writeFinbench(WORKED),
         expected: [writeCases("worked.jsonl", cases)],
       });
       const correct = run.operations.filter(({ outcome }) => outcome === "correct").map(({ name }) => name);
-      expect(new Set(correct), incorrect(run).join("\n")).toEqual(new Set(cases.map(({ op }) => op)));
+      expect(new Set(correct), incorrect(run).join("\n")).toEqual(
+        new Set(cases.map(({ op }) => op).filter((op) => !lacks(name).includes(op))),
+      );
       expect(run.operations.flatMap(({ checking = [] }) => checking).join()).not.toContain("the reference differs");
       expect(run.evidence?.ldbc?.complete).toBe(false);
     },
   );
 
-  test("is found to count the loop of a removed account, and the transfers are not blamed", async () => {
-    const data = writeFinbench({
-      Account: times(3, (id) => [id, false, "card", 1]),
-      AccountTransferAccount: [
-        [0, 0, 5, 10],
-        [0, 1, 5, 10],
-        [1, 0, 5, 10],
-        [1, 1, 5, 10],
-      ],
-      AddAccountTransferAccountWrite12: [[20, 1, 2, 5]],
-      DeleteAccountWrite17: [[30, 0]],
-    });
-    const { checks, operations } = await ranLdbc(FINBENCH, "kuzu", { data, only: ["TW12", "TW17"] });
-    expect(checks.at(-1)).toMatchObject({ name: "count-after-updates", message: "transfer has 3 rows, not 2" });
-    expect(operations.map(({ outcome }) => outcome)).toEqual(["unchecked", "unchecked"]);
-  });
+  test.skipIf(absent("kuzu"))(
+    "kuzu is found to count the loop of a removed account, and the transfers are not blamed",
+    async () => {
+      const data = writeFinbench({
+        Account: times(3, (id) => [id, false, "card", 1]),
+        AccountTransferAccount: [
+          [0, 0, 5, 10],
+          [0, 1, 5, 10],
+          [1, 0, 5, 10],
+          [1, 1, 5, 10],
+        ],
+        AddAccountTransferAccountWrite12: [[20, 1, 2, 5]],
+        DeleteAccountWrite17: [[30, 0]],
+      });
+      const { checks, operations } = await ranLdbc(FINBENCH, "kuzu", { data, only: ["TW12", "TW17"] });
+      expect(checks.at(-1)).toMatchObject({ name: "count-after-updates", message: "transfer has 3 rows, not 2" });
+      expect(operations.map(({ outcome }) => outcome)).toEqual(["unchecked", "unchecked"]);
+    },
+  );
 
-  test("agrees with the model before and after all 22 kinds of update, and is then complete", async () => {
-    const data = denseFixture();
-    const graph = await graphIn(data);
-    const before = modelCases(graph, 381);
-    const endings = await applyUpdates(graph, data);
-    const after = modelCases(graph, 1000);
+  test.for(["kuzu", "ladybug", "neo4j", "falkordb", "graphforge"])(
+    "%s agrees with the model before and after all 22 kinds of update",
+    async (name, { skip }) => {
+      skip(absent(name));
+      const data = denseFixture();
+      const graph = await graphIn(data);
+      const before = modelCases(graph, 381);
+      const endings = await applyUpdates(graph, data);
+      const after = modelCases(graph, 1000);
 
-    const reads = (cases: typeof before) => [...new Set(cases.map(({ op }) => op))];
-    expect(reads(before.filter(({ rows }) => rows.length > 0))).toEqual(reads(before));
-    expect(reads([...before, ...after].filter(({ cut }) => cut)).sort()).toEqual(
-      [1, 11, 12, 2, 5, 6, 7, 8, 9].map((number) => `TCR${number}`),
-    );
-    expect(new Set(endings)).toEqual(new Set(["committed", "rolled back", "refused"]));
+      const reads = (cases: typeof before) => [...new Set(cases.map(({ op }) => op))];
+      expect(reads(before.filter(({ rows }) => rows.length > 0))).toEqual(reads(before));
+      expect(reads([...before, ...after].filter(({ cut }) => cut)).sort()).toEqual(
+        [1, 11, 12, 2, 5, 6, 7, 8, 9].map((number) => `TCR${number}`),
+      );
+      expect(new Set(endings)).toEqual(new Set(["committed", "rolled back", "refused"]));
 
-    const files = { expected: [writeCases("before.jsonl", before)], expectedAfter: [writeCases("after.jsonl", after)] };
-    const run = await ranLdbc(FINBENCH, "kuzu", { data, ...files });
-    expect(incorrect(run)).toEqual([]);
-    expect(run.operations).toHaveLength(40);
-    expect(run.evidence).toMatchObject({ track: "ldbc", ldbc: { complete: true, missing: [] } });
-    expect(run.evidence?.notes).toMatch(/Unaudited/);
-  });
+      const files = {
+        expected: [writeCases("before.jsonl", before)],
+        expectedAfter: [writeCases("after.jsonl", after)],
+      };
+      const run = await ranLdbc(FINBENCH, await quickSystem(name), { data, samples: 1, ...files });
+      expect(incorrect(run)).toEqual(
+        lacks(name).map((op) => expect.stringMatching(`^${op} unsupported: .*transaction`)),
+      );
+      expect(run.operations).toHaveLength(40);
+      expect(run.evidence).toMatchObject({ track: "ldbc", ldbc: { complete: lacks(name).length === 0 } });
+      expect(run.evidence?.notes).toMatch(/Unaudited/);
+    },
+  );
 });

@@ -1,19 +1,14 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Dialect } from "../../../src/operations/operation.js";
 import { conductOf } from "../../../src/suites/ldbc/conduct.js";
-import { listSystems, resolveSystem } from "../../../src/systems/resolve.js";
+import { resolveSystem } from "../../../src/systems/resolve.js";
 import { callOf, TOUR, tourData, workloadOf } from "../../suites/snb-interactive/tour.js";
 import { experiment } from "../../support/experiment.js";
 import { incorrect } from "../../support/ldbc.js";
-import { configFrom } from "../commanded/entries.js";
 import { Yard } from "../managed.js";
+import { absent, quickSystem } from "../quick.js";
 
 const NONE = { systems: new Map() };
-const listed = await listSystems(NONE);
-const absent = (name: string): boolean => !process.env.CI && !listed.find((each) => each.name === name)?.available;
-
-/** These halve the CPU time of a start, and nothing is timed here. */
-const QUICK = ["-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"];
 
 function newYard(): Yard {
   const yard = new Yard();
@@ -22,8 +17,7 @@ function newYard(): Yard {
 }
 
 async function toured(name: string, lines: string[], options: object = {}) {
-  const config = await configFrom(newYard(), JSON.stringify({ systems: { neo4j: { javaOptions: QUICK } } }));
-  const system = { ...(await resolveSystem(name, config)), jit: false };
+  const system = await quickSystem(name);
   const given = { data: tourData(), maxRss: 2 ** 31, timeout: 120, ...options };
   const conduct = conductOf(workloadOf(lines.map(callOf)));
   return (await experiment("snb-interactive", given, [system], { conduct })).runs[0].json;
@@ -57,8 +51,13 @@ describe("SNB Interactive", { timeout: 300_000 }, () => {
       ["MATCH (a:A) OPTIONAL MATCH (a)-[:S]->(b) WITH count(b) AS n RETURN 2 + n", /\[\[3]]/],
       ["MATCH (a:A) RETURN CASE WHEN a IN [a] THEN 2 ELSE 0 END", /\[\[0]]/],
       ["MATCH (:A {id: 0})-[:R*0..]->(b:B) WITH count(b.id) AS n RETURN 2 + n", /number of columns/],
+      ["MATCH (b:B) WITH b.id AS id ORDER BY id LIMIT 1 WHERE id > 2 RETURN 2 + count(id)", /\[\[3]]/],
     ],
-    falkordb: [["MATCH (:A)-[:R]->(:B)-[:S]->(c) RETURN count(*)", /\[\[1]]/]],
+    falkordb: [
+      ["MATCH (:A)-[:R]->(:B)-[:S]->(c) RETURN count(*)", /\[\[1]]/],
+      ["MATCH (b:B) WITH b.id AS id ORDER BY id LIMIT 1 WHERE id > 2 RETURN 2 + count(id)", /\[\[3]]/],
+      ["MATCH (a:A) OPTIONAL MATCH (a)-[:R]->(b:B)-[:R]->(c:C) RETURN 2 + count(b.id)", /\[\[4]]/],
+    ],
   } as const)) {
     it.skipIf(absent(system))(`${system} still has its known faults`, async () => {
       const connection = await newYard().start(await resolveSystem(system, NONE));

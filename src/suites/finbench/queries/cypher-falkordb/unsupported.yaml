@@ -1,0 +1,1 @@
+read-writes: it has no transaction of several statements, and so none to roll back

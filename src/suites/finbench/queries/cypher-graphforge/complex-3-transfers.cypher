@@ -1,0 +1,3 @@
+MATCH (here:Account)-[e:transfer]->(there:Account)
+WHERE here.id IN $frontier AND e.timestamp > $startTime AND e.timestamp < $endTime
+RETURN DISTINCT there.id AS nextId

@@ -1,0 +1,2 @@
+MATCH (:Place {id: $cityId})<-[:personIsLocatedIn]-(person:Person)
+RETURN person.id AS id

@@ -1,0 +1,3 @@
+UNWIND $friendships AS pair
+MATCH (:Person {id: pair.source})-[gone:knows]-(:Person {id: pair.target})
+DELETE gone

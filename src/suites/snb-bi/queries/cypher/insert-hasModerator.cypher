@@ -1,0 +1,5 @@
+UNWIND $rows AS row
+MATCH (source:Forum {id: row.source})
+WITH row, source
+MATCH (target:Person {id: row.target})
+CREATE (source)-[:hasModerator]->(target)
