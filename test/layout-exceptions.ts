@@ -8,6 +8,7 @@ interface Exception {
 }
 
 export const EXCEPTIONS: readonly Exception[] = [
+  { names: ["w3c"], places: ["src/evidence/bundle/zenodo-licences.ts"], reason: "The id of a licence." },
   {
     names: ["remark", "graph500"],
     places: [

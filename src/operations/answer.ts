@@ -4,32 +4,41 @@ import { fromRdfJs, XSD } from "../terms.js";
 import { TurtleParser } from "../turtle-parser.js";
 import { type Reply, SystemFailure } from "./reply.js";
 import type { Answer, Request } from "./request.js";
-import { readJsonResults } from "./results-json.js";
-import { readXmlResults } from "./results-xml.js";
+import { jsonTerm, readJsonResults } from "./results-json.js";
+import { type NestingTerm, readXmlResults } from "./results-xml.js";
 import { readRows } from "./rows.js";
 import { ROWS_MEDIA_TYPE } from "./value.js";
 
 export type { Answer };
 
+/** How terms are read from SPARQL results, and from graphs. */
+export interface TermReaders {
+  readonly json: typeof jsonTerm;
+  readonly xml?: NestingTerm;
+  readonly rdfJs: typeof fromRdfJs;
+}
+
+const RDF_11: TermReaders = { json: jsonTerm, rdfJs: fromRdfJs };
+
 interface Syntax {
   readonly name: string;
-  read(text: string): Answer;
+  read(text: string, terms?: TermReaders): Answer;
 }
 
 function graphSyntax(name: "N-Triples" | "Turtle"): Syntax {
   return {
     name,
-    read: (text) => ({
+    read: (text, { rdfJs } = RDF_11) => ({
       form: "graph",
       triples: new TurtleParser({ format: name, blankNodePrefix: "" })
         .parse(text)
-        .map(({ subject, predicate, object }) => [fromRdfJs(subject), fromRdfJs(predicate), fromRdfJs(object)]),
+        .map(({ subject, predicate, object }) => [rdfJs(subject), rdfJs(predicate), rdfJs(object)]),
     }),
   };
 }
 
-const JSON_RESULTS: Syntax = { name: "SPARQL JSON results", read: readJsonResults };
-const XML_RESULTS: Syntax = { name: "SPARQL XML results", read: readXmlResults };
+const JSON_RESULTS: Syntax = { name: "SPARQL JSON results", read: (text, terms) => readJsonResults(text, terms?.json) };
+const XML_RESULTS: Syntax = { name: "SPARQL XML results", read: (text, terms) => readXmlResults(text, terms?.xml) };
 
 const RESULT_SYNTAXES = new Map([
   ["application/sparql-results+json", JSON_RESULTS],
@@ -78,9 +87,9 @@ function complaintOf(text: string, syntax: Syntax, error: unknown): string {
   }
 }
 
-function parse(text: string, syntax: Syntax): Answer {
+function parse(text: string, syntax: Syntax, terms?: TermReaders): Answer {
   try {
-    return syntax.read(text);
+    return syntax.read(text, terms);
   } catch (error) {
     const cause = text === "" ? "it is empty" : complaintOf(text, syntax, error).split("\n", 1).join("").slice(0, 200);
     throw new SystemFailure("error", `the reply is cut off or is not valid ${syntax.name}: ${cause}`);
@@ -117,9 +126,10 @@ function booleanIn(answer: Answer): Answer | undefined {
 export function readAnswer<Form extends Exclude<Request["form"], "update">>(
   reply: Reply,
   form: Form,
+  terms?: TermReaders,
 ): Extract<Answer, { form: Form }> {
   const syntax = syntaxOf(reply, form);
-  const parsed = parse(decode(reply.body), syntax);
+  const parsed = parse(decode(reply.body), syntax, terms);
   const answer = (form === "ask" && booleanIn(parsed)) || parsed;
   if (answer.form !== form) {
     throw new SystemFailure("error", `the reply holds ${SHAPES[answer.form]}, but the query asks for ${SHAPES[form]}`);

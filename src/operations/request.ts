@@ -26,6 +26,8 @@ export interface Request {
    * `unconfined` one is for data that we did not load, and may reach beyond any one graph.
    */
   readonly user?: "confined" | "unconfined";
+  /** A store that we started gets the text as it stands, even if it then works on other graphs than those of the data. */
+  readonly verbatim?: boolean;
 }
 
 /** One solution. `null` is an unbound variable. */

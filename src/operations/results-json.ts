@@ -3,7 +3,7 @@ import type { Solution } from "./digest.js";
 import type { Answer, Row } from "./request.js";
 import { columnFinder, resultTerm } from "./results-term.js";
 
-function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -11,7 +11,7 @@ export function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
-function jsonTerm(variable: string, term: unknown): Term {
+export function jsonTerm(variable: string, term: unknown): Term {
   if (!isObject(term)) throw new SyntaxError(`the value of ?${variable} is not an object`);
   return resultTerm(term.type, term.value, term["xml:lang"], term.datatype);
 }
@@ -22,7 +22,7 @@ export function jsonSolution(solution: unknown): Solution {
 }
 
 /** Reads https://www.w3.org/TR/sparql11-results-json/. Rows are checked as they are read, to visit each only once. */
-export function readJsonResults(text: string): Answer {
+export function readJsonResults(text: string, termOf = jsonTerm): Answer {
   const document: unknown = JSON.parse(text);
   if (!isObject(document)) throw new SyntaxError("it is not a JSON object");
   const { head, results, boolean } = document;
@@ -42,7 +42,7 @@ export function readJsonResults(text: string): Answer {
     if (!isObject(solution)) throw new SyntaxError("a row is not an object");
     const row = new Array<Term | null>(variables.length).fill(null);
     for (const variable in solution) {
-      row[columnOf(variable)] = jsonTerm(variable, solution[variable]);
+      row[columnOf(variable)] = termOf(variable, solution[variable]);
     }
     return row;
   });

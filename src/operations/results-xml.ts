@@ -17,11 +17,20 @@ function nameOf({ name, attributes }: SaxesTagPlain): string {
   return attributes.name;
 }
 
-export function xmlReader(onRow: (solution: Solution) => void): RowReader {
+/** Reads a term that may hold others. It takes those, which were read before it, from the end of `inner`. */
+export type NestingTerm = (
+  type: string,
+  text: string,
+  attributes: Readonly<Record<string, string>>,
+  inner: Term[],
+) => Term;
+
+export function xmlReader(onRow: (solution: Solution) => void, nesting?: NestingTerm): RowReader {
   const parser = new SaxesParser<{ xmlns: false }>();
   const variables: string[] = [];
   let row: [string, Term][] = [];
   let term: Term | undefined;
+  const inner: Term[] = [];
   let [depth, section, text] = [0, "", ""];
 
   function open(tag: SaxesTagPlain): void {
@@ -38,6 +47,8 @@ export function xmlReader(onRow: (solution: Solution) => void): RowReader {
     } else if (depth === TERM_DEPTH) {
       if (term !== undefined) throw new SyntaxError(ONE_TERM);
       text = "";
+    } else if (depth > TERM_DEPTH && nesting) {
+      text = "";
     } else if (depth < TERM_DEPTH && local !== (depth === 2 ? "result" : "binding")) {
       throw new SyntaxError(`<${depth === 2 ? "results" : "result"}> holds <${tag.name}>`);
     }
@@ -47,7 +58,10 @@ export function xmlReader(onRow: (solution: Solution) => void): RowReader {
   function close(tag: SaxesTagPlain): void {
     depth--;
     if (section !== "results") return;
-    if (depth === TERM_DEPTH) {
+    if (nesting && depth >= TERM_DEPTH && depth % 2 === 0) {
+      inner.push(nesting(localName(tag), text, tag.attributes, inner));
+      if (depth === TERM_DEPTH) term = inner.pop();
+    } else if (depth === TERM_DEPTH) {
       term = resultTerm(localName(tag), text, tag.attributes["xml:lang"], tag.attributes.datatype);
     } else if (depth === 3) {
       const name = nameOf(tag);
@@ -81,9 +95,9 @@ export function xmlReader(onRow: (solution: Solution) => void): RowReader {
   };
 }
 
-export function readXmlResults(text: string): Answer {
+export function readXmlResults(text: string, nesting?: NestingTerm): Answer {
   const solutions: Solution[] = [];
-  const reader = xmlReader((solution) => solutions.push(solution));
+  const reader = xmlReader((solution) => solutions.push(solution), nesting);
   reader.write(text);
   const head = reader.end();
   return typeof head === "boolean" ? { form: "ask", value: head } : tableOf(head, solutions);

@@ -2,13 +2,21 @@ import type { Term } from "../terms.js";
 import type { Answer } from "./answer.js";
 import { textOfTerm } from "./cell.js";
 import type { Expectation, Row } from "./operation.js";
+import { isTripleTerm, partsOf } from "./rdf12.js";
 
-function jsonTerm(term: Term): Record<string, string | null> {
+function jsonTerm(term: Term): Record<string, unknown> {
+  if (isTripleTerm(term)) {
+    const [subject, predicate, object] = partsOf(term).map(jsonTerm);
+    return { type: "triple", value: { subject, predicate, object } };
+  }
   if (term.startsWith("<")) return { type: "uri", value: term.slice(1, -1) };
   if (term.startsWith("_:")) return { type: "bnode", value: term.slice(2) };
   const literal = { type: "literal", value: textOfTerm(term) };
   const end = term.slice(term.lastIndexOf('"') + 1);
-  if (end.startsWith("@")) return { ...literal, "xml:lang": end.slice(1) };
+  if (end.startsWith("@")) {
+    const [language, direction] = end.slice(1).split("--");
+    return { ...literal, "xml:lang": language, ...(direction && { "its:dir": direction }) };
+  }
   return end === "" ? literal : { ...literal, datatype: end.slice("^^<".length, -1) };
 }
 

@@ -18,6 +18,7 @@ export const SUITES = {
   lubm: () => import("./lubm/manifest.js"),
   bsbm: () => import("./bsbm/manifest.js"),
   watdiv: () => import("./watdiv/manifest.js"),
+  w3c: () => import("./w3c/manifest.js"),
 };
 
 export type SuiteName = keyof typeof SUITES;

@@ -8,6 +8,7 @@ import { invaViews } from "./inva/views.js";
 import { kernelViews } from "./kernels/views.js";
 import { ldbcViews } from "./ldbc/views.js";
 import { scaleViews } from "./scale/views.js";
+import { w3cViews } from "./w3c/views.js";
 
 /**
  * The suites that have views of their own. One that is shown by the common reports needs no line here. Of two that
@@ -23,4 +24,5 @@ export const SUITE_VIEWS: readonly SuiteViews[] = [
   ldbcViews,
   featureViews,
   bsbmViews,
+  w3cViews,
 ];

@@ -39,6 +39,7 @@ function copied<Kind extends Term>(term: Kind): Kind {
 export async function* parsedByOxigraph(
   text: AsyncIterable<string>,
   explain: (error: unknown) => Error,
+  base = RDF_BASE,
 ): AsyncGenerator<Quad[]> {
   const { parse } = await import("oxigraph");
   const failures: unknown[] = [];
@@ -51,7 +52,7 @@ export async function* parsedByOxigraph(
   }
   const [pieces, quads] = [input(), [] as Quad[]];
   try {
-    for await (const quad of parse(pieces, { format: "application/rdf+xml", base_iri: RDF_BASE, lenient: true })) {
+    for await (const quad of parse(pieces, { format: "application/rdf+xml", base_iri: base, lenient: true })) {
       const { subject, predicate, object, graph } = quad as Quad;
       quads.push(caseKeeping.quad(copied(subject), copied(predicate), copied(object), copied(graph)));
       release(quad);

@@ -7,8 +7,11 @@ import { caseKeeping } from "./language-tags.js";
 /** Relative IRIs resolve against this, so that a file gives the same triples wherever it lies. */
 export const RDF_BASE = "https://import.invalid/";
 
-/** Turns pieces of text into batches of quads. `bytes` is the length of the whole text. */
-export type Reader = (text: AsyncIterable<string>, file: { name: string; bytes: number }) => AsyncIterable<Quad[]>;
+/** Turns pieces of text into batches of quads. `bytes` is the length of the whole text. JSON-LD takes no `base`. */
+export type Reader = (
+  text: AsyncIterable<string>,
+  file: { name: string; bytes: number; base?: string },
+) => AsyncIterable<Quad[]>;
 
 export function syntaxError(
   name: string,
@@ -23,10 +26,10 @@ export function syntaxError(
 }
 
 export function turtleFamily(format: string): Reader {
-  return async function* (text, { name }) {
+  return async function* (text, { name, base = RDF_BASE }) {
     const input = new EventEmitter();
     const quads: Quad[] = [];
-    new TurtleParser({ format, baseIRI: RDF_BASE, factory: caseKeeping }).parse(input, (error, quad) => {
+    new TurtleParser({ format, baseIRI: base, factory: caseKeeping }).parse(input, (error, quad) => {
       if (quad) quads.push(quad);
       if (!error) return;
       const [, cause = messageOf(error), line] = /^(.*) on line (\d+)\.$/s.exec(messageOf(error)) ?? [];

@@ -67,7 +67,7 @@ class PlainXml {
   }
 }
 
-export const readRdfXml: Reader = (text, { name }) => {
+export const readRdfXml: Reader = (text, { name, base }) => {
   const plain = new PlainXml();
   let line = 1;
   function* piecesAfter(piece: string | null): Generator<string> {
@@ -85,5 +85,5 @@ export const readRdfXml: Reader = (text, { name }) => {
     for await (const piece of text) yield* piecesAfter(piece);
     yield* piecesAfter(null);
   }
-  return parsedByOxigraph(pieces(), (error) => syntaxError(name, line, "RDF/XML", messageOf(error)));
+  return parsedByOxigraph(pieces(), (error) => syntaxError(name, line, "RDF/XML", messageOf(error)), base);
 };

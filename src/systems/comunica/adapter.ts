@@ -3,6 +3,7 @@ import type * as Comunica from "@comunica/query-sparql-rdfjs";
 import { type Quad, Store } from "n3";
 import { joined } from "../../datasets/rdf/joined.js";
 import type { Request } from "../../operations/operation.js";
+import { queryFormOf } from "../../sparql-tokens.js";
 import { quadStream } from "../../turtle-parser.js";
 import type { Body } from "../line/engine.js";
 import { serveSparql } from "../line/serve-sparql.js";
@@ -39,7 +40,12 @@ function engineOver(store: Store): SparqlEngine {
       return pieces.length > 0 ? [...pieces, Buffer.from(body)] : body;
     },
 
-    update: (text): Promise<void> => comunica.queryVoid(text, { sources: [store] }),
+    async update(text): Promise<void> {
+      const result = await comunica.query(text, { sources: [store] });
+      // Comunica takes an update without any operation for a query.
+      if (result.resultType === "void") await result.execute();
+      else if (queryFormOf(text)) throw new Error("the text is a query, not an update");
+    },
   };
 }
 

@@ -53,6 +53,7 @@ const HEADER_BYTES = 32;
  * cannot be sent so is refused with an `unsupported` SystemFailure, except that an `unconfined` request goes as it stands.
  */
 export function scopeRequest(request: Request, graph: string, options: ScopeOptions = {}): ScopedRequest {
+  if (request.verbatim && options.named) return { ...request, rewrites: [] };
   const unconfined = request.user === "unconfined";
   if (unconfined && options.unites && request.form !== "update")
     return { ...request, rewrites: [], dataset: NO_DATASET };

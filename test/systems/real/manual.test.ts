@@ -17,6 +17,7 @@ const ELSEWHERE = {
   "test/server": /^serve/,
   "test/systems/real/http-stores.test.ts": /^run remark .*--system rdf4j/,
   "test/conformance/snb-*.test.ts and finbench.test.ts": /^run (snb-|finbench)/,
+  "test/suites/w3c and test/conformance/w3c.test.ts": /^(run|gate --suite) w3c|^report w3c/,
   "test/systems/real/spb.test.ts": /^run spb/,
   "test/systems/real/spark.test.ts": /--spark|^run scale .*spark/,
   "test/conformance/ldbc-driver-output.test.ts": /^import results\//,

@@ -1,0 +1,73 @@
+/* Holds an answer to a test's result, by the working group's rules and one allowance: a value may be spelt otherwise. */
+import { alignRows, compare, distinct } from "../../operations/check.js";
+import { difference } from "../../operations/difference.js";
+import { rowKey } from "../../operations/isomorphism.js";
+import type { Expectation } from "../../operations/operation.js";
+import { isTripleTerm, partsOf } from "../../operations/rdf12.js";
+import type { Verdict } from "../../operations/reply.js";
+import type { Answer, Row } from "../../operations/request.js";
+import { TRIPLE_COLUMNS } from "../../reference/sparql/allowed.js";
+import { byValue, xsdTypeOf } from "../../reference/sparql/literals.js";
+import { type Term, text } from "../../terms.js";
+import type { Result } from "./expected.js";
+
+type Tables = readonly [expected: readonly Row[], received: readonly Row[]];
+type Cell = Term | null;
+
+export const RESPELT = "another lexical form";
+export const RETYPED = "returned the right values in other datatypes";
+
+const leavesOf = (cell: Cell): Cell[] => (isTripleTerm(cell) ? ['"("', ...partsOf(cell).flatMap(leavesOf)] : [cell]);
+
+/** With a column for each part of a triple term, so that its blank nodes and values are compared as any others are. */
+function flattened([expected, received]: Tables): Tables {
+  const width = Math.max(...[...expected, ...received].flat().map((cell) => leavesOf(cell).length));
+  const flat = (row: Row): Row =>
+    row.flatMap((cell) => [...leavesOf(cell), ...new Array(width).fill(null)].slice(0, width));
+  return [expected.map(flat), received.map(flat)];
+}
+
+/** A cell that is equal only to the same value in the same datatype. */
+const withType = (cell: Cell): Cell => (cell && xsdTypeOf(cell) ? text(`${xsdTypeOf(cell)} ${byValue(cell)}`) : cell);
+
+function compareTables([expected, received]: Tables, ordered = false, names?: readonly string[]): Verdict {
+  const variables = names ?? (expected[0] ?? received[0] ?? []).map((_, at) => String(at + 1));
+  const wanted: Expectation = { rule: ordered ? "sequence" : "multiset", variables, rows: expected };
+  return compare(wanted, { form: "select", variables, rows: received });
+}
+
+function judgeTables(tables: Tables, variables: readonly string[], ordered?: boolean): Verdict {
+  const whole = compareTables(tables, ordered, variables);
+  const flat = tables.some((rows) => rows.some((row) => row.some(isTripleTerm))) ? flattened(tables) : tables;
+  const verdict = flat === tables ? whole : compareTables(flat, ordered);
+  if (!("rows" in verdict)) return "rows" in whole ? verdict : whole;
+  const retyped = verdict.deviations.filter((one) => !one.startsWith(RESPELT));
+  const [expected = [], received = []] = flat.map((rows) => rows.map((row) => row.map(withType)));
+  if (retyped.length === 0 || "rows" in compareTables([expected, received]))
+    return { ...verdict, deviations: verdict.deviations.filter((one) => !retyped.includes(one)) };
+  return { outcome: "wrong", message: `${RETYPED}: ${retyped.join(", ")}` };
+}
+
+const once = (rows: readonly Row[]): Row[] => [...new Map(rows.map((row) => [rowKey(row, String), row])).values()];
+
+function judgeForms(expected: Result, received: Answer, lax: boolean): Verdict {
+  if (expected.form === "graph" && received.form === "graph") {
+    const verdict = judgeTables([distinct(expected.triples), distinct(received.triples)], TRIPLE_COLUMNS);
+    return "rows" in verdict ? verdict : { ...verdict, message: verdict.message.replace(/\brow(s?)\b/g, "triple$1") };
+  }
+  if (expected.form === "select" && received.form === "select") {
+    // A solution is its bindings, so a variable that none binds makes no difference.
+    const variables = [...new Set([...expected.variables, ...received.variables])];
+    const [wanted, given] = [alignRows(variables, expected), alignRows(variables, received)];
+    const fewer = lax && difference(wanted, given).unexpected.length === 0;
+    return judgeTables(fewer ? [once(wanted), once(given)] : [wanted, given], variables, expected.ordered);
+  }
+  if (expected.form !== "ask") throw new TypeError(`a ${received.form} answer is held to a ${expected.form} result`);
+  return compare({ rule: "boolean", value: expected.value }, received);
+}
+
+/** @param lax a row may come less often than it is expected, but at least once */
+export function judge(expected: Result, received: Answer, lax = false): Verdict {
+  const verdict = judgeForms(expected, received, lax);
+  return "rows" in verdict ? verdict : { ...verdict, answers: { expected, received } };
+}

@@ -1,0 +1,161 @@
+/* Gives a store the data of one test after another. Emptying it through its connection would restart it, so updates come first. */
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { sha256 } from "../../evidence/record.js";
+import type { Rewrite } from "../../evidence/run.js";
+import { grouped } from "../../grouped.js";
+import { readAnswer } from "../../operations/answer.js";
+import { RDF_12 } from "../../operations/rdf12.js";
+import { type Reply, SystemFailure, type Verdict } from "../../operations/reply.js";
+import type { Request } from "../../operations/request.js";
+import type { RdfFile } from "../../operations/session.js";
+import type { Quad } from "../../reference/sparql/dataset.js";
+import type { Session } from "../../runner/session.js";
+import { writeWhole } from "../../write-whole.js";
+import { type Contents, contentsFrom, linesOf, needsRdf12 } from "./contents.js";
+import type { Result } from "./expected.js";
+import { judge, RETYPED } from "./judge.js";
+
+export const NOTHING = contentsFrom([]);
+
+export interface Sent {
+  readonly query: Request;
+  readonly text: string;
+  readonly rewrites: readonly Rewrite[];
+  readonly reply: Reply;
+}
+
+/** A query for a part of what the store holds, and how its answer stands to what it should hold. */
+export interface Reading extends Sent {
+  readonly verdict: Verdict;
+}
+
+/** How a store reads back what it was given: with other values, or only spelt otherwise. */
+export interface Kept {
+  readonly altered?: string;
+  readonly respelt?: boolean;
+}
+
+const sparql = (form: Request["form"], text: string): Request => ({ dialect: "sparql", form, text });
+const DEFAULT_GRAPH = sparql("select", "SELECT ?s ?p ?o WHERE { ?s ?p ?o }");
+const NAMED_GRAPHS = sparql("select", "SELECT ?s ?p ?o ?g WHERE { GRAPH ?g { ?s ?p ?o } }");
+
+/** The store has said no, and is as it was. */
+export const isRefusal = (error: unknown): error is SystemFailure =>
+  error instanceof SystemFailure && error.state === "ready";
+
+function insertionOf(quads: readonly Quad[]): Request {
+  const blocks = [...grouped(quads, (quad) => quad[3] ?? "")].map(([graph, its]) => {
+    const triples = linesOf(its.map(([s, p, o]) => [s, p, o, undefined]));
+    return graph ? `GRAPH ${graph} {\n${triples}}\n` : triples;
+  });
+  return sparql("update", `INSERT DATA {\n${blocks.join("")}}`);
+}
+
+/** The contents as files in a folder, for a store's own loader. */
+export async function fileOf({ parts }: Contents, folder: string): Promise<RdfFile> {
+  await mkdir(folder, { recursive: true });
+  const write = (quads: readonly Quad[], extension: string): string => {
+    const lines = Buffer.from(linesOf(quads));
+    const path = join(folder, sha256(lines) + extension);
+    writeWhole(path, lines, false);
+    return path;
+  };
+  const [unnamed, named] = [parts.flat().filter((quad) => !quad[3]), parts.flat().filter((quad) => quad[3])];
+  const graphs = [...new Set(named.flatMap((quad) => quad[3] ?? []))];
+  const file = { path: write(unnamed, ".nt"), format: "ntriples", triples: unnamed.length } as const;
+  return named.length > 0 ? { ...file, named: { path: write(named, ".nq"), quads: named.length, graphs } } : file;
+}
+
+export class Store {
+  /** What it was given last, in which of its lives, and how that went. */
+  #held?: { readonly key: string; readonly restarts: number; readonly given: Promise<Kept> };
+
+  /** @param folder for the files that its loader reads */
+  constructor(
+    private readonly session: Session,
+    readonly managed: boolean,
+    private readonly folder: string,
+  ) {}
+
+  /** The text that the store would get. @throws SystemFailure if it would get none */
+  textOf(request: Request): string {
+    return this.session.connection.prepare(request).text;
+  }
+
+  async send(query: Request): Promise<Sent> {
+    const { text, rewrites, send } = this.session.connection.prepare(query);
+    const reply = await send(this.session.options.timeoutSeconds);
+    reply.spill?.close();
+    return { query, text, rewrites, reply };
+  }
+
+  /** Says that a test may change what it holds. */
+  forget(): void {
+    this.#held = undefined;
+  }
+
+  /**
+   * Makes it hold these contents and no others.
+   * @throws SystemFailure if it does not take them
+   */
+  hold(contents: Contents): Promise<Kept> {
+    const [key, { restarts }] = [keyOf(contents), this.session];
+    if (this.#held?.key !== key || this.#held.restarts !== restarts)
+      this.#held = { key, restarts, given: this.#swap(contents) };
+    return this.#held.given;
+  }
+
+  /** Reads the default graph and then the named ones. An empty graph is the same as none. */
+  async read({ quads }: Contents): Promise<Reading[]> {
+    const readings: Reading[] = [];
+    for (const query of this.managed ? [DEFAULT_GRAPH, NAMED_GRAPHS] : [DEFAULT_GRAPH]) {
+      const variables = query === NAMED_GRAPHS ? ["s", "p", "o", "g"] : ["s", "p", "o"];
+      const rows = quads
+        .map((quad) => quad.filter((term) => term !== undefined))
+        .filter((row) => row.length === variables.length);
+      const expected: Result = { form: "select", variables, rows };
+      const sent = await this.send(query);
+      readings.push({ ...sent, verdict: judge(expected, readAnswer(sent.reply, "select", RDF_12)) });
+    }
+    return readings;
+  }
+
+  async #readBack(contents: Contents): Promise<Kept> {
+    const verdicts = (await this.read(contents)).map(({ verdict }) => verdict);
+    const faults = verdicts.flatMap((verdict) => ("message" in verdict ? verdict.message : []));
+    return {
+      altered: faults.find((fault) => !fault.startsWith(RETYPED)),
+      respelt: verdicts.some((verdict) => "message" in verdict || verdict.deviations.length > 0),
+    };
+  }
+
+  async #swap(contents: Contents): Promise<Kept> {
+    const { connection, bulkSeconds } = this.session;
+    const { entails, capabilities } = connection;
+    // Such a store is asked only about syntax, and never looks empty.
+    if (entails) return {};
+    if (capabilities.includes("sparql-update")) {
+      // A loader takes only RDF 1.1, and an endpoint has none.
+      if (needsRdf12(contents) || !this.managed) return this.#insert(contents);
+      const kept = await this.#insert(contents).catch((error) =>
+        isRefusal(error) ? undefined : Promise.reject(error),
+      );
+      if (kept && !kept.altered) return kept;
+    }
+    await connection.clear(bulkSeconds);
+    await connection.load(await fileOf(contents, this.folder), bulkSeconds);
+    return this.#readBack(contents);
+  }
+
+  async #insert(contents: Contents): Promise<Kept> {
+    const { connection, bulkSeconds } = this.session;
+    if (this.managed) await this.send(sparql("update", "DROP SILENT ALL"));
+    else await connection.clear(bulkSeconds);
+    for (const part of contents.parts) await this.send(insertionOf(part));
+    for (const graph of contents.empty) await this.send(sparql("update", `CREATE SILENT GRAPH ${graph}`));
+    return this.#readBack(contents);
+  }
+}
+
+export const keyOf = ({ parts, empty }: Contents): string => `${linesOf(parts.flat())}${empty.join(" ")}`;
