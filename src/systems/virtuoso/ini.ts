@@ -47,8 +47,8 @@ function defaults({ threads = systemCores(), memoryBytes, dataBytes = 0 }: Allow
       MaxQueryMem: "1G",
       ...(memoryBytes === undefined ? grown(dataBytes) : fitted(memoryBytes)),
       ThreadsPerQuery: String(threads),
-      // The default refuses ORDER BY with OFFSET + LIMIT over 10,000.
-      MaxSortedTopRows: "2000000000",
+      // The default refuses ORDER BY with OFFSET + LIMIT over 10,000. At ten million, 7.2.16 crashes on one without LIMIT.
+      MaxSortedTopRows: "1000000",
       MaxClientConnections: "10",
     },
     HTTPServer: {
