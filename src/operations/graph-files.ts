@@ -16,6 +16,8 @@ export interface GraphFilesOptions {
   readonly out: string;
   /** Whether to keep a numeric `weight`, if the edges have one. They are kept by default. */
   readonly weights?: boolean;
+  /** Whether it may have loops and duplicates. By default, unless it is a `Graph`. */
+  readonly raw?: boolean;
 }
 
 /**
@@ -24,7 +26,7 @@ export interface GraphFilesOptions {
  * store will merge.
  */
 export async function writeGraphFiles(graph: RawGraph, options: GraphFilesOptions, work: Work): Promise<GraphFiles> {
-  const { format = "ntriples", out, weights = true } = options;
+  const { format = "ntriples", out, weights = true, raw = !("simple" in graph) } = options;
   const weightAt = weights ? graph.edgeFields.findIndex(isWeight) : -1;
   const weighted = weightAt >= 0;
   let edges = 0;
@@ -41,7 +43,6 @@ export async function writeGraphFiles(graph: RawGraph, options: GraphFilesOption
       }
     },
   };
-  const raw = !("simple" in graph);
   const shape = (): GraphShape => ({ directed: graph.directed, vertices: graph.vertices.count, edges, weighted, raw });
 
   if (format === "pairs") return { format, ...(await writePairs(bare, out, work)), graph: shape() };

@@ -58,7 +58,7 @@ export function runLayouts(
       const { data, choice } = layout;
       const standard = standardFor(layout, ofSource, standardsOf(data.graph, false, signal));
       const title = `${given.length > 1 ? `${source.json.title}, ` : ""}${data.ordering} order${layout.isolated ? ", unpacked" : ""}`;
-      const convert = converter(data.graph, weighted, work, `layout-${at}-`);
+      const convert = converter(data.graph, weighted, work, `layout-${at}-`, layout.edgeOrder);
       const kernels = { data, source, choice, standard, title, convert, timeout, usualTimeout: TIMEOUT_SECONDS };
       return (count: number): Trial => kernelTrial({ ...kernels, threads: count });
     });

@@ -14,6 +14,8 @@ export type Ids = "packed" | "unpacked";
 /** One numbering of a graph's vertices, as a dataset of its own. */
 export interface GraphLayout extends Renumbering {
   readonly data: GraphData;
+  /** Of the files that systems load, which are otherwise by source. No dataset's hash covers it. */
+  readonly edgeOrder?: "hilbert";
   /** The first vertex that has no edge, if there is one. */
   readonly isolated?: StartVertex;
 }
@@ -21,7 +23,8 @@ export interface GraphLayout extends Renumbering {
 export interface LayoutOptions extends Watch {
   /** The first is run in every ordering, and a second in the first ordering only. */
   readonly ids?: readonly Ids[];
-  readonly orderings?: readonly Ordering[];
+  /** `hilbert` is the default numbering, with the edges along that curve. */
+  readonly orderings?: readonly (Ordering | "hilbert")[];
   readonly seed: string;
 }
 
@@ -76,9 +79,11 @@ export async function layoutsOf(ledger: Ledger, source: GraphData, options: Layo
       for (const ordering of kind === ids[0] ? orderings : orderings.slice(0, 1)) {
         // A graph that comes in an ordering of ours stays in it for `default`.
         if (kind === ids[0] && layouts.some(({ data }) => data.ordering === ordering)) continue;
-        const places = await placesIn(base.data.graph, ordering, seed, work);
+        const numbering = ordering === "hilbert" ? "default" : ordering;
+        const places = await placesIn(base.data.graph, numbering, seed, work);
+        const data = await inOrder(base.data, numbering);
         layouts.push({
-          data: await inOrder(base.data, ordering),
+          ...(ordering === "hilbert" ? { data: { ...data, ordering }, edgeOrder: ordering } : { data }),
           newIndexOf: base.newIndexOf.map((index) => places[index] ?? -1),
           vertices: base.vertices,
           isolated: base.isolated && { ...base.isolated, index: places[base.isolated.index] as number },

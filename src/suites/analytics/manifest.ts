@@ -6,14 +6,19 @@ import { kernelOptions } from "../kernels/options.js";
 import { defineSuite } from "../suite.js";
 
 export const TIMEOUT_SECONDS = 600;
-const ORDERINGS = ["default", "degree", "reverse-degree", "random"] as const;
+const ORDERINGS = ["default", "degree", "reverse-degree", "random", "hilbert"] as const;
 const distribution = z.preprocess(
   (given: true | "uniform" | "integer") => (given === true ? "uniform" : given),
   choice("uniform", "integer"),
 );
 
 const options = z.object({
-  data: option(texts, { value: "<graph...>", about: "the graphs: files, URLs or ids", ...graphInput, takesIds: true }),
+  data: option(texts, {
+    value: "<graph...>",
+    about: "the graphs: files, URLs, published names or ids",
+    ...graphInput,
+    takesIds: true,
+  }),
   kernels: option(list(choice(...KERNELS)).optional(), {
     value: "<kernel...>",
     about: `${KERNELS.join(", ")} (default: all)`,

@@ -69,7 +69,9 @@ export async function planAnalytics(ledger: Ledger, given: GraphData, options: C
     const workload = analyticsWorkload(directed, options, moved, layout.isolated);
     const operations = workload.operations.filter(({ name }) => chosen.some((plan) => plan.name === name));
     const sampling = { warmUp: { small: WARM_UPS, large: WARM_UPS }, timed: { small: samples, large: samples } };
-    return { ...layout, choice: { workload, operations, seed, sampling, quick: false } };
+    // It has the dataset of the default ordering, so only the workload can keep their times apart.
+    const parameters = layout.edgeOrder && { "edge-order": layout.edgeOrder };
+    return { ...layout, choice: { workload, operations, seed, sampling, quick: false, parameters } };
   });
   const unweighted = !options.kernels && !options.only && !weighted;
   const notices = unweighted ? ["sssp is left out, since the edges have no weights; --weights draws seeded ones"] : [];

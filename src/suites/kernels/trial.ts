@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { counted } from "../../counted.js";
 import type { GraphData } from "../../curation/graph-data.js";
 import type { Graph, Step, Work } from "../../datasets/graph/graph.js";
+import { inHilbertOrder } from "../../datasets/graph/hilbert.js";
 import type { OperationJson, RunJson } from "../../evidence/json.js";
 import type { Build, WorkloadChoice } from "../../evidence/records/things.js";
 import type { RunResult } from "../../evidence/run.js";
@@ -29,16 +30,22 @@ export function isBaseline({ disclosure }: System): boolean {
   return disclosure.name === BASELINE;
 }
 
-/** Gives a graph in a system's format, with the step that wrote it. */
-export type Converter = (format: GraphFormat) => Promise<{ readonly files: GraphFiles; readonly step: Step }>;
+/** Gives a graph in a system's format, with the steps that wrote it. */
+export type Converter = (format: GraphFormat) => Promise<{ readonly files: GraphFiles; readonly steps: Step[] }>;
 
-/** Writes each format once, however many systems want it. The files last as long as the scratch folder, where their names have a prefix. */
-export function converter(graph: Graph, weights: boolean, work: Work, prefix = ""): Converter {
+/**
+ * Writes each format once, however many systems want it. The files last as long as the scratch folder, where their names
+ * have a prefix.
+ */
+export function converter(graph: Graph, weights: boolean, work: Work, prefix = "", edgeOrder?: "hilbert"): Converter {
   const written: Partial<Record<GraphFormat, ReturnType<Converter>>> = {};
   const write: Converter = async (format) => {
+    const sorted = edgeOrder && (await inHilbertOrder(graph, work));
     const started = performance.now();
-    const files = await writeGraphFiles(graph, { format, out: join(work.scratch, prefix + format), weights }, work);
-    return { files, step: { name: `write-${format}`, seconds: (performance.now() - started) / 1e3 } };
+    const options = { format, out: join(work.scratch, prefix + format), weights, raw: false };
+    const files = await writeGraphFiles(sorted?.graph ?? graph, options, work);
+    const step = { name: `write-${format}`, seconds: (performance.now() - started) / 1e3 };
+    return { files, steps: sorted ? [sorted.step, step] : [step] };
   };
   return (format) => (written[format] ??= write(format));
 }
@@ -102,8 +109,8 @@ function courseOf(kernels: Kernels, system: Entrant): Course {
     if (offered.length === 0) return;
     session.announce(offered.length * (warmUps + samples));
     session.options.observer?.status("writing the graph");
-    const { files, step } = await kernels.convert(session.graphFormat);
-    steps.push(step);
+    const { files, steps: conversion } = await kernels.convert(session.graphFormat);
+    steps.push(...conversion);
     const seconds = await session.load(files);
     if (seconds === undefined) return;
     steps.push({ name: connection.loadsInEachTask ? "write-input" : "load", seconds, count: files.graph.edges });

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openGraph } from "../../../src/curation/graph-data.js";
@@ -10,7 +10,7 @@ import type { Section } from "../../../src/reporting/report.js";
 import { defaultThreads } from "../../../src/suites/analytics/conduct.js";
 import type { AnalyticsOptions } from "../../../src/suites/analytics/manifest.js";
 import { planAnalytics } from "../../../src/suites/analytics/plan.js";
-import type { KernelRun } from "../../../src/suites/kernels/trial.js";
+import { converter, type KernelRun } from "../../../src/suites/kernels/trial.js";
 import { command, kernelSystem, runAnalytics } from "../../support/kernel-systems.js";
 import { localReport } from "../../support/reports.js";
 
@@ -227,4 +227,26 @@ it.each<[Partial<AnalyticsOptions>, RegExp, RegExp, string?]>([
 
 it("doubles the threads up to the number of cores", () => {
   expect([1, 2, 6, 8].map((cores) => defaultThreads(cores))).toEqual([[1], [1, 2], [1, 2, 4, 6], [1, 2, 4, 8]]);
+});
+
+it("loads the same graph along the Hilbert curve as a later layout, with a workload of its own", async () => {
+  const own = command();
+  onTestFinished(() => rmSync(own.folder, { recursive: true }));
+  writeFileSync(join(own.folder, "square.txt"), "0 1\n0 3\n1 0\n2 1\n3 0\n");
+  const data = await openGraph(own.ledger, join(own.folder, "square.txt"), { directed: true });
+  const options = { seed: "1", samples: 1, kernels: ["wcc"], orderings: ["default", "hilbert"] };
+  const planned = await planAnalytics(own.ledger, data, options);
+  const runs = await runAnalytics(planned, [kernelSystem("reference", {})], { ...own, threads: [1] });
+  expect(runs.map(({ json }) => [json.ordering, json.dataset.id, json.pass, json.preprocessing[0]?.name])).toEqual([
+    ["default", data.json.id, true, "write-pairs"],
+    ["hilbert", data.json.id, true, "sort-edges-hilbert"],
+  ]);
+  const catalogue = await Catalogue.open(own.ledger);
+  expect(new Set(catalogue.runs().map(({ workload }) => workload)).size).toBe(2);
+  const [first] = await localReport(catalogue, "analytics");
+  expect(first.results.results.bindings.map(({ run }) => run.value)).toEqual([runs[0].node]);
+
+  const { files } = await converter(data.graph, false, { scratch: own.folder }, "", "hilbert")("pairs");
+  expect(files.graph.raw).toBe(false);
+  expect([...new Uint32Array(new Uint8Array(readFileSync(files.path)).buffer)]).toEqual([1, 0, 0, 1, 0, 3, 2, 1, 3, 0]);
 });
