@@ -66,6 +66,7 @@ export function kernelSystem(
         variant,
         algorithm: variant ?? "a method",
         implementation: name,
+        synchronous: true,
       })),
       async load(files) {
         csr = await csrOf(files as PairFiles);
