@@ -66,6 +66,11 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "LDBC as a publisher of graphs.",
   },
   {
+    names: ["hunt"],
+    places: ["src/cli/commands/hunt.ts", "src/cli/commands/registry.ts", "src/cli/hunting.ts"],
+    reason: "The commands hunt and shrink, which only make recipes of this suite.",
+  },
+  {
     names: ["inva"],
     places: ["src/operations/inva/", "src/systems/", "src/runner/system-check/", "src/datasets/network/"],
     reason: "INVA's vocabulary of interactions, the systems that answer it, and the paper's networks.",

@@ -11,7 +11,10 @@ export const METHODS = {
   interleaved: define({
     together: true,
     options: z.object({}),
-    refusals: { driver: "an outside driver sends the requests" },
+    refusals: {
+      driver: "an outside driver sends the requests",
+      search: "what each is asked depends on its own answers",
+    },
     load: () => import("./interleaved/method.js"),
   }),
   load: define({
@@ -21,6 +24,7 @@ export const METHODS = {
       tasks: "its operations are kernels, each of which has the whole system to itself",
       sequence: "its steps depend on each other, so its answers can be checked only if one client takes them in order",
       driver: "its driver has clients of its own",
+      search: "it times nothing",
     },
     check: checkLevels,
     load: () => import("./load/method.js"),
@@ -30,7 +34,10 @@ export const METHODS = {
     together: true,
     report: () => "gate",
     check: checkLimits,
-    refusals: { driver: "an outside driver sends its requests, so two systems cannot take turns at each" },
+    refusals: {
+      driver: "an outside driver sends its requests, so two systems cannot take turns at each",
+      search: "it times nothing",
+    },
     adapt({ samples, ...given }, repeated) {
       // Requests are timed in blocks of two.
       const even = typeof samples === "number" ? { samples: samples + (samples % 2) } : samples && { samples };

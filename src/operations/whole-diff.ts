@@ -27,6 +27,18 @@ function* misplaced(
   }
 }
 
+/** The rows at fault, in the columns of the expected answer. A boolean is a row, or none. */
+export function faultOf({ expected, received, fault }: Answers): NonNullable<Answers["fault"]> {
+  if (fault) return fault;
+  if (expected.form === "ask" || received.form === "ask") {
+    return expected.form === "ask" && expected.value
+      ? { missing: [[]], unexpected: [] }
+      : { missing: [], unexpected: [[]] };
+  }
+  const wanted = tableOf(expected);
+  return difference(wanted.rows, alignRows(wanted.variables, tableOf(received)));
+}
+
 /** Every way in which two answers differ, as lines. Columns are matched by name. */
 export function* answerDiff({ expected, received, fault }: Answers, length: DiffLength): Generator<string> {
   if (expected.form === "ask" || received.form === "ask") {

@@ -14,9 +14,10 @@ import { allowanceOf } from "./warming.js";
 
 /**
  * What a suite's trials are made of, which decides the methods that can serve it: `queries` and `tasks` that do not depend
- * on each other, a `sequence` of steps that do, `mixes` that clients may share out, or the work of an outside `driver`.
+ * on each other, a `sequence` of steps that do, `mixes` that clients may share out, the work of an outside `driver`, or a `search`
+ * for faults, which times nothing.
  */
-export type TrialKind = "queries" | "tasks" | "sequence" | "mixes" | "driver";
+export type TrialKind = "queries" | "tasks" | "sequence" | "mixes" | "driver" | "search";
 
 /** A system as one experiment has it. */
 export interface Entrant extends System {

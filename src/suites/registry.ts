@@ -19,6 +19,7 @@ export const SUITES = {
   bsbm: () => import("./bsbm/manifest.js"),
   watdiv: () => import("./watdiv/manifest.js"),
   w3c: () => import("./w3c/manifest.js"),
+  hunt: () => import("./hunt/manifest.js"),
 };
 
 export type SuiteName = keyof typeof SUITES;

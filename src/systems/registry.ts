@@ -127,3 +127,6 @@ const ALL: readonly Builtin[] = [
 ];
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(ALL.map((each) => [each.name, each]));
+
+/** The built-in SPARQL engines that share no code, each in the first of its builds that is at hand. */
+export const ENGINES: readonly (readonly Packaging[])[] = [[OXIGRAPH], [COMUNICA], [JENA, FUSEKI], [RDF4J], [VIRTUOSO]];

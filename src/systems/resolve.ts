@@ -7,7 +7,7 @@ import type { Wanted } from "./install/install.js";
 import { allInstalled, checkVersion, type Installed, VERSION } from "./install/installed.js";
 import { nearest } from "./nearest.js";
 import { findProgram } from "./process/program.js";
-import { BUILTINS, OPTIONS } from "./registry.js";
+import { BUILTINS, ENGINES, OPTIONS } from "./registry.js";
 import type { Endpoint } from "./sparql/endpoint.js";
 import type { System } from "./system.js";
 
@@ -162,4 +162,12 @@ async function createConfiguredBuiltin(name: string, entry: SystemEntry & { kind
     home: home && resolve(folder, home),
   });
   return { ...system, knownFailures };
+}
+
+/** The names of the built-in RDF stores that can be started, one for each engine. */
+export async function availableStores(): Promise<string[]> {
+  const listed = ENGINES.map((builds) =>
+    Promise.all(builds.map(({ name }) => listSystem(name, { systems: new Map() }))),
+  );
+  return (await Promise.all(listed)).flatMap((builds) => builds.find(({ available }) => available)?.name ?? []);
 }

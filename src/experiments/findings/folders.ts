@@ -22,6 +22,8 @@ export interface FolderOptions extends Origin {
   readonly out: string;
   readonly file?: RdfFile;
   readonly copiedBytes?: number;
+  /** The names of the findings that are wanted, if not all are. */
+  readonly only?: readonly string[];
 }
 
 export interface FiledFinding extends FindingJson, Pick<Finding, "name" | "step"> {
@@ -29,6 +31,8 @@ export interface FiledFinding extends FindingJson, Pick<Finding, "name" | "step"
   readonly query: string;
   /** In its data, if that was at hand. */
   readonly triples: number | null;
+  /** Whether its folder has the request in `queries/`. */
+  readonly asSparql: boolean;
 }
 
 interface File extends Listed {
@@ -141,12 +145,13 @@ async function fileOne(ledger: Ledger, facts: Pointer, finding: Finding, place: 
     replay: commandLine(replayArguments(facts, finding, holdings, shown, origin)),
     query: text ? ledger.readBlob(text).toString() : request,
     triples: data?.triples ?? null,
+    asSparql: held.queries,
   };
 }
 
 /** Writes a folder for each wrong answer of a run, which can be attached to a bug report. It overwrites nothing. */
 export async function writeFindings(ledger: Ledger, facts: Pointer, options: FolderOptions): Promise<FiledFinding[]> {
-  const findings = findingsOf(facts);
+  const findings = findingsOf(facts).filter(({ name }) => options.only?.includes(name) ?? true);
   if (findings.length === 0) return [];
   const runFolder = resolve(options.out, freeName(shortId(facts.iri), new Set()));
   const origin = { ...options, recipe: await narrowed(facts, options) };

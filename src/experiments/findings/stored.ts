@@ -11,7 +11,7 @@ import { shortId } from "../../reporting/table.js";
 import { findSuite, SUITES } from "../../suites/registry.js";
 import { type FiledFinding, type FolderOptions, writeFindings } from "./folders.js";
 
-export interface StoredOptions extends Pick<FolderOptions, "out" | "config"> {
+export interface StoredOptions extends Pick<FolderOptions, "out" | "config" | "only"> {
   /** The RDF that the run loaded, where the ledger does not know where it lies. */
   readonly data?: readonly string[];
   readonly signal: AbortSignal;

@@ -7,6 +7,7 @@ import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js"
 import { predicatesOf } from "../../reference/sparql/paths.js";
 import { answerQuery } from "../../reference/sparql/query.js";
 import { rdfsClosure, rdfsClosureAfter } from "../../reference/sparql/rdfs.js";
+import type { Gear } from "../../reference/sparql/solution.js";
 import { applyUpdates, doubtsOf, modify, type Store, stateOf } from "../../reference/sparql/update.js";
 import { within } from "../../reference/sparql/variables.js";
 import type { Term } from "../../terms.js";
@@ -54,7 +55,7 @@ function seesEntailments(update: Update, dataset: Dataset, entailed: Dataset): b
   return outcomes[0] !== outcomes[1] || outcomes[2] !== outcomes[3];
 }
 
-/** The indexed gear on one dataset, in each of the ways in which a store may keep it. */
+/** The reference on one dataset, in each of the ways in which a store may keep it. */
 export class Evaluator {
   /** By id. The data as loaded has none. */
   readonly #states = new Map<string | undefined, Errand["states"][number]>();
@@ -65,7 +66,11 @@ export class Evaluator {
   /** The latest for each spelling. */
   readonly #closures = new Map<Question["spelling"], { readonly of: Dataset; readonly is: Dataset }>();
 
-  constructor(private readonly loaded: Dataset) {}
+  /** @param gear answers the questions. The states that it has learnt are always worked out by the indexed one. */
+  constructor(
+    private readonly loaded: Dataset,
+    private readonly gear: Gear = indexed,
+  ) {}
 
   learn(state: Errand["states"][number]): void {
     this.#states.set(state.id, state);
@@ -87,11 +92,11 @@ export class Evaluator {
     const options = { spelling: respelling(spelling) };
     const current = this.#storeAt(state, spelling);
     const updates = after === undefined ? [] : parseUpdate(after, options);
-    const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, indexed);
+    const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, this.gear);
     const graphs = (["default", "named"] as const).find((one) => STATE_QUERIES[one] === text);
     const query = graphs && after !== undefined ? undefined : parseQuery(text, options);
     const allowed: Allowed = query
-      ? answerQuery(query, store.dataset, indexed, doubtsOf(store))
+      ? answerQuery(query, store.dataset, this.gear, doubtsOf(store))
       : stateOf(store, graphs ?? "default");
     const expected = whole ? allowed : condensed(allowed);
     if (expected === allowed && poolSizeOf(allowed) > KEPT_ROWS.most) {

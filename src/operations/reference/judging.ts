@@ -12,6 +12,9 @@ import { sensitivityOf } from "./sensitivity.js";
 import { openStandard } from "./standards.js";
 import { tagsDiffer } from "./tag-case.js";
 
+/** The reference, in this thread or in its own. Without `data`, no file is read for the capitals of its language tags. */
+export type Referee = Pick<Reference, "ask"> & Partial<Pick<Reference, "state" | "data">>;
+
 const KEEPS_VALUES = "the answer of a store that keeps values and not their spellings";
 
 /** Whether what is right for one way of keeping the data is wrong for another. */
@@ -33,7 +36,7 @@ function spellingsFor({ text }: Question): Question["spelling"][] {
 }
 
 /** For an answer that is wrong in each way of keeping spellings that the reference knows, where those ways differ. */
-async function mayBeRespelt(reference: Reference, question: Question, read: Reading): Promise<boolean> {
+async function mayBeRespelt(reference: Referee, question: Question, read: Reading): Promise<boolean> {
   if (followsIntricate({ ...question, state: question.state ?? reference.state })) return true;
   const ways: Allowed[] = [];
   for (const spelling of [undefined, ...spellingsFor(question)]) {
@@ -49,7 +52,7 @@ async function mayBeRespelt(reference: Reference, question: Question, read: Read
 
 /** The verdict of the reference evaluator, or why it has none. */
 export async function judgeByReference(
-  reference: Reference,
+  reference: Referee,
   question: Question,
   read: Reading,
 ): Promise<Verdict | { readonly refusal: string }> {
@@ -75,7 +78,7 @@ export async function judgeByReference(
       await read({ keepRows: 0 }),
       "the answer depends on which spellings of a value a store keeps apart",
     );
-  if (await tagsDiffer(`${question.after ?? ""}\n${question.text}`, reference.data.file)) {
+  if (reference.data && (await tagsDiffer(`${question.after ?? ""}\n${question.text}`, reference.data.file))) {
     return unchecked(await read({ keepRows: 0 }), "the request and the data write a language tag with other capitals");
   }
   if (ruling.expected.form !== "digest") return verdict;
@@ -84,7 +87,7 @@ export async function judgeByReference(
 }
 
 /** `judgeByReference`, where a refusal leaves the answer unchecked unless it breaks its own ORDER BY or LIMIT. */
-export function referenceStandard(reference: Reference, question: Question): Standard {
+export function referenceStandard(reference: Referee, question: Question): Standard {
   const note = `compared with the reference${question.rdfs ? ", on the RDFS closure" : ""}`;
   return async (read) => {
     const ruled = await judgeByReference(reference, question, read);

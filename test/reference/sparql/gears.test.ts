@@ -7,10 +7,13 @@ import { parseQuery, parseUpdate } from "../../../src/reference/sparql/parser/pa
 import { plain } from "../../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
 import { applyUpdates, stateOf } from "../../../src/reference/sparql/update.js";
+import { nQuads } from "../../../src/suites/hunt/case.js";
+import { drawData, requestsOf } from "../../../src/suites/hunt/generate.js";
 import { datasetOf } from "./datasets.js";
-import { Generator } from "./generate.js";
 
 const SEEDS = Number(process.env.ASSAY_SEEDS ?? 1500);
+const ALL = { graphs: true, updates: true };
+const draw = requestsOf("1", ALL);
 
 /** Each gear's answer is one that the other allows, and where nothing is open the two allow the same. */
 function expectAlike(one: Allowed, other: Allowed, context: string): boolean {
@@ -29,8 +32,7 @@ describe("the indexed gear", () => {
   it("answers generated queries as the plain one does", () => {
     let telling = 0;
     for (let seed = 0; seed < SEEDS; seed++) {
-      const generator = new Generator(seed);
-      const [data, text] = [generator.data(), generator.query()];
+      const [data, text] = [nQuads(drawData("1", seed, ALL)), draw(seed, "query")];
       const [dataset, query] = [datasetOf(data), parseQuery(text)];
       telling += Number(
         expectAlike(answerQuery(query, dataset, plain), answerQuery(query, dataset, indexed), `${data}\n${text}`),
@@ -42,8 +44,7 @@ describe("the indexed gear", () => {
   it("leaves the same state after generated updates", () => {
     let changes = 0;
     for (let seed = 0; seed < SEEDS / 5; seed++) {
-      const generator = new Generator(seed);
-      const [data, text] = [generator.data(), generator.update()];
+      const [data, text] = [nQuads(drawData("1", seed, ALL)), draw(seed, "update")];
       const before = { dataset: datasetOf(data) };
       const [one, other] = [plain, indexed].map((gear) => applyUpdates(parseUpdate(text), before, gear));
       for (const graphs of ["default", "named"] as const)

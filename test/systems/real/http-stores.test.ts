@@ -79,6 +79,8 @@ describe.each(STORES)("$packaging.name", ({ packaging, recovery, java, others, f
         test("takes no new memory for each reply", async () => {
           const { connection } = started();
           const resident = async () => (await connection.footprint()).residentBytes as number;
+          // A JVM takes memory once, to load and compile the code of a request.
+          for (let sent = 0; sent < 60; sent++) await column(connection, COUNT);
           const before = await resident();
           for (let sent = 0; sent < 60; sent++) await column(connection, COUNT);
           expect((await resident()) - before).toBeLessThan(100e6);

@@ -1,0 +1,180 @@
+import { counted } from "../../counted.js";
+import { working } from "../../curation/graph-cache.js";
+import { activityRecord } from "../../evidence/build.js";
+import { named } from "../../evidence/rdf.js";
+import { idOf } from "../../evidence/record.js";
+import { runOn } from "../../runner/run.js";
+import type { Session } from "../../runner/session.js";
+import type { Course, Entrant, RecordedRun } from "../../runner/trial.js";
+import { availableStores } from "../../systems/resolve.js";
+import type { Conduct, Context } from "../suite.js";
+import { type Case, Table } from "./case.js";
+import { caseInFolder, earlierFindings } from "./earlier.js";
+import { type Bag, hunt } from "./hunt.js";
+import { type HuntOptions, manifest, SECONDS } from "./manifest.js";
+import { confirmAfresh, type Found, shrink } from "./shrink.js";
+import { hasFailed, Subject } from "./subject.js";
+
+type Use = (subject: Subject, scratch: string) => Promise<void>;
+
+function asSubject(session: Session, { ledger, signal }: Context, use: Use): Promise<void> {
+  return working(ledger, { signal }, async ({ scratch }) => {
+    const table = new Table(scratch, session.options);
+    const subject = new Subject(session, table);
+    try {
+      if (!session.supports("sparql")) {
+        const explanation = { message: "the system does not answer SPARQL" };
+        return session.noteCheck("start", { outcome: "error", explanation, rewrites: [], unsettled: false });
+      }
+      await subject.open();
+      await use(subject, scratch);
+    } finally {
+      await table.clear();
+    }
+  });
+}
+
+/** Shrinks the wrong answers in some folders. */
+async function shrinkAll(
+  subject: Subject,
+  scratch: string,
+  bag: Bag,
+  { from = [], budget = SECONDS.shrink }: HuntOptions,
+  context: Context,
+): Promise<void> {
+  const { observer } = subject.session.options;
+  for (const folder of from) {
+    observer?.status(`reading ${folder}`);
+    const { name, ...failing } = await caseInFolder(folder, scratch, context.signal);
+    const deadline = performance.now() + 1e3 * budget;
+    const tried = await subject.try(failing);
+    const isLate = (): boolean => performance.now() > deadline;
+    const onSmaller = ({ quads, text }: Case): void =>
+      observer?.status(`${name}: ${counted(quads.length, "triple")}, ${counted(text.length, "character")}`);
+    const found =
+      hasFailed(tried) &&
+      (await confirmAfresh(subject, await shrink(subject, failing, tried, { isLate, onSmaller, strictly: true })));
+    bag.checked++;
+    const why =
+      tried.outcome === "unasked"
+        ? "the reference has no one answer to it, or the system cannot be asked it"
+        : "the system does not fail it again";
+    if (!found) context.warn(`${name} was not shrunk: ${why}`);
+    else if (isLate()) context.warn(`${name} may shrink further with a larger --budget`);
+    if (found && !bag.found.some((other) => other.name === found.name)) bag.found.push(found);
+  }
+}
+
+/** Asks other stores each finding's request. */
+async function withWitnesses(
+  found: readonly Found[],
+  witnesses: readonly Entrant[],
+  timeoutSeconds: number,
+  context: Context,
+): Promise<Found[]> {
+  const { ledger, signal } = context;
+  const said = new Map(found.map((one) => [one, [...(one.explanation.witnesses ?? [])]]));
+  for (const witness of found.length > 0 ? witnesses : []) {
+    const { failure } = await context.during(`asking ${witness.name}`, (observer) => {
+      const options = {
+        operations: [],
+        timeoutSeconds,
+        preloaded: false,
+        leftovers: ledger.leftovers,
+        signal,
+        observer,
+      };
+      return runOn(witness, { ...options, restore: "replay" }, (session) =>
+        asSubject(session, context, async (subject) => {
+          for (const [one, opinions] of said) {
+            if (one.core.includes("graph")) await subject.reload(one.quads);
+            const tried = await subject.try(one);
+            if (tried.outcome === "unasked") continue;
+            const side = { passed: "agrees with the reference", wrong: "differs from the reference too" }[
+              tried.outcome as string
+            ];
+            opinions.push(`${witness.name} ${session.connection.disclosure.version} ${side ?? "gives no answer"}`);
+          }
+        }),
+      );
+    });
+    if (failure) context.warn(`${witness.name} could not be asked about every finding: ${failure.explanation.message}`);
+  }
+  return [...said].map(([one, witnesses]) => ({ ...one, explanation: { ...one.explanation, witnesses } }));
+}
+
+function summaryOf({ checked, withRows, unconfirmed, found }: Bag, known: number, seconds: number): string {
+  return [
+    `${counted(found.length - known, "finding")}${known > 0 ? ` and ${known} known` : ""}`,
+    `${counted(checked, "request")} in ${seconds.toFixed(0)} s`,
+    withRows > 0 && `${Math.round((100 * withRows) / checked)}% with rows`,
+    unconfirmed > 0 && `${counted(unconfirmed, "failure")} did not come again`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export const conduct: Conduct<HuntOptions> = async (options, context, measure) => {
+  const { ledger } = context;
+  const { seed, budget = SECONDS.hunt, requests, timeout, from } = options;
+  const witnesses = await Promise.all(
+    (options.witness ?? (options.witnesses ? await availableStores() : [])).map(context.system),
+  );
+  await ledger.create();
+  const dataset = activityRecord({
+    "rdf:type": named("assay:UnverifiedData"),
+    "dcterms:title": "small datasets, of which each finding has its own",
+  });
+  const data = { dataset, records: [dataset], blobs: [] };
+  await ledger.append(data);
+
+  const courseOf = (system: Entrant): Course => {
+    const bag: Bag = { found: [], cleared: [], checked: 0, withRows: 0, unconfirmed: 0 };
+    let seconds = 0;
+    return {
+      timeoutSeconds: timeout,
+      play: (session) =>
+        asSubject(session, context, async (subject, scratch) => {
+          const started = performance.now();
+          if (from) await shrinkAll(subject, scratch, bag, options, context);
+          else await hunt(subject, bag, { seed, budget, requests, earlier: await earlierFindings(ledger) });
+          seconds = (performance.now() - started) / 1e3;
+        }),
+      async record({ result }, save): Promise<RecordedRun> {
+        const found = await withWitnesses(
+          bag.found,
+          witnesses.filter(({ name }) => name !== system.name),
+          timeout,
+          context,
+        );
+        const checks = [
+          ...result.checks,
+          ...bag.cleared,
+          ...found.map(({ name, outcome, explanation }) => ({ name, outcome, explanation })),
+        ];
+        const also = {
+          "assay:requestsChecked": bag.checked,
+          "assay:requestsWithRows": from ? undefined : bag.withRows,
+        };
+        const run = await save({ ...result, checks }, { also });
+        const known = found.filter(({ name, kind }) =>
+          [name, kind].some((word) => system.knownFailures.includes(word)),
+        );
+        const newFailures = run.newFailures.filter((name) => !known.some((one) => one.name === name));
+        const json = { ...run.json, requestsChecked: bag.checked, seconds };
+        return { ...run, json, newFailures, summary: summaryOf(bag, known.length, seconds) };
+      },
+    };
+  };
+  const none = { small: 0, large: 0 };
+  const workload = { suite: manifest.name, suiteVersion: manifest.version, operations: [] };
+  const choice = { workload, operations: [], seed, sampling: { warmUp: none, timed: none }, quick: false };
+  await measure({
+    data,
+    dataset: { id: idOf(dataset.node), contentHash: null },
+    choice,
+    preloaded: false,
+    restore: "replay",
+    courseOf,
+  });
+};

@@ -1,0 +1,131 @@
+/* Draws requests until the time is up, and keeps one shrunk case of each kind of failure. */
+import { counted } from "../../counted.js";
+import type { CheckResult } from "../../evidence/run.js";
+import type { Quad } from "../../reference/sparql/dataset.js";
+import type { Failure } from "../../runner/attempt.js";
+import type { Case } from "./case.js";
+import { areTelling, featuresOf } from "./features.js";
+import { drawData, requestsOf } from "./generate.js";
+import { confirm, confirmAfresh, type Found, gistOf, shrink } from "./shrink.js";
+import { hasFailed, type Subject } from "./subject.js";
+
+const REQUESTS_A_DATASET = 100;
+/** One in so many requests with an empty answer is asked. A store can also give rows where there are none. */
+const EMPTY_KEPT = 4;
+/** The share of the time that may go to requests which look like a known failure: to shrinking them, or to their hanging. */
+const DOUBLES_SHARE = 0.3;
+/** For one case, or a tenth of the budget if that is more. A hunt may run past its budget by this much. */
+const SHRINKING_SECONDS = 20;
+
+export interface Bag {
+  readonly found: Found[];
+  /** Earlier findings that this system does not have. */
+  readonly cleared: CheckResult[];
+  checked: number;
+  withRows: number;
+  /** Failures that did not come again on fresh data, or with the plain gear. */
+  unconfirmed: number;
+}
+
+export interface Terms {
+  readonly seed: string;
+  readonly budget: number;
+  readonly requests?: number;
+  readonly earlier: readonly (Case & { readonly name: string })[];
+}
+
+/** Whether a failure with some features may be a known one over again. */
+function resembles(
+  known: Found,
+  failure: Pick<Failure, "explanation"> & Pick<Found, "outcome">,
+  features: readonly string[],
+): boolean {
+  if (known.outcome !== failure.outcome) return false;
+  return known.outcome === "error"
+    ? gistOf(known) === gistOf(failure)
+    : known.core.every((one) => features.includes(one));
+}
+
+function isDouble(known: Found, found: Found): boolean {
+  if (known.symptom !== found.symptom || !resembles(known, found, found.core)) return false;
+  return known.outcome === "error" || known.kind === found.kind || areTelling(known.core);
+}
+
+export async function hunt(
+  subject: Subject,
+  bag: Bag,
+  { seed, budget, requests = Infinity, earlier }: Terms,
+): Promise<void> {
+  const { session } = subject;
+  const started = performance.now();
+  const elapsed = (): number => (performance.now() - started) / 1e3;
+  const tell = (doing = ""): void => {
+    const text = `${counted(bag.checked, "request")}, ${counted(bag.found.length, "finding")}${doing}`;
+    session.options.observer?.step(Math.min(Math.floor(elapsed()), budget), Math.ceil(budget), text);
+  };
+  const goesOn = (): boolean => session.alive && elapsed() < budget && bag.checked < requests;
+  let onDoubles = 0;
+  const isSated = (): boolean => onDoubles > DOUBLES_SHARE * elapsed();
+  /** Failures that came only on swapped data. */
+  const dismissed: Found[] = [];
+
+  async function pursue(failing: Case, failure: Failure): Promise<Found | undefined> {
+    const [features, known] = [featuresOf(failing.text), [...bag.found, ...dismissed]];
+    const looksKnown = known.some((one) => resembles(one, failure, features));
+    if (looksKnown && (isSated() || failure.outcome === "timeout")) return undefined;
+    tell(", shrinking");
+    const from = elapsed();
+    const isLate = (): boolean => elapsed() > from + Math.max(SHRINKING_SECONDS, budget / 10);
+    const least = await shrink(subject, failing, failure, { isLate });
+    const seen = (await confirm(subject, least)) ?? (await confirm(subject, failing));
+    if (looksKnown) onDoubles += elapsed() - from;
+    if (seen && known.some((one) => isDouble(one, seen))) return seen;
+    const found = seen && (await confirmAfresh(subject, seen));
+    if (found) {
+      const kept = bag.found.filter((one) => earlier.some(({ name }) => name === one.name) || !isDouble(found, one));
+      bag.found.splice(0, Infinity, ...kept, found);
+    } else bag.unconfirmed++;
+    if (seen && !found) dismissed.push(seen);
+    return seen;
+  }
+
+  function mayHang(text: string): boolean {
+    const hangs = bag.found.filter(({ outcome }) => outcome === "timeout");
+    const features = hangs.length > 0 ? featuresOf(text) : [];
+    return hangs.some(({ core }) => core.every((one) => features.includes(one)));
+  }
+
+  for (const { name, ...one } of earlier) {
+    const tried = await subject.try(one);
+    const found = hasFailed(tried) && (await confirmAfresh(subject, one));
+    if (found) bag.found.push({ ...found, name });
+    else if (tried.outcome === "passed") bag.cleared.push({ name, outcome: "correct" });
+  }
+
+  const reach = { graphs: subject.graphs, updates: subject.updates };
+  const draw = requestsOf(seed, reach);
+  /** Objects that the system does not hold as they are, and that would spoil every dataset. */
+  const misheld = new Set<string>();
+  for (let round = 0; goesOn(); round++) {
+    const quads: readonly Quad[] = drawData(seed, round, reach).filter(([, , object]) => !misheld.has(object));
+    const spoilt = await subject.readBack(quads);
+    if (spoilt) {
+      const tried = await subject.try(spoilt);
+      const found = hasFailed(tried) ? await pursue(spoilt, tried) : undefined;
+      for (const [, , object] of found?.quads ?? []) if (!object.startsWith("<")) misheld.add(object);
+      continue;
+    }
+    for (let index = round * REQUESTS_A_DATASET; index < (round + 1) * REQUESTS_A_DATASET && goesOn(); index++) {
+      const one = { quads, text: draw(index) };
+      const [risky, from] = [mayHang(one.text), elapsed()];
+      if (risky && isSated()) continue;
+      const tried = await subject.try(one, { drawn: { keepsEmpty: index % EMPTY_KEPT === 0 } });
+      if (risky) onDoubles += elapsed() - from;
+      if (tried.outcome === "unasked") continue;
+      bag.checked++;
+      if (hasFailed(tried)) await pursue(one, tried);
+      else if (!tried.empty) bag.withRows++;
+      tell();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { PLANTED } from "../../../bench/hunt-faults.js";
+import { packageFile } from "../../../src/package.js";
+import { callAssay } from "../../support/call.js";
+import { scratch } from "../../support/cli.js";
+import { startEndpoint } from "../../support/endpoint.js";
+
+const ADAPTER = packageFile("dist/bench/hunt-planted-adapter.js");
+const planted = (name: string) => ({
+  command: [process.execPath, ADAPTER, String(PLANTED.findIndex(([fault]) => fault === name))],
+});
+
+function place(systems: object = {}): string {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems }));
+  return cwd;
+}
+
+async function assay(cwd: string, line: string) {
+  const ended = await callAssay([...line.split(" "), "--json"], { cwd });
+  expect(ended.code, ended.stderr).toBeLessThan(2);
+  return { code: ended.code, ...JSON.parse(ended.stdout) };
+}
+
+it("finds a planted fault, files it once, and tells the builds that have it from those that do not", async () => {
+  const systems = { faulty: planted("MINUS needs no shared variable"), sound: planted("none") };
+  const cwd = place(systems);
+  const { code, findings } = await assay(cwd, "hunt --system faulty --requests 200 --witness sound --label old");
+  expect([code, findings.length]).toEqual([1, 1]);
+  const [{ name, folder, triples, query, replay }] = findings;
+  expect([name, triples, query]).toEqual([expect.stringMatching(/^minus-missing-row-/), 1, "SELECT * { MINUS {} }"]);
+  const readme = readFileSync(join(cwd, folder, "README.md"), "utf8");
+  for (const part of ["18.5, Minus", "plain gear confirms", "sound 1 agrees with the reference"])
+    expect(readme).toContain(part);
+  const replayed = await assay(cwd, `${replay.replace("assay ", "")} --samples 1`);
+  expect(replayed.runs[0].operations).toMatchObject([{ outcome: "wrong" }]);
+
+  const clean = await assay(cwd, "hunt --system sound --requests 100 --label new");
+  expect([clean.code, clean.findings, clean.runs[0].requestsChecked]).toEqual([0, [], 100]);
+  const table = await callAssay(["report", "faults", "--format", "csv"], { cwd });
+  expect(table.stdout).toContain(`${name},planted 1 old,planted 1 new`);
+
+  const known = { faulty: { ...systems.faulty, knownFailures: ["minus-missing-row"] } };
+  writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems: known }));
+  expect(await assay(cwd, "hunt --system faulty --requests 0 --no-witnesses")).toMatchObject({ code: 0, findings: [] });
+  expect((await callAssay(["verify"], { cwd })).code).toBe(0);
+});
+
+it("goes on after a store has crashed or hung, and files both", async () => {
+  const cwd = place({ frail: { command: [process.execPath, "frail.mjs"] } });
+  const frail = `
+    const parse = JSON.parse;
+    JSON.parse = (line, ...more) => {
+      if (line.includes('"op":"query"') && line.includes("GROUP_CONCAT")) process.exit(9);
+      if (line.includes('"op":"query"') && line.includes("STOP")) for (;;);
+      return parse(line, ...more);
+    };
+    await import(${JSON.stringify(ADAPTER)});`;
+  writeFileSync(join(cwd, "frail.mjs"), frail);
+  for (const [name, text] of Object.entries({ a: "SELECT (GROUP_CONCAT(?s) AS ?t) {}", b: "ASK { ?STOP ?p ?o }" })) {
+    mkdirSync(join(cwd, name, "queries"), { recursive: true });
+    writeFileSync(join(cwd, name, "data.nt"), "<urn:s> <urn:p> <urn:o> .\n");
+    writeFileSync(join(cwd, name, "queries", "q.rq"), text);
+  }
+  const { findings } = await assay(cwd, "hunt --system frail --from a b --timeout 0.5 --no-witnesses");
+  expect(findings.map(({ name }) => name.slice(0, -7))).toEqual(["ask-timeout", "group_concat-error"]);
+  expect(readdirSync(join(cwd, findings[1].folder))).toEqual(expect.arrayContaining(["data.nt", "queries"]));
+});
+
+it("writes only in its own graph of an endpoint", async () => {
+  const endpoint = await startEndpoint();
+  onTestFinished(() => endpoint.close());
+  endpoint.store.update("PREFIX : <http://example.org/> INSERT DATA { :a :p :b GRAPH :g { :a :p :c } }");
+  const before = endpoint.quads();
+  const { runs, findings } = await assay(place(), `hunt --system ${endpoint.url} --requests 60 --no-witnesses`);
+  expect(runs[0].requestsChecked).toBe(60);
+  expect(findings.filter(({ query }) => /GRAPH|FROM/.test(query))).toEqual([]);
+  expect(endpoint.quads()).toEqual(before);
+});
+
+it("shrinks a wrong answer of another suite, data and query", async () => {
+  const cwd = place();
+  const row = (at: number) => `<urn:s${at}> <urn:n> ${at} ; <urn:label> "s${at}" .`;
+  writeFileSync(join(cwd, "data.ttl"), Array.from({ length: 300 }, (_, at) => row(at)).join("\n"));
+  const where = "?s <urn:n> ?n OPTIONAL { ?s <urn:label> ?label } FILTER(?n > 250)";
+  writeFileSync(join(cwd, "left.rq"), `SELECT ?s ?label (?n - ?n - 1 AS ?left) { ${where} } ORDER BY ?s`);
+  const { runs } = await assay(cwd, "run queries left.rq --data data.ttl --system oxigraph --samples 1");
+  const { code, findings } = await assay(cwd, `shrink ${runs[0].id} --no-witnesses --out bugs`);
+  expect([code, findings]).toMatchObject([
+    1,
+    [{ triples: 1, query: "SELECT (?n - ?n - 1 AS ?left) { ?s <urn:n> ?n }" }],
+  ]);
+  const refused = await callAssay(["shrink", runs[0].id, "--only", "other"], { cwd });
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("no wrong answer to other")]);
+});
