@@ -9,12 +9,13 @@ const { exampleAnswer } = await import("../src/operations/expected.js");
 const { answerText } = await import("../src/operations/write-answer.js");
 const { emptyDataset } = await import("../src/reference/sparql/dataset.js");
 const { loadDataset } = await import("../src/reference/sparql/load.js");
-const { parseQuery, parseUpdate } = await import("../src/reference/sparql/parser/parse.js");
+const { parseQuery, parseUpdate, prepareParser } = await import("../src/reference/sparql/parser/parse.js");
 const { plain } = await import("../src/reference/sparql/plain.js");
 const { answerQuery } = await import("../src/reference/sparql/query.js");
 const { applyUpdates } = await import("../src/reference/sparql/update.js");
 const { serveSparql } = await import("../src/systems/line/serve-sparql.js");
 
+prepareParser();
 let dataset = emptyDataset();
 const about = { name: "planted", title: fault?.[0] ?? "The reference", version: "1", configuration: {} };
 await serveSparql(

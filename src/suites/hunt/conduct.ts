@@ -51,9 +51,8 @@ async function shrinkAll(
     const isLate = (): boolean => performance.now() > deadline;
     const onSmaller = ({ quads, text }: Case): void =>
       observer?.status(`${name}: ${counted(quads.length, "triple")}, ${counted(text.length, "character")}`);
-    const found =
-      hasFailed(tried) &&
-      (await confirmAfresh(subject, await shrink(subject, failing, tried, { isLate, onSmaller, strictly: true })));
+    const least = hasFailed(tried) && (await shrink(subject, failing, tried, { isLate, onSmaller, strictly: true }));
+    const found = least && ((await confirmAfresh(subject, least)) ?? (await confirmAfresh(subject, failing)));
     bag.checked++;
     const why =
       tried.outcome === "unasked"

@@ -54,7 +54,7 @@ it("goes on after a store has crashed or hung, and files both", async () => {
     const parse = JSON.parse;
     JSON.parse = (line, ...more) => {
       if (line.includes('"op":"query"') && line.includes("GROUP_CONCAT")) process.exit(9);
-      if (line.includes('"op":"query"') && line.includes("STOP")) for (;;);
+      if (line.includes('"op":"query"') && line.includes("ASK { ?STOP ?p ?o }")) for (;;);
       return parse(line, ...more);
     };
     await import(${JSON.stringify(ADAPTER)});`;
@@ -64,7 +64,7 @@ it("goes on after a store has crashed or hung, and files both", async () => {
     writeFileSync(join(cwd, name, "data.nt"), "<urn:s> <urn:p> <urn:o> .\n");
     writeFileSync(join(cwd, name, "queries", "q.rq"), text);
   }
-  const { findings } = await assay(cwd, "hunt --system frail --from a b --timeout 0.5 --no-witnesses");
+  const { findings } = await assay(cwd, "hunt --system frail --from a b --timeout 3 --no-witnesses");
   expect(findings.map(({ name }) => name.slice(0, -7))).toEqual(["ask-timeout", "group_concat-error"]);
   expect(readdirSync(join(cwd, findings[1].folder))).toEqual(expect.arrayContaining(["data.nt", "queries"]));
 });
