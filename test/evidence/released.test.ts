@@ -32,7 +32,19 @@ it.each(Object.entries(RELEASED))("opens %s whole", async (name, names) => {
   expect(rows.runs).toHaveLength(catalogue.entries.filter(({ kind }) => kind === "Run").length);
   // Runs of this format have no record of their comparison, which the report `relative` makes for them,
   // and were not warmed until their times settled. The other empty reports are of suites that its release lacked.
-  const later = ["bsbm", "faults", "features", "features-left-out", "hunt", "lubm", "variants", "w3c", "w3c-failures", "w3c-undecided", "watdiv"];
+  const later = [
+    "bsbm",
+    "faults",
+    "features",
+    "features-left-out",
+    "hunt",
+    "lubm",
+    "variants",
+    "w3c",
+    "w3c-failures",
+    "w3c-undecided",
+    "watdiv",
+  ];
   const empty = Object.keys(rows).filter((report) => rows[report].length === 0);
   expect(empty.sort()).toEqual(["comparison", "warming", ...later].sort());
   expect(catalogue.damaged).toEqual([]);

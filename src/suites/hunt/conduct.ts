@@ -54,6 +54,7 @@ async function shrinkAll(
     const least = hasFailed(tried) && (await shrink(subject, failing, tried, { isLate, onSmaller, strictly: true }));
     const found = least && ((await confirmAfresh(subject, least)) ?? (await confirmAfresh(subject, failing)));
     bag.checked++;
+    bag.seconds += budget - (deadline - performance.now()) / 1e3;
     const why =
       tried.outcome === "unasked"
         ? "the reference has no one answer to it, or the system cannot be asked it"
@@ -102,7 +103,7 @@ async function withWitnesses(
   return [...said].map(([one, witnesses]) => ({ ...one, explanation: { ...one.explanation, witnesses } }));
 }
 
-function summaryOf({ checked, withRows, unconfirmed, found }: Bag, known: number, seconds: number): string {
+function summaryOf({ checked, withRows, unconfirmed, found, seconds }: Bag, known: number): string {
   return [
     `${counted(found.length - known, "finding")}${known > 0 ? ` and ${known} known` : ""}`,
     `${counted(checked, "request")} in ${seconds.toFixed(0)} s`,
@@ -128,16 +129,13 @@ export const conduct: Conduct<HuntOptions> = async (options, context, measure) =
   await ledger.append(data);
 
   const courseOf = (system: Entrant): Course => {
-    const bag: Bag = { found: [], cleared: [], checked: 0, withRows: 0, unconfirmed: 0 };
-    let seconds = 0;
+    const bag: Bag = { found: [], cleared: [], checked: 0, withRows: 0, unconfirmed: 0, seconds: 0 };
     return {
       timeoutSeconds: timeout,
       play: (session) =>
         asSubject(session, context, async (subject, scratch) => {
-          const started = performance.now();
           if (from) await shrinkAll(subject, scratch, bag, options, context);
           else await hunt(subject, bag, { seed, budget, requests, earlier: await earlierFindings(ledger) });
-          seconds = (performance.now() - started) / 1e3;
         }),
       async record({ result }, save): Promise<RecordedRun> {
         const found = await withWitnesses(
@@ -160,8 +158,8 @@ export const conduct: Conduct<HuntOptions> = async (options, context, measure) =
           [name, kind].some((word) => system.knownFailures.includes(word)),
         );
         const newFailures = run.newFailures.filter((name) => !known.some((one) => one.name === name));
-        const json = { ...run.json, requestsChecked: bag.checked, seconds };
-        return { ...run, json, newFailures, summary: summaryOf(bag, known.length, seconds) };
+        const json = { ...run.json, requestsChecked: bag.checked, seconds: bag.seconds };
+        return { ...run, json, newFailures, summary: summaryOf(bag, known.length) };
       },
     };
   };

@@ -18,11 +18,13 @@ const DOUBLES_SHARE = 0.3;
 const SHRINKING_SECONDS = 20;
 
 export interface Bag {
-  readonly found: Found[];
+  found: Found[];
   /** Earlier findings that this system does not have. */
   readonly cleared: CheckResult[];
   checked: number;
   withRows: number;
+  /** In which they were checked. */
+  seconds: number;
   /** Failures that did not come again on fresh data, or with the plain gear. */
   unconfirmed: number;
 }
@@ -66,27 +68,23 @@ export async function hunt(
   const goesOn = (): boolean => session.alive && elapsed() < budget && bag.checked < requests;
   let onDoubles = 0;
   const isSated = (): boolean => onDoubles > DOUBLES_SHARE * elapsed();
-  /** Failures that came only on swapped data. */
-  const dismissed: Found[] = [];
 
   async function pursue(failing: Case, failure: Failure): Promise<Found | undefined> {
-    const [features, known] = [featuresOf(failing.text), [...bag.found, ...dismissed]];
-    const looksKnown = known.some((one) => resembles(one, failure, features));
+    const features = featuresOf(failing.text);
+    const looksKnown = bag.found.some((one) => resembles(one, failure, features));
     if (looksKnown && (isSated() || failure.outcome === "timeout")) return undefined;
     tell(", shrinking");
     const from = elapsed();
     const isLate = (): boolean => elapsed() > from + Math.max(SHRINKING_SECONDS, budget / 10);
     const least = await shrink(subject, failing, failure, { isLate });
-    const seen = (await confirm(subject, least)) ?? (await confirm(subject, failing));
+    const found = (await confirm(subject, least)) ?? (await confirm(subject, failing));
     if (looksKnown) onDoubles += elapsed() - from;
-    if (seen && known.some((one) => isDouble(one, seen))) return seen;
-    const found = seen && (await confirmAfresh(subject, seen));
-    if (found) {
+    if (!found) bag.unconfirmed++;
+    else if (!bag.found.some((known) => isDouble(known, found))) {
       const kept = bag.found.filter((one) => earlier.some(({ name }) => name === one.name) || !isDouble(found, one));
-      bag.found.splice(0, Infinity, ...kept, found);
-    } else bag.unconfirmed++;
-    if (seen && !found) dismissed.push(seen);
-    return seen;
+      bag.found = [...kept, found];
+    }
+    return found;
   }
 
   function mayHang(text: string): boolean {
@@ -97,7 +95,7 @@ export async function hunt(
 
   for (const { name, ...one } of earlier) {
     const tried = await subject.try(one);
-    const found = hasFailed(tried) && (await confirmAfresh(subject, one));
+    const found = hasFailed(tried) && (await confirm(subject, one));
     if (found) bag.found.push({ ...found, name });
     else if (tried.outcome === "passed") bag.cleared.push({ name, outcome: "correct" });
   }
@@ -127,5 +125,14 @@ export async function hunt(
       else if (!tried.empty) bag.withRows++;
       tell();
     }
+  }
+  bag.seconds = elapsed();
+
+  // A real load restarts the store, which takes a JVM seconds, so these wait until the budget is spent.
+  for (const { name, ...seen } of bag.found.splice(0)) {
+    // The failure that ended a system for good cannot be asked again.
+    const found = session.alive ? await confirmAfresh(subject, seen) : seen;
+    if (found) bag.found.push({ ...found, name });
+    else bag.unconfirmed++;
   }
 }
