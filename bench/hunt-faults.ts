@@ -87,38 +87,39 @@ export const PLANTED: readonly Planted[] = [
 ];
 
 /**
- * A fault from a store's changelog or tracker: what it is, a release that has it, the one that mends it, and what the name
- * of its finding must match. A finding counts only if the mended release agrees with the reference on it.
+ * A fault from a store's changelog or tracker: what it is, a release that has it, one that mends it, and what its finding's
+ * name, followed by its request, must match. A finding counts only if the mended release agrees with the reference on it.
  */
-export type Reported = readonly [what: string, affected: string, mended: string | undefined, name: RegExp];
+export type Reported = readonly [what: string, affected: string, mended: string | undefined, finding: RegExp];
 
 export const OXIGRAPH: readonly Reported[] = [
-  ["VALUES beside a path of no steps", "0.3.9", "0.3.10", /zero-length-path/],
-  ["COUNT over no rows", "0.3.14", "0.3.15", /count/],
-  ["MINUS in OPTIONAL", "0.3.16", "0.3.17", /minus-optional/],
-  ["|| of false operands", "0.3.17", "0.3.18", /(^|-)or-/],
-  ["STR of a short IRI", "0.3.19", "0.3.20", /str-/],
-  ["REGEX with a pattern that is no constant", "0.4.0", "0.4.1", /regex/],
-  ["GRAPH ?g {}", "0.4.6", "0.4.7", /graph/],
-  ["sameTerm on decimals", "0.4.7", "0.4.8", /sameterm/],
-  ["GROUP_CONCAT with a SEPARATOR", "0.4.8", "0.4.9", /group_concat/],
-  ["GRAPH ?g {} with FROM NAMED", "0.5.0", "0.5.1", /from-graph/],
+  ["VALUES beside a path of no steps", "0.3.5", "0.3.10", /^values-zero-length-path/],
+  ["COUNT over no rows", "0.3.10", "0.3.18", /^count-(missing-row|unbound)/],
+  ["MINUS in OPTIONAL", "0.3.10", "0.3.18", /^minus-optional/],
+  ["|| of false operands", "0.3.17", "0.3.18", /^\S*\bor-/],
+  ["STR of a short IRI", "0.3.18", "0.3.20", /^\S*\bstr-/],
+  ["REGEX with a pattern that is no constant", "0.4.0", "0.4.1", /^\S*regex/],
+  ["GRAPH ?g {}", "0.4.6", "0.4.9", /^graph-.*GRAPH \?\w+ \{\}/s],
+  ["sameTerm on decimals", "0.4.6", "0.4.9", /^\S*sameterm/],
+  ["GROUP_CONCAT with a SEPARATOR", "0.4.6", "0.4.9", /^group_concat.*SEPARATOR/s],
+  ["GRAPH ?g {} with FROM NAMED", "0.4.11", "0.5.2", /^from-graph/],
   ["a path of no steps from an absent constant", "0.5.9", undefined, /^zero-length-path-missing-row/],
   ["?g seen inside GRAPH ?g", "0.5.9", undefined, /^graph-(minus|optional|values|subquery)/],
-  ["a FILTER in doubled braces in OPTIONAL", "0.5.9", undefined, /^optional-bound/],
+  ["a FILTER in doubled braces in OPTIONAL", "0.5.9", undefined, /^optional-.*OPTIONAL \{.*\{.*FILTER/s],
   ["GROUP_CONCAT keeps a language tag", "0.5.9", undefined, /^group_concat-wrong-type/],
-  ["NaN = NaN", "0.5.9", undefined, /^(?!.*(graph|path|count)).*equals/],
+  ["NaN = NaN", "0.5.9", undefined, /NaN\S+ !?= "NaN/],
 ];
 
-/** Its engine takes its parts by caret ranges, so each is the last release of a major version. */
+/** Its engine takes its parts by caret ranges, so each release has the last parts of its major version. */
 export const COMUNICA: readonly Reported[] = [
-  ["two COUNT(DISTINCT)", "2.10.0", "3.3.0", /count-distinct/],
-  ["a group that begins with OPTIONAL", "2.10.0", "3.3.0", /^optional-missing-row/],
-  ["a path of no steps comes back empty", "3.3.0", "4.5.0", /zero-length-path-missing-row/],
-  ["VALUES, then OPTIONAL with a FILTER", "3.3.0", "4.5.0", /optional-values/],
-  ["MINUS in GRAPH ?g", "3.3.0", "4.5.0", /graph-minus/],
-  ["p? between two variables", "4.5.0", "5.4.1", /^zero-length-path/],
-  ["a FILTER of left variables in OPTIONAL", "4.5.0", "5.4.1", /^optional-missing-row/],
-  ["NOT EXISTS in NOT EXISTS", "4.5.0", "5.4.1", /^exists/],
-  ["an aggregate over a variable that some rows lack", "4.5.0", "5.4.1", /^(count|sum|min|max|avg|sample)/],
+  ["two COUNT(DISTINCT)", "2.10.2", "4.5.0", /COUNT\(DISTINCT.*COUNT\(DISTINCT/],
+  ["a group that begins with OPTIONAL", "2.10.2", "4.5.0", /^optional-.*\{ OPTIONAL/s],
+  ["FILTER EXISTS pushed down", "2.10.2", "4.5.0", /^exists-/],
+  ["a path of no steps comes back empty", "3.2.3", "4.5.0", /^zero-length-path-missing-row/],
+  ["VALUES, then OPTIONAL with a FILTER", "3.2.3", "4.5.0", /^optional-values/],
+  ["MINUS in GRAPH ?g", "3.2.3", "4.5.0", /^graph-minus/],
+  ["p? between two variables", "4.5.0", "5.4.1", /^zero-length-path.*\?\w+ \S+\? \?/s],
+  ["a FILTER of left variables in OPTIONAL", "4.5.0", "5.4.1", /^optional-missing-row.*FILTER/s],
+  ["NOT EXISTS in NOT EXISTS", "4.5.0", "5.4.1", /^exists.*EXISTS.*EXISTS/s],
+  ["an aggregate over a variable that some rows lack", "4.5.0", "5.4.1", /^(count|sum|min|max|avg|sample)-/],
 ];

@@ -17,7 +17,7 @@ interface Printed {
     readonly id: string;
     readonly requestsChecked: number;
     readonly seconds: number;
-    readonly checks: readonly { readonly name: string; readonly outcome: string; readonly witnesses?: string[] }[];
+    readonly checks: readonly { readonly name: string; readonly request?: string; readonly witnesses?: string[] }[];
   }[];
 }
 
@@ -180,7 +180,7 @@ async function releaseFigures(
       ({ witnesses }) => witnesses && (!mended || witnesses.some((said) => said.includes("agrees"))),
     );
     for (const [what, , , pattern] of faults) {
-      const found = shown?.find((check) => pattern.test(check.name))?.name;
+      const found = shown?.find((check) => pattern.test(`${check.name} ${check.request}`))?.name;
       figures.push({
         name: `${name} ${affected}, ${what}`,
         measured: found ?? (old ? "missed" : "missed: npm does not give these releases"),

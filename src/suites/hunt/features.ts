@@ -107,6 +107,11 @@ export function areTelling(core: readonly string[]): boolean {
   return core.filter((feature) => !WINDOWS.has(feature)).length > 1 || core.some((feature) => !BROAD.has(feature));
 }
 
+/** Whether a wrong value shows only as rows that are lost or kept. */
+export function isVeiled(features: readonly string[]): boolean {
+  return features.some((feature) => ["filter", "ask", "construct", "update"].includes(feature));
+}
+
 export function decidingSections(features: readonly string[]): string[] {
   const sectionOf = (feature: string): string =>
     SECTIONS.find(([, defined]) => defined.split(" ").includes(feature))?.[0] ??

@@ -49,7 +49,8 @@ function resembles(
 }
 
 function isDouble(known: Found, found: Found): boolean {
-  if (known.symptom !== found.symptom || !resembles(known, found, found.core)) return false;
+  const differs = known.symptom && found.symptom && known.symptom !== found.symptom;
+  if (differs || !resembles(known, found, found.core)) return false;
   return known.outcome === "error" || known.kind === found.kind || areTelling(known.core);
 }
 

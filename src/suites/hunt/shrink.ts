@@ -9,7 +9,7 @@ import { plain } from "../../reference/sparql/plain.js";
 import type { Failure } from "../../runner/attempt.js";
 import { iri, type Term } from "../../terms.js";
 import { type Case, nQuads, refereeOn, SMALL_QUADS } from "./case.js";
-import { coreOf, decidingSections, featuresOf } from "./features.js";
+import { areTelling, coreOf, decidingSections, featuresOf, isVeiled } from "./features.js";
 import { failingPrefix, nearestFirst, shrinkData } from "./shrink-data.js";
 import { shrinkText } from "./shrink-text.js";
 import { hasFailed, type Subject } from "./subject.js";
@@ -19,7 +19,8 @@ export interface Found extends Case, Required<CheckResult> {
   /** Its name without the hash of its case. Findings of one kind are taken for one fault. */
   readonly kind: string;
   readonly core: readonly string[];
-  readonly symptom: string;
+  /** Absent where it says nothing of the fault. */
+  readonly symptom?: string;
 }
 
 /** While a request that hangs is cut down, this long counts as hanging. What is left gets the whole timeout. */
@@ -133,7 +134,7 @@ export async function confirm(subject: Subject, one: Case): Promise<Found | unde
     name: `${kind}-${hash("sha256", nQuads(quads) + text).slice(0, 6)}`,
     kind,
     core,
-    symptom,
+    symptom: isVeiled(features) && areTelling(core) ? undefined : symptom,
     outcome,
     explanation,
   };
