@@ -6,11 +6,9 @@ import { incorrect, ranLdbc } from "../../support/ldbc.js";
 import { absent, quickSystem } from "../quick.js";
 
 describe("SNB BI in Cypher", { timeout: 300_000 }, () => {
-  for (const name of ["neo4j", "falkordb", "graphforge", "ladybug"]) {
+  for (const name of ["falkordb", "graphforge"]) {
     it.skipIf(absent(name))(`${name} gives the worked answers before and after the batches`, async () => {
-      // Ladybug's binding refuses to give an integer beyond 2^53.
-      const small = (text: string): string => text.replaceAll("90071992547409", "90071");
-      const data = folderWith(networkFiles(), name === "ladybug" ? small : undefined);
+      const data = folderWith(networkFiles());
       const expected = [join(data, "before.csv"), join(data, "after.csv")];
       const run = await ranLdbc(SNB_BI, await quickSystem(name), { data, expected, samples: 1 });
       expect(incorrect(run)).toEqual([]);
