@@ -3,7 +3,7 @@ import { grouped } from "../../grouped.js";
 import { type Attempt, failed, failureOf } from "../../runner/attempt.js";
 import type { Session } from "../../runner/session.js";
 import { type Case, obstacleTo, type RunnableCase } from "./cases.js";
-import { tryQuery, tryUpdate } from "./evaluation.js";
+import { filed, tryQuery, tryUpdate } from "./evaluation.js";
 import { fileOf, type Kept, keyOf, NOTHING, Store } from "./store.js";
 import { trySyntax } from "./syntax.js";
 
@@ -35,7 +35,7 @@ async function attempt(store: Store, given: RunnableCase): Promise<Attempt> {
       : given.kind === "update"
         ? tryUpdate(store, given)
         : trySyntax(store, given);
-  const tried = await trying.catch((error) => failureOf(error, text));
+  const tried = filed(await trying.catch((error) => failureOf(error, text)), given, kept);
   const whole = { ...tried, rewrites: [...given.rewrites, ...tried.rewrites] };
   const { altered, respelt } = kept;
   if (!altered) {

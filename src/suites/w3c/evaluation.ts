@@ -5,10 +5,10 @@ import { isOfRdf12, RDF_12 } from "../../operations/rdf12.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Answer } from "../../operations/request.js";
 import { type Attempt, attemptOf, failed, uncounted } from "../../runner/attempt.js";
-import type { QueryCase, UpdateCase } from "./cases.js";
+import type { QueryCase, RunnableCase, UpdateCase } from "./cases.js";
 import { linesOf, needsRdf12 } from "./contents.js";
 import { judge, RETYPED } from "./judge.js";
-import type { Sent, Store } from "./store.js";
+import type { Kept, Sent, Store } from "./store.js";
 
 export const OPTIONAL = "the store lacks an optional feature";
 
@@ -17,12 +17,17 @@ function hasRdf12(answer: Answer | undefined): boolean {
   return (answer.form === "graph" ? answer.triples : answer.rows).some((row) => row.some(isOfRdf12));
 }
 
-/** Gives a wrong answer its data. A folder of queries cannot replay one about RDF 1.2 or datatypes, so the suite does. */
-function filed(verdict: Verdict, sent: Sent, { kind, request, data }: QueryCase | UpdateCase): Attempt {
-  const attempt = attemptOf(withHint(verdict, sent.reply), sent.reply, sent);
-  if (!failed(attempt) || !attempt.explanation.filing) return attempt;
+const judged = (verdict: Verdict, sent: Sent): Attempt => attemptOf(withHint(verdict, sent.reply), sent.reply, sent);
+
+/**
+ * Gives a wrong answer its data. Without its query it is replayed by this suite, which is needed where a folder of
+ * queries would not do: that takes no RDF 1.2 and no empty data, and excuses other datatypes and respelt data.
+ */
+export function filed(attempt: Attempt, { kind, request, data }: RunnableCase, { respelt }: Kept): Attempt {
+  if (kind === "syntax" || !failed(attempt) || !attempt.explanation.filing) return attempt;
   const { message, filing } = attempt.explanation;
-  const replays = !needsRdf12(data) && !hasRdf12(filing.expected) && !message.includes(RETYPED);
+  const excused = respelt || message.includes(RETYPED);
+  const replays = data.quads.length > 0 && !needsRdf12(data) && !hasRdf12(filing.expected) && !excused;
   const update = kind === "update" ? request.text : undefined;
   const whole = { ...filing, query: replays ? filing.query : undefined, update, data: linesOf(data.parts.flat()) };
   return { ...attempt, explanation: { ...attempt.explanation, filing: whole } };
@@ -33,12 +38,8 @@ export async function tryQuery(store: Store, given: QueryCase): Promise<Attempt>
   const sent = await store.send(request);
   const answer = readAnswer(sent.reply, expected.form, RDF_12);
   const verdict = deviating(judge(expected, answer, test.lax), deviationsOf(answer));
-  if ("rows" in verdict || test.requires.length === 0) return filed(verdict, sent, given);
-  return filed(
-    { ...verdict, outcome: "unsupported", message: `${OPTIONAL}: ${test.requires.join(" or ")}` },
-    sent,
-    given,
-  );
+  if ("rows" in verdict || test.requires.length === 0) return judged(verdict, sent);
+  return judged({ ...verdict, outcome: "unsupported", message: `${OPTIONAL}: ${test.requires.join(" or ")}` }, sent);
 }
 
 export async function tryUpdate(store: Store, given: UpdateCase): Promise<Attempt> {
@@ -49,7 +50,7 @@ export async function tryUpdate(store: Store, given: UpdateCase): Promise<Attemp
     if ("rows" in verdict) continue;
     const text = `${sent.text.trim()}\n\n# reading back after the update\n${reading.text}`;
     const message = `reading back after the update: ${verdict.message}`;
-    return filed({ ...verdict, message }, { ...reading, text, rewrites: sent.rewrites }, given);
+    return judged({ ...verdict, message }, { ...reading, text, rewrites: sent.rewrites });
   }
   const deviations = readings.flatMap(({ verdict }) => ("rows" in verdict ? verdict.deviations : []));
   return uncounted(attemptOf({ outcome: "correct", rows: 0, deviations }, sent.reply, sent));

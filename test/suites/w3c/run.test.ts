@@ -31,13 +31,13 @@ it("runs the listed tests, reports by feature, writes EARL, and files wrong answ
   expect(ran.code).toBe(1);
   expect(outcomesOf(ran)).toEqual({
     correct: "wren owl ordered named from valid malformed move drop broken heard",
-    wrong: "false-owl false-malformed false-move",
+    wrong: "false-owl false-silence false-malformed false-move",
     unsupported: "optional far http fetch",
   });
 
   const { stdout } = await callAssay(["report", "w3c"], { cwd });
   expect(stdout).toContain(ran.dataset.contentHash?.slice("rdf1:".length, "rdf1:".length + 12));
-  expect(stdout).toMatch(/sparql11\/read +12 +7\/9\n.*sparql11\/write +5 +3\/4\n.*all of sparql11 +17 +10\/13/);
+  expect(stdout).toMatch(/sparql11\/read +13 +7\/10\n.*sparql11\/write +5 +3\/4\n.*all of sparql11 +18 +10\/14/);
   expect(stdout).toMatch(/unsupported +1 +LOAD would make/);
   expect(stdout).toMatch(/sparql11\/write\/false-move +wrong/);
   expect((await callAssay(["verify"], { cwd })).code).toBe(0);
@@ -51,7 +51,7 @@ it("runs the listed tests, reports by feature, writes EARL, and files wrong answ
        FILTER STRSTARTS(STR(?test), "http://birds.example/tests#") } GROUP BY ?outcome ORDER BY ?word`,
     { results_format: "text/csv" },
   );
-  expect(said).toBe("word,tests\r\nfailed,3\r\ninapplicable,1\r\npassed,11\r\nuntested,3\r\n");
+  expect(said).toBe("word,tests\r\nfailed,4\r\ninapplicable,1\r\npassed,11\r\nuntested,3\r\n");
 
   const wrong = ran.operations.filter(({ outcome }) => outcome === "wrong");
   expect(readFileSync(resolve(cwd, wrong[0]?.finding?.folder ?? "", "data.nt"), "utf8")).toMatch(
@@ -70,7 +70,7 @@ it("keeps to a graph of its own on an endpoint", async (context) => {
   const before = held();
   expect(outcomesOf(await run(["w3c", birds, "--system", endpoint.url, "--only", "sparql11"]))).toEqual({
     correct: "wren owl ordered valid malformed",
-    wrong: "false-owl false-malformed",
+    wrong: "false-owl false-silence false-malformed",
     unsupported: "named from optional far http move false-move drop broken fetch",
   });
   expect(held()).toBe(before);

@@ -33,8 +33,9 @@ const SONGS = "SELECT ?x { ?bird <urn:sings> ?x }";
 export const BIRDS: Record<string, string> = {
   "sparql/sparql11/manifest.ttl": `${HEAD} <> mf:include (<read/manifest.ttl> <write/manifest.ttl> <manifest.ttl>) .`,
   "sparql/sparql11/read/manifest.ttl": `${HEAD}
-    <> mf:entries (:wren :owl :false-owl :ordered :named :from :optional :far :valid :malformed :false-malformed :http) .
+    <> mf:entries (:wren :owl :false-owl :false-silence :ordered :named :from :optional :far :valid :malformed :false-malformed :http) .
     ${query("wren", "qt:data <wren.ttl>")} ${query("owl", "qt:data <owl.ttl>")} ${query("unlisted", "")}
+    ${query("false-silence", "", "", "owl.srj")}
     ${query("false-owl", "qt:data <owl.ttl>")} ${query("ordered", "qt:data <wren.ttl>, <owl.ttl>", "", "ordered.ttl")}
     ${query("named", "qt:graphData <owl.ttl>")} ${query("from", "")} ${query("far", "", "", "owl.srj")}
     ${query("optional", "qt:data <owl.ttl>", "; mf:requires mf:Mimicry", "wren.srj")}
@@ -48,6 +49,7 @@ export const BIRDS: Record<string, string> = {
   "sparql/sparql11/read/wren.srj": column(word("trill")),
   "sparql/sparql11/read/owl.rq": "SELECT ?x { <owl> <urn:sings> ?x }",
   "sparql/sparql11/read/owl.srj": column(word("hoot")),
+  "sparql/sparql11/read/false-silence.rq": SONGS,
   "sparql/sparql11/read/false-owl.rq": SONGS,
   "sparql/sparql11/read/false-owl.srj": column(word("quack")),
   "sparql/sparql11/read/ordered.rq": `${SONGS} ORDER BY ?x`,
