@@ -1,5 +1,5 @@
 import { isFailure, isTimed, type Outcome } from "../operations/operation.js";
-import type { Answers, GateVerdict, Judgement, Pair, Side } from "./gate.js";
+import { type Answers, type GateVerdict, type Judgement, type Pair, type Side, STILL_CORRECT } from "./gate.js";
 import { failedChecks } from "./gate-measures.js";
 import type { CheckResult } from "./run.js";
 
@@ -12,6 +12,8 @@ export interface OutcomeRules {
   readonly knownFailures: readonly string[];
   /** Times may be compared although neither system's answers were checked. */
   readonly unchecked: boolean;
+  /** The trial takes no times. */
+  readonly untimed?: boolean;
 }
 
 function outcomesOf(name: string, runs: Pair<Side>): Pair<Outcome> {
@@ -30,6 +32,7 @@ function byOutcomes(name: string, runs: Pair<Side>, rules: OutcomeRules): Judgem
     return untimed(name, "regression", change);
   }
   if (isTimed(before)) {
+    if (rules.untimed) return untimed(name, "no-change", before === "correct" ? STILL_CORRECT : change);
     const checked = after === "correct" || rules.unchecked;
     return checked ? undefined : untimed(name, "inconclusive", "no answer was checked; --unchecked compares the times");
   }

@@ -5,7 +5,7 @@
  */
 import jStat from "jstat";
 import { mean, sampleStandardDeviation } from "simple-statistics";
-import { type GateVerdict, type Judgement, WHOLE } from "./gate.js";
+import { type GateVerdict, type Judgement, STILL_CORRECT, WHOLE } from "./gate.js";
 
 /** The most that a gate risks of a false alarm at the threshold, and of a false pass at the margin, over all its looks. */
 export const ERROR_RATE = 0.05;
@@ -117,5 +117,6 @@ export function overallVerdict(judgements: readonly Judgement[]): GateVerdict {
   // Mended answers are an improvement although there was nothing to time.
   const others = judgements.filter(({ message }) => message !== NOTHING_TIMED);
   if (any("improvement")) return any("inconclusive", others) ? "inconclusive" : "improvement";
-  return any("inconclusive") ? "inconclusive" : "no-change";
+  const untimed = judgements.some(({ message }) => message === STILL_CORRECT);
+  return any("inconclusive", untimed ? others : judgements) ? "inconclusive" : "no-change";
 }

@@ -77,5 +77,5 @@ export function summaryOf(judged: Judged): string {
       ? [`${names} could not be decided`]
       : []),
   ];
-  return parts.join("; ");
+  return parts.join("; ") || "no answer that was right has changed";
 }

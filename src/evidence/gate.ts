@@ -18,6 +18,9 @@ export type GateVerdict = "regression" | "improvement" | "no-change" | "inconclu
 /** The name of the measure that is the geometric mean of all the operations that were timed. */
 export const WHOLE = "whole workload";
 
+/** The message of an operation that is right in both builds, and that no time is to decide. */
+export const STILL_CORRECT = "correct on both, and not timed";
+
 export interface Judgement {
   readonly name: string;
   readonly verdict: GateVerdict;
@@ -69,7 +72,8 @@ export function failsGate({ verdict, fails }: Judgement): boolean {
 
 /** Whether no operation got as far as bounds on its time, and the answers alone have not decided the gate. */
 export function judgedNothing({ verdict, operations }: Pick<GateResult, "verdict" | "operations">): boolean {
-  return verdict !== "regression" && verdict !== "improvement" && operations.every(({ high }) => high === null);
+  const judged = operations.some(({ high, message }) => high !== null || message === STILL_CORRECT);
+  return verdict !== "regression" && verdict !== "improvement" && !judged;
 }
 
 export function judgementsIn({

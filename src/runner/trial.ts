@@ -38,6 +38,8 @@ export interface Trial extends Pick<RunOptions, "threads" | "envelope" | "restor
   readonly file?: RdfFile;
   /** Tells it from the experiment's other trials, such as "degree order". */
   readonly title?: string;
+  /** It takes no timed sample, so a gate judges it by its answers alone. */
+  readonly untimed?: boolean;
   /** No system is left running after it, since another trial follows. */
   readonly passing?: boolean;
   /** The name by which `knownFailures` may also list an operation. */

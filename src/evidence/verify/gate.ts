@@ -111,6 +111,9 @@ function byFirstRules({ sides, stated, figures, logRatios, number }: Claims): By
     figures.includes(name) ? times.ofFigure(name, logRatios.get(name) ?? [], retested(name)) : times.ofOperation(name);
 }
 
+const isUntimed = (sides: Pair<Run>): boolean =>
+  sides.every(({ samples }) => samples.every(({ phase }) => phase !== "timed"));
+
 /** Load time and memory are read once a round, so their log ratios are their samples. */
 function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
   const limits = {
@@ -120,8 +123,9 @@ function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
   };
   const { operations } = sides[1];
   const unchecked = operations.some(({ name, outcome }) => outcome === "unchecked" && logRatios.has(name));
+  const untimed = isUntimed(sides);
   const timed = operations.flatMap(({ name }) =>
-    judgeOutcomes(name, sides, { unchecked, knownFailures: [] }) ? [] : name,
+    judgeOutcomes(name, sides, { unchecked, untimed, knownFailures: [] }) ? [] : name,
   );
   const series = [
     ...timeSeries(timingsOf(sides), timed, limits),
@@ -136,6 +140,7 @@ function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, numb
   const first = gate.at("assay:shapesVersion") === "1";
   const rules = first ? FIRST_RULES : { judgeOutcomes, judgeChecks };
   const stated = judgementsOf(gate);
+  const untimed = !first && isUntimed(sides);
   const operations = sides[1].operations.map(({ name }) => name);
   const shown = (name: string): boolean => sides.every((side) => isSound(side) && side.figures.get(name));
   const figures = Object.keys(FIGURES).filter((name) => shown(name) || stated.some((one) => one.name === name));
@@ -145,7 +150,7 @@ function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, numb
   const ofOperation = (name: string): Partial<Timed>[] =>
     [false, true].flatMap((unchecked) =>
       [[], [name]].flatMap((knownFailures): readonly Partial<Timed>[] => {
-        const judgement = rules.judgeOutcomes(name, sides, { unchecked, knownFailures });
+        const judgement = rules.judgeOutcomes(name, sides, { unchecked, untimed, knownFailures });
         return judgement ? [{ judgement }] : knownFailures.length > 0 ? [] : times(name);
       }),
     );

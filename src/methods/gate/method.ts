@@ -51,6 +51,7 @@ async function playRounds(
     limits: { threshold: threshold / 100, margin: margin / 100, floor },
     knownFailures: knownFailuresOf(trial, systems[1]),
     unchecked,
+    untimed: trial.untimed,
   };
   const [rounds, used] = [new Rounds(rules), new Map<string, number>()];
   const now = (): number => performance.now() / 1e3;

@@ -37,22 +37,20 @@ async function trialOf(checkout: Checkout, suite: Suite, options: W3cOptions, co
     data: evidence,
     dataset: json,
     preloaded: false,
+    untimed: true,
     choice: {
       workload: { suite: manifest.name, suiteVersion: manifest.version, operations },
       operations: cases,
       seed: "1",
-      sampling: { warmUp: { small: 0, large: 0 }, timed: { small: 1, large: 0 } },
+      sampling: { warmUp: { small: 1, large: 0 }, timed: { small: 0, large: 0 } },
       quick: false,
     },
     aliasOf: (name) => byName.get(name)?.test.iri.slice(1, -1),
     courseOf: ({ managed }) => ({
       timeoutSeconds: options.timeout,
       play: (session) => play(session, cases, managed, folder),
-      // The one load was of nothing.
-      settle: (result) => ({
-        ...result,
-        figures: { ...result.figures, loadSeconds: undefined, loadCpuSeconds: undefined },
-      }),
+      // Its load was of nothing, and its memory is that of no workload.
+      settle: (result) => ({ ...result, figures: {} }),
     }),
   };
 }

@@ -61,5 +61,5 @@ export async function play(session: Session, cases: readonly Case[], managed: bo
   const store = new Store(session, managed, folder);
   session.announce(due.length);
   for (const plan of inOrder(due))
-    await session.execute({ plan, choice: 0, phase: "timed", group: 0 }, { attempt: () => attempt(store, plan) });
+    await session.execute({ plan, choice: 0, phase: "warm-up", group: 0 }, { attempt: () => attempt(store, plan) });
 }

@@ -108,6 +108,30 @@ it("takes a test that newly fails for a regression", async (context) => {
   );
 });
 
+it("passes a gate in one round while the same tests pass, and the gate verifies", async () => {
+  const cwd = scratch();
+  const systems = "systems: { oxigraph: { knownFailures: ['http://birds.example/tests#false-owl'] } }";
+  writeFileSync(join(cwd, "assay.yaml"), systems);
+  const only = ["--only", ...["wren", "false-owl", "malformed", "http"].map((name) => `sparql11/read/${name}`)];
+  const args = [
+    "gate",
+    "--suite",
+    "w3c",
+    birds,
+    "--baseline",
+    "oxigraph",
+    "--candidate",
+    "oxigraph",
+    "--strict",
+    ...only,
+  ];
+  const { code, stderr } = await callAssay(args, { cwd });
+  expect(stderr).toContain("no-change after 1 round");
+  expect(code).toBe(0);
+  const verified = await callAssay(["verify"], { cwd });
+  expect(verified.code, verified.stdout).toBe(0);
+});
+
 it("names the commit only while the files are as they are in it", async () => {
   const dir = folderOf(BIRDS);
   const git = (...words: string[]): string =>
