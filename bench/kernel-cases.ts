@@ -88,7 +88,7 @@ export const CASES: Readonly<Record<string, Case>> = {
     gap: ["cc"],
   },
   cdlp: {
-    title: `cdlp in ${SETTINGS.cdlpRounds} rounds (the libraries' is asynchronous, and stops when it settles)`,
+    title: `cdlp in ${SETTINGS.cdlpRounds} rounds (NetworKit's is asynchronous, and stops when it settles)`,
     tasks: () => [{ kernel: "cdlp", rounds: SETTINGS.cdlpRounds }],
     sumUp: (labels) => new Set(labels).size,
     slack: 0,

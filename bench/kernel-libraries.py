@@ -36,7 +36,7 @@ def igraph_cases(job, sources, targets, weights, wedges):
         "pr-fine": (lambda: graph.pagerank(damping=job["damping"]), max),
         # The base class leaves out the Python that wraps the labels in a clustering.
         "wcc": (lambda: igraph.GraphBase.connected_components(graph), lambda labels: len(set(labels))),
-        "cdlp": (lambda: igraph.GraphBase.community_label_propagation(graph), None),
+        # Its label propagation takes no limit of rounds, and needs minutes on a road network.
         "lcc": (lambda: graph.transitivity_local_undirected(mode="zero"), sum),
         # It halves the scores of an undirected graph.
         "bc": (lambda: graph.betweenness(sources=roots), lambda scores: 2 * sum(scores)),

@@ -72,7 +72,7 @@ it.each(["bfs", "sssp"] as const)("%s gives valid trees, and so does its verifie
 });
 
 it.each([false, true])("agrees with the verifiers where hubs hold most arcs, directed: %s", (directed) => {
-  // Long rows, so that bc takes levels from either side, and PageRank is renumbered midway or not at all.
+  // Long rows, so that bc takes levels from either side.
   const ends = fc.sample(fc.noBias(fc.nat(2 ** 20)), { seed: 3, numRuns: 24_000 }).map((n) => (n / 2 ** 20) ** 3 * 599);
   const pairs = Array.from({ length: 12_000 }, (_, at): Edge => [ends[2 * at] | 0, ends[2 * at + 1] | 0]);
   const edges = edgesOf(directed, 700, [...pairs, ...path(100).map(([a, b]): Edge => [a + 598, b + 598])]);

@@ -6,24 +6,13 @@ const GROUPS = EXACT_DEGREES + 32;
 
 /** Rows, renumbered so that the vertices which they name most often are side by side. */
 export interface HubsFirst {
-  /** Each vertex's new number, unless it has kept its own. */
-  readonly places?: Uint32Array;
+  /** Each vertex's new number. */
+  readonly places: Uint32Array;
   /** By new number, the length of each row, and how many rows name the vertex. */
   readonly lengths: Uint32Array;
   readonly mentions: Uint32Array;
   /** Each keeps its old order, so it does not ascend. */
   readonly rows: Adjacency;
-}
-
-export function asTheyAre(rows: Adjacency, transposed: Adjacency): HubsFirst {
-  const lengths = lengthsOf(rows);
-  return { lengths, mentions: transposed === rows ? lengths : lengthsOf(transposed), rows };
-}
-
-function lengthsOf(rows: Adjacency): Uint32Array {
-  const lengths = new Uint32Array(rows.offsets.length - 1);
-  for (let vertex = 0; vertex < lengths.length; vertex++) lengths[vertex] = degreeOf(rows, vertex);
-  return lengths;
 }
 
 /** Vertices keep their order within a few groups by degree, so the arcs are read and written in long runs. */

@@ -2,60 +2,37 @@
  * PageRank. Returns ranks that sum to 1, and the number of rounds that were run.
  *
  * All ranks start at 1/n. In each synchronous round a vertex pulls the shares of its predecessors, so nothing is written
- * at random, or pushes its own to its successors. The rank of vertices without successors is shared among all. If enough
- * rounds lie ahead to repay it, the vertices that are met most often are put side by side, where they stay in the cache.
+ * at random, or pushes its own to its successors. The rank of vertices without successors is shared among all. Either
+ * way, the vertices that are met most often are kept side by side, where they stay in the cache.
  *
  * Page, Brin, Motwani and Winograd, "The PageRank Citation Ranking", 1999, as the LDBC Graphalytics specification has it.
  */
 import type { Adjacency, Csr } from "../csr.js";
 import type { TaskOf, TaskResult } from "../task.js";
-import { asTheyAre, hubsFirst } from "./hubs-first.js";
-
-/** Rows of this mean length are long. Short ones gain more, as rows of one length in turn make their loops predictable. */
-const LONG_ROWS = 8;
-/** The rounds that repay renumbering a graph of long rows. */
-const ROUNDS_TO_REPAY = 16;
+import { hubsFirst } from "./hubs-first.js";
 
 /** The variants add the same shares in another order, so their ranks differ only by rounding. */
 export function pr(csr: Csr, task: TaskOf<"pr">): TaskResult {
   const { damping, tolerance = 0, variant } = task;
   const { vertices, outgoing, incoming } = csr;
   const pushes = variant === "push";
-  const [given, transposed] = pushes ? [outgoing, incoming] : [incoming, outgoing];
-  const long = given.targets.length >= LONG_ROWS * vertices;
-  let layout = long ? asTheyAre(given, transposed) : hubsFirst(given, transposed);
+  const { places, lengths, mentions, rows } = pushes ? hubsFirst(outgoing, incoming) : hubsFirst(incoming, outgoing);
+  const outDegrees = pushes ? lengths : mentions;
   const sums = new Float64Array(pushes ? vertices : 0);
-  let ranks: Float64Array = new Float64Array(vertices).fill(1 / vertices);
+  const ranks = new Float64Array(vertices).fill(1 / vertices);
   const shares = new Float64Array(vertices);
-  let [rounds, change, before] = [0, Infinity, Infinity];
+  let rounds = 0;
+  let change = Infinity;
   while (rounds < task.rounds && change >= tolerance) {
-    // At the rate of the last round. Until there is one, this is NaN or 0.
-    const toConverge = tolerance > 0 ? Math.log(tolerance / change) / Math.log(change / before) : Infinity;
-    if (!layout.places && Math.min(toConverge, task.rounds - rounds) > ROUNDS_TO_REPAY) {
-      layout = hubsFirst(given, transposed);
-      ranks = movedTo(layout.places as Uint32Array, ranks);
-    }
-    const { rows, lengths, mentions } = layout;
-    const dangling = share(pushes ? lengths : mentions, ranks, shares);
+    const dangling = share(outDegrees, ranks, shares);
     const base = (1 - damping + damping * dangling) / vertices;
     if (pushes) push(rows, shares, sums);
-    before = change;
     change = pushes ? collect(sums, ranks, base, damping) : pull(rows, shares, ranks, base, damping);
     rounds++;
   }
-  const values = layout.places ? takenFrom(layout.places, ranks, shares) : ranks;
-  return { values, rounds, edgesTraversed: rounds * given.targets.length };
-}
-
-function movedTo(places: Uint32Array, ranks: Float64Array): Float64Array {
-  const moved = new Float64Array(ranks.length);
-  for (let vertex = 0; vertex < ranks.length; vertex++) moved[places[vertex] as number] = ranks[vertex] as number;
-  return moved;
-}
-
-function takenFrom(places: Uint32Array, ranks: Float64Array, into: Float64Array): Float64Array {
-  for (let vertex = 0; vertex < ranks.length; vertex++) into[vertex] = ranks[places[vertex] as number] as number;
-  return into;
+  const values = new Float64Array(vertices);
+  for (let vertex = 0; vertex < vertices; vertex++) values[vertex] = ranks[places[vertex] as number] as number;
+  return { values, rounds, edgesTraversed: rounds * rows.targets.length };
 }
 
 /** Sets what each vertex gives to each successor, and returns the rank of those that have none. */
