@@ -14,35 +14,76 @@ import type { TaskOf, TaskResult } from "../task.js";
 /** Finding the neighbours of the changed vertices pays when they have less than this share of the arcs. */
 const FEW_ARCS = 1 / 8;
 
+/** Above every vertex. */
+const NO_LABEL = 2 ** 31 - 1;
+
 export function cdlp({ directed, vertices, outgoing, incoming }: Csr, { rounds }: TaskOf<"cdlp">): TaskResult {
   const sides = directed ? [outgoing, incoming] : [outgoing];
   const arcs = sides.length * outgoing.targets.length;
   const ballot = new Ballot(vertices);
   const due = new Uint8Array(vertices).fill(1);
-  let labels = new Int32Array(vertices).map((_, vertex) => vertex);
+  let [labels, next] = [new Int32Array(vertices), new Int32Array(vertices)];
+  for (let vertex = 0; vertex < vertices; vertex++) labels[vertex] = vertex;
   let edgesTraversed = 0;
   for (let round = 1; round <= rounds; round++) {
-    const next = labels.slice();
-    let changedArcs = 0;
-    for (let vertex = 0; vertex < vertices; vertex++) {
-      if (!due[vertex]) continue;
-      let voters = 0;
-      for (const side of sides) voters += ballot.collect(side, vertex, labels);
-      if (voters === 0) continue;
-      edgesTraversed += voters;
-      next[vertex] = ballot.close();
-      if (next[vertex] !== labels[vertex]) changedArcs += voters;
-    }
+    next.set(labels);
+    const [voted, changedArcs] = vote(outgoing, directed ? incoming : undefined, ballot, due, labels, next);
+    edgesTraversed += voted;
     const few = changedArcs < arcs * FEW_ARCS;
     due.fill(few ? 0 : 1);
     if (few && round < rounds) {
       for (const side of sides) wakeNeighbours(side, labels, next, due);
       edgesTraversed += changedArcs;
     }
-    labels = next;
+    [labels, next] = [next, labels];
     if (changedArcs === 0) break;
   }
   return { values: labels, edgesTraversed };
+}
+
+/** Sets the next labels of the due vertices. Returns the arcs of all of them, and of those that changed. */
+function vote(
+  outgoing: Adjacency,
+  incoming: Adjacency | undefined,
+  ballot: Ballot,
+  due: Uint8Array,
+  labels: Int32Array,
+  next: Int32Array,
+): [voted: number, changed: number] {
+  const { offsets, targets } = outgoing;
+  let voted = 0;
+  let changed = 0;
+  for (let vertex = 0; vertex < due.length; vertex++) {
+    if (!due[vertex]) continue;
+    const start = (offsets[vertex] as number) | 0;
+    let voters = ((offsets[vertex + 1] as number) - start) | 0;
+    let winner: number;
+    if (!incoming && (voters - 1) >>> 0 < 3) {
+      // One voter is taken three times, and two are joined by a third whose label cannot win.
+      const first = labels[targets[start] as number] as number;
+      const middle = labels[targets[start + (voters >> 1)] as number] as number;
+      const last = labels[targets[start + voters - 1] as number] as number;
+      winner = winnerOf(first, middle | (((voters & 1) - 1) & NO_LABEL), last);
+    } else {
+      ballot.collect(outgoing, vertex, labels);
+      if (incoming) voters += ballot.collect(incoming, vertex, labels);
+      if (voters === 0) continue;
+      winner = ballot.close();
+    }
+    next[vertex] = winner;
+    voted += voters;
+    changed += voters & (0 - +(winner !== labels[vertex]));
+  }
+  return [voted, changed];
+}
+
+/** The label that two share, or else the least. Masks stand for branches, which could not be predicted. */
+function winnerOf(a: number, b: number, c: number): number {
+  const lower = b + ((a - b) & ((a - b) >> 31));
+  const least = c + ((lower - c) & ((lower - c) >> 31));
+  const withA = (0 - (+(a === b) | +(a === c))) | 0;
+  const withB = (0 - +(b === c)) | 0;
+  return (a & withA) | (b & withB) | (least & ~(withA | withB));
 }
 
 function wakeNeighbours({ offsets, targets }: Adjacency, before: Int32Array, after: Int32Array, due: Uint8Array): void {
