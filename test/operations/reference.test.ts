@@ -4,8 +4,7 @@ import type { Reference } from "../../src/operations/reference/client.js";
 import { Evaluator } from "../../src/operations/reference/evaluator.js";
 import { judgeByReference } from "../../src/operations/reference/judging.js";
 import { type Question, STATE_QUERIES } from "../../src/operations/reference/question.js";
-import { datasetOf } from "../reference/sparql/datasets.js";
-import { PROLOGUE } from "../reference/sparql/generate.js";
+import { datasetOf, PROLOGUE } from "../reference/sparql/datasets.js";
 
 const RDFS = "PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>";
 

@@ -19,6 +19,9 @@ const SIGNS: Readonly<Record<string, string>> = {
   "*": "times",
   "/": "divide",
   notin: "in",
+  ...Object.fromEntries(
+    ["year", "month", "day", "hours", "minutes", "seconds", "tz"].map((name) => [name, "date-part"]),
+  ),
 };
 
 const PATTERNS: Readonly<Record<string, string>> = {
@@ -55,6 +58,7 @@ const SECTIONS: readonly (readonly [string, string])[] = [
   [`${QUERY} 15, on solution modifiers`, "order-by distinct limit"],
   [`${QUERY} 16, on query forms`, "ask construct describe"],
   [`${QUERY} 17.3, on operators, and 19.8 for their precedence`, "equals less plus subtract times divide uminus uplus"],
+  [`${QUERY} 17.4.5, on dates and times`, "date-part"],
   [`${QUERY} 17.5, on casts`, "cast"],
   [`${UPDATE} 3.1, on updates of triples`, "update"],
   [`${UPDATE} 3.2, on updates of graphs`, "add copy move clear"],

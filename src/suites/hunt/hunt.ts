@@ -49,9 +49,10 @@ function resembles(
 }
 
 function isDouble(known: Found, found: Found): boolean {
+  if (known.kind === found.kind) return true;
   const differs = known.symptom && found.symptom && known.symptom !== found.symptom;
   if (differs || !resembles(known, found, found.core)) return false;
-  return known.outcome === "error" || known.kind === found.kind || areTelling(known.core);
+  return known.outcome === "error" || areTelling(known.core);
 }
 
 export async function hunt(

@@ -5,7 +5,7 @@ import { byValue } from "../../../src/reference/sparql/literals.js";
 import { parseQuery } from "../../../src/reference/sparql/parser/parse.js";
 import { plain } from "../../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
-import { PROLOGUE } from "./generate.js";
+import { PROLOGUE } from "./datasets.js";
 
 function resultOf(expression: string) {
   const query = parseQuery(`BASE <http://x.example/a/b/c> ${PROLOGUE} SELECT (${expression} AS ?v) {}`);

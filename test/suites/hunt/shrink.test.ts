@@ -44,6 +44,12 @@ it("cuts a request down to what fails, and keeps the spelling of its terms", asy
   expect(await shrinkText(text, fails, () => true)).toBe(text);
 });
 
+it.each(["?v", "(?v + 1 AS ?w)"])("takes a cut that leaves %s beside an aggregate for no request", (bare) => {
+  expect(() => featuresOf(`SELECT ${bare} (AVG(?n) AS ?r) { ?z <urn:r> ?v }`)).toThrow(
+    "neither grouped nor aggregated",
+  );
+});
+
 it("names a request by what it uses, and finds the section that decides it", () => {
   const features = featuresOf(
     "SELECT * { ?s <urn:p>* ?o MINUS { SELECT ?s { ?s ?p ?v FILTER(!BOUND(?v)) } LIMIT 1 } }",

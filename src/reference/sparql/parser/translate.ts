@@ -177,6 +177,12 @@ export function translateGroup(elements: readonly Syntax.Pattern[], names: Names
   return filtered(...groupOf(elements, names));
 }
 
+/** The variables of an expression, less those in the patterns of its EXISTS. */
+function withoutExists(expression: Expression): Slot[] {
+  if (typeof expression === "number") return [expression];
+  return typeof expression === "object" && expression.type === "call" ? expression.args.flatMap(withoutExists) : [];
+}
+
 /** Sections 18.2.4 and 18.2.5. A query of another form selects all its variables. */
 export function translateSelect(query: Syntax.Query, names: Names): Select {
   const { group, having, order, limitOffset } = query.solutionModifiers;
@@ -209,6 +215,10 @@ export function translateSelect(query: Syntax.Query, names: Names): Select {
       const expression = expressionOf(key, names);
       return { expression, slot: typeof expression === "number" ? expression : undefined };
     });
+    // The parser holds only a query with GROUP BY to this (section 11.4).
+    const isGrouped = (slot: Slot): boolean => !whole.includes(slot) || keys.some((key) => key.slot === slot);
+    const bare = selected.some(({ slot, expression = slot }) => !withoutExists(expression).every(isGrouped));
+    if (bare) throw new SyntaxError("it selects a variable that is neither grouped nor aggregated");
     // A variable that is neither grouped nor aggregated is sampled.
     const used = [...conditions, ...comparators.map(({ expression }) => expression)].flatMap((one) => [
       ...mentioned(one),
