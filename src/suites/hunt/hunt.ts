@@ -10,6 +10,8 @@ import { confirm, confirmAfresh, type Found, gistOf, shrink } from "./shrink.js"
 import { hasFailed, type Subject } from "./subject.js";
 
 const REQUESTS_A_DATASET = 100;
+/** The reference has no budget here, and a product of more triple patterns can have millions of rows. */
+const MOST_PATTERNS = 6;
 /** One in so many requests with an empty answer is asked. A store can also give rows where there are none. */
 const EMPTY_KEPT = 4;
 /** The share of the time that may go to requests which look like a known failure: to shrinking them, or to their hanging. */
@@ -117,6 +119,7 @@ export async function hunt(
     }
     for (let index = round * REQUESTS_A_DATASET; index < (round + 1) * REQUESTS_A_DATASET && goesOn(); index++) {
       const one = { quads, text: draw(index) };
+      if (one.text.split(" .").length > MOST_PATTERNS + 1) continue;
       const [risky, from] = [mayHang(one.text), elapsed()];
       if (risky && isSated()) continue;
       const tried = await subject.try(one, { drawn: { keepsEmpty: index % EMPTY_KEPT === 0 } });

@@ -1,6 +1,7 @@
 /* Cuts a failing case down, data and request in turn, and makes sure of what is left. */
 import { hash } from "node:crypto";
 import type { CheckResult } from "../../evidence/run.js";
+import { nQuads } from "../../operations/quads.js";
 import type { Answers } from "../../operations/reply.js";
 import { faultOf } from "../../operations/whole-diff.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
@@ -8,7 +9,7 @@ import { parseSparql } from "../../reference/sparql/parser/parse.js";
 import { plain } from "../../reference/sparql/plain.js";
 import type { Failure } from "../../runner/attempt.js";
 import { iri, type Term } from "../../terms.js";
-import { type Case, nQuads, refereeOn, SMALL_QUADS } from "./case.js";
+import { type Case, refereeOn, SMALL_QUADS } from "./case.js";
 import { areTelling, coreOf, decidingSections, featuresOf, isVeiled } from "./features.js";
 import { failingPrefix, nearestFirst, shrinkData } from "./shrink-data.js";
 import { shrinkText } from "./shrink-text.js";

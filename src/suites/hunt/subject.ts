@@ -1,6 +1,6 @@
 import { readRequest } from "../../curation/judged-trial.js";
-import { grouped } from "../../grouped.js";
 import type { Request } from "../../operations/operation.js";
+import { insertionOf, nQuads } from "../../operations/quads.js";
 import { type Referee, referenceStandard } from "../../operations/reference/judging.js";
 import { type Question, STATE_QUERIES } from "../../operations/reference/question.js";
 import { sizeOf } from "../../reference/sparql/allowed.js";
@@ -8,7 +8,7 @@ import type { Quad } from "../../reference/sparql/dataset.js";
 import { type Attempt, type Failure, failed } from "../../runner/attempt.js";
 import type { Session } from "../../runner/session.js";
 import { queryFormOf } from "../../sparql-tokens.js";
-import { type Case, nQuads, type Table } from "./case.js";
+import type { Case, Table } from "./case.js";
 
 /** A real load restarts a managed store, so data up to this size is swapped by an update. */
 const SWAPPED_QUADS = 2000;
@@ -131,16 +131,9 @@ export class Subject {
   }
 
   async #swap(quads: readonly Quad[]): Promise<boolean> {
-    const blocks = [...grouped(quads, (quad) => quad[3])].map(([graph, own]) => {
-      const triples = nQuads(own.map(([subject, predicate, object]) => [subject, predicate, object]));
-      return graph ? `GRAPH ${graph} { ${triples} }` : triples;
-    });
     // A graph that is only emptied may still be listed.
     const emptying = this.graphs ? "DROP SILENT ALL" : "DELETE WHERE { ?s ?p ?o }";
     if (failed(await this.#send(updateOf(emptying), this.session.bulkSeconds))) return false;
-    return (
-      quads.length === 0 ||
-      !failed(await this.#send(updateOf(`INSERT DATA { ${blocks.join("\n")} }`), this.session.bulkSeconds))
-    );
+    return quads.length === 0 || !failed(await this.#send(updateOf(insertionOf(quads)), this.session.bulkSeconds));
   }
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { working } from "../../curation/graph-cache.js";
 import { InputError, messageOf, someOf } from "../../errors.js";
 import type { Trial } from "../../runner/trial.js";
 import { writeWhole } from "../../write-whole.js";
@@ -32,7 +33,6 @@ async function trialOf(checkout: Checkout, suite: Suite, options: W3cOptions, co
   const { evidence, json } = await recordEdition(checkout, suite.files, context);
   const byName = new Map(cases.map((one) => [one.name, one]));
   const operations = suite.tests.map((test) => byName.get(test.name) ?? labelOf(test));
-  const folder = context.ledger.path("cache", "data", manifest.name);
   return {
     data: evidence,
     dataset: json,
@@ -48,7 +48,7 @@ async function trialOf(checkout: Checkout, suite: Suite, options: W3cOptions, co
     aliasOf: (name) => byName.get(name)?.test.iri.slice(1, -1),
     courseOf: ({ managed }) => ({
       timeoutSeconds: options.timeout,
-      play: (session) => play(session, cases, managed, folder),
+      play: (session) => working(context.ledger, context, ({ scratch }) => play(session, cases, managed, scratch)),
       // Its load was of nothing, and its memory is that of no workload.
       settle: (result) => ({ ...result, figures: {} }),
     }),

@@ -46,7 +46,3 @@ export async function contentsOf(checkout: Checkout, sources: readonly Source[])
 export const needsRdf12 = ({ quads }: Contents): boolean => quads.some(([, , object]) => isOfRdf12(object));
 
 export const namesGraphs = ({ quads, empty }: Contents): boolean => empty.length > 0 || quads.some((quad) => quad[3]);
-
-/** As N-Quads, which is N-Triples where no graph is named. */
-export const linesOf = (quads: readonly Quad[]): string =>
-  quads.map((quad) => `${quad.filter(Boolean).join(" ")} .\n`).join("");

@@ -1,10 +1,11 @@
 /* One system's way through the tests. */
 import { grouped } from "../../grouped.js";
+import { writeQuads } from "../../operations/quads.js";
 import { type Attempt, failed, failureOf } from "../../runner/attempt.js";
 import type { Session } from "../../runner/session.js";
 import { type Case, obstacleTo, type RunnableCase } from "./cases.js";
 import { filed, tryQuery, tryUpdate } from "./evaluation.js";
-import { fileOf, type Kept, keyOf, NOTHING, Store } from "./store.js";
+import { type Kept, keyOf, Store } from "./store.js";
 import { trySyntax } from "./syntax.js";
 
 /**
@@ -57,7 +58,7 @@ export async function play(session: Session, cases: readonly Case[], managed: bo
   });
   if (due.length === 0) return;
   // Some stores are started only by a load.
-  await session.load(await fileOf(NOTHING, folder));
+  await session.load(await writeQuads([], folder));
   const store = new Store(session, managed, folder);
   session.announce(due.length);
   for (const plan of inOrder(due))

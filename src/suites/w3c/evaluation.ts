@@ -1,12 +1,13 @@
 /* The tests of what a query answers, and of what an update leaves. */
 import { readAnswer } from "../../operations/answer.js";
 import { deviating, deviationsOf, withHint } from "../../operations/check.js";
+import { nQuads } from "../../operations/quads.js";
 import { isOfRdf12, RDF_12 } from "../../operations/rdf12.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Answer } from "../../operations/request.js";
 import { type Attempt, attemptOf, failed, uncounted } from "../../runner/attempt.js";
 import type { QueryCase, RunnableCase, UpdateCase } from "./cases.js";
-import { linesOf, needsRdf12 } from "./contents.js";
+import { needsRdf12 } from "./contents.js";
 import { judge, RETYPED } from "./judge.js";
 import type { Kept, Sent, Store } from "./store.js";
 
@@ -29,7 +30,7 @@ export function filed(attempt: Attempt, { kind, request, data }: RunnableCase, {
   const excused = respelt || message.includes(RETYPED);
   const replays = data.quads.length > 0 && !needsRdf12(data) && !hasRdf12(filing.expected) && !excused;
   const update = kind === "update" ? request.text : undefined;
-  const whole = { ...filing, query: replays ? filing.query : undefined, update, data: linesOf(data.parts.flat()) };
+  const whole = { ...filing, query: replays ? filing.query : undefined, update, data: nQuads(data.parts.flat()) };
   return { ...attempt, explanation: { ...attempt.explanation, filing: whole } };
 }
 

@@ -1,18 +1,12 @@
 /* Gives a store the data of one test after another. Emptying it through its connection would restart it, so updates come first. */
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
-import { sha256 } from "../../evidence/record.js";
 import type { Rewrite } from "../../evidence/run.js";
-import { grouped } from "../../grouped.js";
 import { readAnswer } from "../../operations/answer.js";
+import { insertionOf, nQuads, writeQuads } from "../../operations/quads.js";
 import { RDF_12 } from "../../operations/rdf12.js";
 import { type Reply, SystemFailure, type Verdict } from "../../operations/reply.js";
 import type { Request } from "../../operations/request.js";
-import type { RdfFile } from "../../operations/session.js";
-import type { Quad } from "../../reference/sparql/dataset.js";
 import type { Session } from "../../runner/session.js";
-import { writeWhole } from "../../write-whole.js";
-import { type Contents, contentsFrom, linesOf, needsRdf12 } from "./contents.js";
+import { type Contents, contentsFrom, needsRdf12 } from "./contents.js";
 import type { Result } from "./expected.js";
 import { judge, RETYPED } from "./judge.js";
 
@@ -43,29 +37,6 @@ const NAMED_GRAPHS = sparql("select", "SELECT ?s ?p ?o ?g WHERE { GRAPH ?g { ?s 
 /** The store has said no, and is as it was. */
 export const isRefusal = (error: unknown): error is SystemFailure =>
   error instanceof SystemFailure && error.state === "ready";
-
-function insertionOf(quads: readonly Quad[]): Request {
-  const blocks = [...grouped(quads, (quad) => quad[3] ?? "")].map(([graph, its]) => {
-    const triples = linesOf(its.map(([s, p, o]) => [s, p, o, undefined]));
-    return graph ? `GRAPH ${graph} {\n${triples}}\n` : triples;
-  });
-  return sparql("update", `INSERT DATA {\n${blocks.join("")}}`);
-}
-
-/** The contents as files in a folder, for a store's own loader. */
-export async function fileOf({ parts }: Contents, folder: string): Promise<RdfFile> {
-  await mkdir(folder, { recursive: true });
-  const write = (quads: readonly Quad[], extension: string): string => {
-    const lines = Buffer.from(linesOf(quads));
-    const path = join(folder, sha256(lines) + extension);
-    writeWhole(path, lines, false);
-    return path;
-  };
-  const [unnamed, named] = [parts.flat().filter((quad) => !quad[3]), parts.flat().filter((quad) => quad[3])];
-  const graphs = [...new Set(named.flatMap((quad) => quad[3] ?? []))];
-  const file = { path: write(unnamed, ".nt"), format: "ntriples", triples: unnamed.length } as const;
-  return named.length > 0 ? { ...file, named: { path: write(named, ".nq"), quads: named.length, graphs } } : file;
-}
 
 export class Store {
   /** What it was given last, in which of its lives, and how that went. */
@@ -144,7 +115,7 @@ export class Store {
       if (kept && !kept.altered) return kept;
     }
     await connection.clear(bulkSeconds);
-    await connection.load(await fileOf(contents, this.folder), bulkSeconds);
+    await connection.load(await writeQuads(contents.parts.flat(), this.folder), bulkSeconds);
     return this.#readBack(contents);
   }
 
@@ -152,10 +123,10 @@ export class Store {
     const { connection, bulkSeconds } = this.session;
     if (this.managed) await this.send(sparql("update", "DROP SILENT ALL"));
     else await connection.clear(bulkSeconds);
-    for (const part of contents.parts) await this.send(insertionOf(part));
+    for (const part of contents.parts) await this.send(sparql("update", insertionOf(part)));
     for (const graph of contents.empty) await this.send(sparql("update", `CREATE SILENT GRAPH ${graph}`));
     return this.#readBack(contents);
   }
 }
 
-export const keyOf = ({ parts, empty }: Contents): string => `${linesOf(parts.flat())}${empty.join(" ")}`;
+export const keyOf = ({ parts, empty }: Contents): string => `${nQuads(parts.flat())}${empty.join(" ")}`;

@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { exampleAnswer, poolSizeOf } from "../../../src/operations/expected.js";
 import { judgeAnswer } from "../../../src/operations/judge.js";
+import { nQuads } from "../../../src/operations/quads.js";
 import { type Allowed, sizeOf } from "../../../src/reference/sparql/allowed.js";
 import { indexed } from "../../../src/reference/sparql/indexed.js";
 import { parseQuery, parseUpdate } from "../../../src/reference/sparql/parser/parse.js";
 import { plain } from "../../../src/reference/sparql/plain.js";
 import { answerQuery } from "../../../src/reference/sparql/query.js";
 import { applyUpdates, stateOf } from "../../../src/reference/sparql/update.js";
-import { nQuads } from "../../../src/suites/hunt/case.js";
 import { drawData, requestsOf } from "../../../src/suites/hunt/generate.js";
 import { datasetOf } from "./datasets.js";
 

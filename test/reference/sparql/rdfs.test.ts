@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
+import { nQuads } from "../../../src/operations/quads.js";
 import { indexed } from "../../../src/reference/sparql/indexed.js";
 import { parseUpdate } from "../../../src/reference/sparql/parser/parse.js";
 import { rdfsClosure, rdfsClosureAfter } from "../../../src/reference/sparql/rdfs.js";
 import { applyUpdates } from "../../../src/reference/sparql/update.js";
-import { nQuads } from "../../../src/suites/hunt/case.js";
 import { drawData, requestsOf } from "../../../src/suites/hunt/generate.js";
 import { datasetOf } from "./datasets.js";
 
