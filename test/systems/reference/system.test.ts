@@ -31,7 +31,7 @@ beforeAll(async () => {
 afterAll(() => yard.close());
 
 test("declares every kernel, no dialect and no persistence", async () => {
-  expect(connection.kernels?.map(({ kernel }) => kernel)).toEqual(KERNELS);
+  expect(connection.kernels?.filter(({ variant }) => !variant).map(({ kernel }) => kernel)).toEqual(KERNELS);
   expect([connection.capabilities, connection.reopen]).toEqual([[], undefined]);
   expect(await failureOf(send(connection, "ask", "ASK {}"))).toMatchObject({ outcome: "unsupported" });
 });
