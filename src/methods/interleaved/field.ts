@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { permutation } from "../../datasets/random.js";
 import type { Sampling } from "../../operations/workload.js";
 import type { Observer, Session } from "../../runner/session.js";
@@ -44,6 +45,8 @@ export class Field implements Track {
     readonly observer: Observer,
   ) {
     this.signal = AbortSignal.any([stage.signal, this.giveUp.signal]);
+    // Every run that is up listens to it.
+    setMaxListeners(0, this.signal);
   }
 
   hasOthersUp(lane: Lane): boolean {

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import type { Entrant, RecordedRun, Spent, Trial } from "../../runner/trial.js";
 import { measure as inTurn } from "../in-turn.js";
 import { type Method, type MethodTogether, oneByOne, type Stage } from "../method.js";
@@ -32,8 +31,6 @@ async function attempt(
       .concat(title)
       .join(", "),
     async (observer) => {
-      // Every run that is up listens for an interrupt.
-      setMaxListeners(0, stage.signal);
       const field = new Field(stage, observer);
       await field.play(trials, systems, spent);
       return field;

@@ -58,6 +58,8 @@ def pr(graph, task, clock):
 
 @kernels.offer("breadth-first search from each unlabelled vertex", "igraph's GraphBase.connected_components")
 def wcc(graph, _task, clock):
+    # igraph remembers that a graph is connected, and would then label it without a search.
+    graph.__invalidate_cache()
     with clock:
         # The base class leaves out the Python that wraps the labels in a clustering.
         labels = igraph.GraphBase.connected_components(graph, mode="weak")

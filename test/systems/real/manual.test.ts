@@ -97,6 +97,7 @@ async function concrete(args: string[]) {
   return named.map((word, at) => {
     if (!/^(ID|RUN|[0-9a-f]{8})$/.test(word)) {
       return word
+        .replace(/^data=ID$/, () => `data=${idOf(graph)}`)
         .replace(/^http:\/\/.*/, endpoint.url)
         .replace(/smooth-kronecker-scale-20(-seed-1)/, "smooth-kronecker-scale-10-edgefactor-0.001$1");
     }
