@@ -115,9 +115,9 @@ export const comparison: View = ({ results: { bindings } }, report, given) => {
     const fitting = runs.find(({ node }) => sides.some((side) => textOf(side, "run") === node && fits(side)));
     const baseline = fitting ?? (chosen === undefined ? runs[0] : undefined);
     const [dataset, ordering, threads] = ["dataset", "ordering", "threads"].map((name) => textOf(rows[0], name));
-    const trial = [dataset, ordering && `${ordering} order`, threads && counted(Number(threads), "thread")].filter(
-      Boolean,
-    );
+    // The title of a relabelled graph names its ordering already.
+    const order = ordering && !dataset?.includes(`, ${ordering} order`) && `${ordering} order`;
+    const trial = [dataset, order, threads && counted(Number(threads), "thread")].filter(Boolean);
     return runs.flatMap(({ node, label }) => {
       const recorded = baseline && between(node, baseline.node);
       const title = [`${report.title}: ${label} against ${baseline?.label}`, ...trial].join(", ");
