@@ -2,7 +2,8 @@
 import { RandomStream } from "../src/datasets/random.js";
 import { WHOLE } from "../src/evidence/gate.js";
 import { withWhole } from "../src/reporting/history/lines.js";
-import { type Series, stepsOfAll, type Times } from "../src/reporting/history/steps.js";
+import { stepsOfAll } from "../src/reporting/history/operations.js";
+import type { Series, Times } from "../src/reporting/history/steps.js";
 
 export const BUILDS = 50;
 

@@ -4,14 +4,16 @@ import { median, sampleStandardDeviation } from "simple-statistics";
 import { Catalogue } from "../src/evidence/catalogue.js";
 import { WHOLE } from "../src/evidence/gate.js";
 import { Ledger } from "../src/evidence/ledger.js";
-import { run } from "../src/experiments/library.js";
-import { HISTORY, trace } from "../src/reporting/history/changes.js";
-import type { Line } from "../src/reporting/history/lines.js";
+import type { Solution } from "../src/evidence/results.js";
+import { HISTORY } from "../src/reporting/history/changes.js";
+import { type Line, linesOf } from "../src/reporting/history/lines.js";
+import { MOST_RUNS } from "../src/reporting/history/repeats.js";
 import type { Series } from "../src/reporting/history/steps.js";
 import { localReport } from "../src/reporting/local.js";
-import { numberOf } from "../src/reporting/views/view.js";
+import { groupBy, numberOf } from "../src/reporting/views/view.js";
 import type { Benchmark, Figure } from "./benchmark.js";
 import { BUILDS, type Flat, falseChanges, foundAt, mapped, type Noise, simulated } from "./history-series.js";
+import { assay } from "./large-ledger.js";
 
 const HISTORIES = { flat: 500, planted: 200, watched: 50 };
 /** As many as ReMark times. */
@@ -23,7 +25,7 @@ const NOISES: Readonly<Record<string, Omit<Noise, "operations">>> = {
   "spread 2%, a spike in 20 times": { spread: 0.02, spikes: 0.05 },
   "spread 5%, drifting": { spread: 0.05, drift: 0.5 },
 };
-const RATIOS = [1.1, 1.4, 2, 3, 5];
+const RATIOS = [1.1, 1.2, 1.4, 2];
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, at) => at);
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
@@ -74,40 +76,67 @@ export const history: Benchmark = async () =>
     ];
   });
 
-/** One build under 50 labels. ASSAY_BENCH_LEDGER names a ledger of such runs, to be read in their place. */
-async function realLine(scratch: string): Promise<Line> {
+/** One build under 50 labels, each run as the manual's nightly job does. ASSAY_BENCH_LEDGER names a ledger to read instead. */
+async function realRows(scratch: string): Promise<Solution[]> {
   const ledger = process.env.ASSAY_BENCH_LEDGER ?? join(scratch, "ledger");
-  for (const at of process.env.ASSAY_BENCH_LEDGER ? [] : upTo(BUILDS)) {
-    await run("remark", { system: ["oxigraph"], label: `night-${at}`, ledger });
+  for (const at of process.env.ASSAY_BENCH_LEDGER ? [] : upTo(BUILDS * MOST_RUNS)) {
+    const label = `night-${Math.floor(at / MOST_RUNS)}`;
+    await assay("run", "remark", "--system", "oxigraph", "--label", label, "--ledger", ledger);
   }
   const [section] = await localReport(await Catalogue.open(new Ledger(ledger)), HISTORY);
-  const line = trace(section?.results.results.bindings ?? []).lines.find(({ points }) => points.length === BUILDS);
-  if (!line) throw new Error(`${ledger} has no ${BUILDS} builds that were measured alike`);
+  return [...(section?.results.results.bindings ?? [])];
+}
+
+function lineIn(rows: readonly Solution[]): Line {
+  const line = linesOf(rows).lines.find(({ points }) => points.length === BUILDS);
+  if (!line) throw new Error(`the ledger has no ${BUILDS} builds that were measured alike`);
   return line;
 }
 
-export const historyReal: Benchmark = async (scratch) => {
-  const { times, points } = await realLine(scratch);
-  const flat: Flat = new Map([...times].filter(([name, own]) => name !== WHOLE && own.median.every(Boolean)));
+function realFigures(name: string, lines: readonly Line[]): Figure[] {
+  const flats = lines.map(
+    ({ times }): Flat =>
+      new Map([...times].filter(([operation, own]) => operation !== WHOLE && own.median.every(Boolean))),
+  );
   const spread = (series: Series = []): number => sampleStandardDeviation(series.map((time) => Math.log(time ?? 0)));
-  const spreads = (["median", "low"] as const).map((of) => {
-    const usual = median([...flat.values()].map((own) => spread(own[of])));
-    const measured = `${percent(usual)} for the middle operation, ${percent(spread(times.get(WHOLE)?.[of]))} for the whole`;
-    return { name: `spread of the ${of === "low" ? "intervals' lower ends" : "medians"}`, measured };
-  });
+  const usual = median(flats.flatMap((flat) => [...flat.values()].map((own) => spread(own.median))));
+  const whole = median(lines.map(({ times }) => spread(times.get(WHOLE)?.median)));
   // A rotation keeps the bursts of the real series. The 50 are far from independent.
-  const rotations = upTo(BUILDS).map((by) => mapped(flat, (series) => [...series.slice(by), ...series.slice(0, by)]));
-  const nights = upTo(BUILDS).filter((at) => falseChanges(flat, at + 1) > 0).length;
-  const counts = rotations.map((one) => falseChanges(one));
+  const rotations = flats.flatMap((flat) =>
+    upTo(BUILDS).map((by) => mapped(flat, (series) => [...series.slice(by), ...series.slice(0, by)])),
+  );
+  const nights = flats.flatMap((flat) => upTo(BUILDS).filter((at) => falseChanges(flat, at + 1) > 0));
+  const falseIn = (which: string, some: readonly Flat[]): Figure =>
+    falseFigure(
+      `${name}, false changes ${which}`,
+      some.map((flat) => falseChanges(flat)),
+      (some[0]?.size ?? 0) + 1,
+    );
+  // Each operation is slowed equally often.
+  const trials = upTo(10 * OPERATIONS).map((trial) => rotations[(trial * 11) % rotations.length] as Flat);
+  return [
+    {
+      name: `${name}, spread`,
+      measured: `${percent(usual)} for the middle operation, ${percent(whole)} for the whole`,
+    },
+    falseIn("as measured", flats),
+    falseIn("in every rotation", rotations),
+    { name: `${name}, nights that show a false change`, measured: `${nights.length} of ${flats.length * BUILDS}` },
+    ...RATIOS.flatMap((ratio) => foundFigures(name, trials, ratio)),
+  ];
+}
+
+export const historyReal: Benchmark = async (scratch) => {
+  const rows = await realRows(scratch);
+  const line = lineIn(rows);
+  const builds = groupBy(rows, "label").map((own) => groupBy(own, "run"));
+  const singly = upTo(line.runs).map((at) => lineIn(builds.flatMap((runs) => runs[at] ?? [])));
   return [
     {
       name: "median load for each core",
-      measured: median(points.map(({ run }) => numberOf(run, "loadPerCore") ?? 0)).toFixed(1),
+      measured: median(line.points.map(({ run }) => numberOf(run, "loadPerCore") ?? 0)).toFixed(1),
     },
-    ...spreads,
-    falseFigure("false changes, as measured", counts.slice(0, 1), flat.size + 1),
-    falseFigure("false changes, in every rotation", counts, flat.size + 1),
-    { name: "nights that show a false change", measured: `${nights} of ${BUILDS}` },
-    ...RATIOS.flatMap((ratio) => foundFigures("in every rotation", rotations, ratio)),
+    ...(line.runs > 1 ? realFigures(`${line.runs} runs a build`, [line]) : []),
+    ...realFigures("1 run a build", singly),
   ];
 };

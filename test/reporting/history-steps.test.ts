@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { falseChanges, foundAt, mapped, simulated } from "../../bench/history-series.js";
 import { WHOLE } from "../../src/evidence/gate.js";
 import { withWhole } from "../../src/reporting/history/lines.js";
-import { type Series, stepsOfAll } from "../../src/reporting/history/steps.js";
+import { stepsOfAll } from "../../src/reporting/history/operations.js";
+import type { Series } from "../../src/reporting/history/steps.js";
 
 const count = (trials: number, test: (seed: number) => unknown) =>
   Array.from({ length: trials }, (_, seed) => test(seed + 1000)).filter(Boolean).length;
@@ -73,5 +74,28 @@ describe("lasting steps", () => {
         .map(({ at }) => at);
     };
     expect([stepsAt(1.065), stepsAt(1.2)]).toEqual([[], [25]]);
+  });
+
+  it("are found in one operation beneath a drift that it shares with the others", () => {
+    const moods = simulated({ operations: 1, spread: 0.08 }, 4).get("operation-0").median;
+    const factor = (name: string, at: number) => moods[at] * (name === "operation-0" && at >= 47 ? 1.15 : 1);
+    const flat = simulated({ operations: 12, spread: 0.01 }, 5);
+    const times = mapped(flat, (series, name) =>
+      series.map((time, at) => time * factor(name, Math.min(at, 46) + (at > 46 ? 1 : 0))),
+    );
+    const found = [...stepsOfAll(withWhole(times))].flatMap(([name, steps]) => steps.map(({ at }) => [name, at]));
+    expect(found).toEqual([["operation-0", 47]]);
+  });
+
+  it("are not made of a few microseconds that every request gains, but of more, or of a share of each", () => {
+    const lengths = (name: string) => (Number(name.slice(10)) < 9 ? 80e-6 : 5e-3);
+    const flat = simulated({ operations: 12, spread: 0.01 }, 6);
+    const stepped = (later: (time: number) => number) => {
+      const times = mapped(flat, (series, name) =>
+        series.map((time, at) => (at < 25 ? time * lengths(name) : later(time * lengths(name)))),
+      );
+      return [...stepsOfAll(withWhole(times)).values()].flat().length;
+    };
+    expect([(time) => time + 10e-6, (time) => time + 40e-6, (time) => time * 1.08].map(stepped)).toEqual([0, 10, 13]);
   });
 });

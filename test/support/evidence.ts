@@ -60,6 +60,7 @@ export interface MadeUpRun {
   batch?: string;
   label?: string;
   commit?: string;
+  configuration?: Record<string, string>;
   tainted?: boolean;
   unchecked?: boolean;
   preloaded?: boolean;
@@ -99,7 +100,7 @@ export async function madeUpRun({ system = "alpha", times, scale = 1, samples = 
       title: `The ${system} store`,
       version: "1.0",
       transport: "http",
-      configuration: { cache: "off" },
+      configuration: run.configuration ?? { cache: "off" },
       storage: "unknown",
       indexes: "unknown",
     },

@@ -4,6 +4,7 @@ import { WHOLE } from "../../evidence/gate.js";
 import type { Solution } from "../../evidence/results.js";
 import { grouped } from "../../grouped.js";
 import { groupBy, numberOf, soundMedian, textOf } from "../views/view.js";
+import { fastestOf, runsAmong, usualRuns } from "./repeats.js";
 import type { Series, Times } from "./steps.js";
 
 export interface Build {
@@ -15,12 +16,14 @@ export interface Build {
   readonly date: string | null;
 }
 
-/** One build's latest run on a line. */
+/** One build on a line. */
 export interface Point {
   /** An index into the history's builds. */
   readonly build: number;
-  /** Any of its rows, for what they share. */
+  /** Any row of its latest run, for what they share. */
   readonly run: Solution;
+  /** How many runs its times are the fastest of. */
+  readonly runs: number;
   readonly operations: ReadonlyMap<string, Solution>;
 }
 
@@ -29,6 +32,8 @@ export interface Line {
   /** Any of its rows, for what they share. */
   readonly setting: Solution;
   readonly points: readonly Point[];
+  /** How many runs of each build count. */
+  readonly runs: number;
   /** The seconds at each point that may enter a ratio, for the whole workload and then for each operation. */
   readonly times: ReadonlyMap<string, Times>;
 }
@@ -68,9 +73,15 @@ function timesOf(points: readonly Point[], operation: string): Times {
   return { median: rows.map(soundMedian), low: rows.map((row) => numberOf(row, "low") || undefined) };
 }
 
-function lineOf(setting: Solution, points: readonly Point[]): Line {
+function lineOf(builds: readonly { readonly build: number; readonly runs: readonly Solution[][] }[]): Line {
+  const usual = usualRuns(builds.map(({ runs }) => runs.length));
+  const points = builds.map(({ build, runs: all }): Point => {
+    const runs = all.slice(0, usual);
+    return { build, run: runs[0]?.[0] ?? {}, runs: runs.length, operations: fastestOf(runs) };
+  });
   const names = new Set(points.flatMap(({ operations }) => [...operations.keys()]));
-  return { setting, points, times: withWhole(new Map([...names].map((name) => [name, timesOf(points, name)]))) };
+  const times = withWhole(new Map([...names].map((name) => [name, timesOf(points, name)])));
+  return { setting: points[0]?.run ?? {}, points, runs: usual, times };
 }
 
 /** @param rows in the report's order: by system, by a build's first run, and by time */
@@ -84,14 +95,11 @@ export function linesOf(rows: readonly Solution[]): { builds: Build[]; lines: Li
     date: row?.first?.value ?? null,
   }));
   const setting = ["system", ...Object.keys(SETTING)];
-  const points = byBuild.flatMap((own, build) =>
-    groupBy(own, ...setting).map((alike): Point => {
-      const latest = groupBy(alike, "run").at(-1) ?? [];
-      return { build, run: latest[0] ?? {}, operations: new Map(latest.map((row) => [textOf(row, "operation"), row])) };
-    }),
+  const measured = byBuild.flatMap((own, build) =>
+    groupBy(own, ...setting).map((alike) => ({ build, runs: runsAmong(alike) })),
   );
-  const lines = grouped(points, ({ run }) => JSON.stringify(setting.map((variable) => textOf(run, variable))));
-  return { builds, lines: [...lines.values()].map((own) => lineOf(own[0]?.run ?? {}, own)) };
+  const lines = grouped(measured, ({ runs }) => JSON.stringify(setting.map((name) => textOf(runs[0]?.[0], name))));
+  return { builds, lines: [...lines.values()].map(lineOf) };
 }
 
 /** The shortest name that tells each build from the others of its system: its label and commit, with the version if need be. */

@@ -5,6 +5,7 @@ import { experimentsOf } from "../../evidence/experiments.js";
 import { grouped } from "../../grouped.js";
 import { runsOfBuild } from "../builds.js";
 import type { Arguments } from "../header.js";
+import { MOST_RUNS } from "./repeats.js";
 
 const USUAL_BUILDS = 50;
 
@@ -67,7 +68,7 @@ function buildsCalled(catalogue: Catalogue, word: string): Set<string> {
   return new Set(runs.map((run) => buildOf(catalogue, run)));
 }
 
-/** Each build's latest run in each setting. A setting that only one build met is left out if that build has another. */
+/** Each build's latest runs in each setting. A setting that only one build met is left out if that build has another. */
 function runsOfBuilds(builds: readonly (readonly Entry[])[], settingOf: (run: Entry) => string): Entry[] {
   const settings = builds.map((runs) => grouped(runs, settingOf));
   const met = grouped(
@@ -77,7 +78,10 @@ function runsOfBuilds(builds: readonly (readonly Entry[])[], settingOf: (run: En
   return settings.flatMap((own, at) => {
     const shared = [...own].filter(([setting]) => (met.get(setting)?.length ?? 0) > 1).map(([, runs]) => runs);
     // Runs of one experiment can differ in their threads alone, which is in the system's record.
-    const latest = (runs: readonly Entry[]): Entry[] => runs.filter(({ batch }) => batch === runs.at(-1)?.batch);
+    const latest = (runs: readonly Entry[]): Entry[] =>
+      [...grouped(runs, (run) => `${run.system} ${settingOf(run)}`).values()]
+        .filter((alike) => alike.at(-1)?.batch === runs.at(-1)?.batch)
+        .flatMap((alike) => alike.slice(-MOST_RUNS));
     return (shared.length > 0 ? shared : [builds[at] ?? []]).flatMap(latest);
   });
 }

@@ -2,8 +2,7 @@
  * Lasting steps in series of times. A series is cut into level stretches, with as many cuts as each stand out from the
  * noise that is left. The constants were chosen on simulated and real series, and `npm run bench history` measures them.
  */
-import { mean, median } from "simple-statistics";
-import { WHOLE } from "../../evidence/gate.js";
+import { mean } from "simple-statistics";
 import { reachOf } from "../../evidence/gate-statistics.js";
 import { type Fit, fit, type Noise, usualNoise } from "./noise.js";
 import { bestCuts, LEAST_BUILDS } from "./partition.js";
@@ -15,8 +14,6 @@ const FALSE_RATE = 0.002;
 /** What is left of that rate beside a stretch of the fewest builds, and beside one that goes up and comes down again. */
 const STRICTER = { brief: 0.1, undone: 0.01 };
 const MOST_CUTS = 8;
-/** Fewer operations do not tell what is the machine's. */
-const LEAST_OTHERS = 5;
 /** A series' variance is estimated as if it had this many more builds, with the usual noise of the operations. */
 const BORROWED_BUILDS = 4;
 /** The whole is steadier than its parts, so it borrows only to make up this many. */
@@ -41,7 +38,7 @@ export interface Step {
   readonly of: keyof Times;
 }
 
-interface Found extends Step {
+export interface Found extends Step {
   /** The places that its two stretches span. */
   readonly span: readonly [first: number, last: number];
   /** The step over the least that would have counted. */
@@ -86,8 +83,8 @@ function strengthOf(own: Fit, at: number, usual: Noise, rate: number): number {
   return Math.abs(step) / Math.max(reach, Math.log(LEAST_RATIO));
 }
 
-function stepsOf(times: Times, of: keyof Times, usual: Noise, rate: number): Found[] {
-  const [logs, places] = [logsOf(times[of]), times[of].flatMap((time, at) => (time ? at : []))];
+function stepsOf(series: Series, of: keyof Times, usual: Noise, rate: number): Found[] {
+  const [logs, places] = [logsOf(series), series.flatMap((time, at) => (time ? at : []))];
   const place = (at: number): number => places[at] ?? 0;
   const rateOfCut = rate / (logs.length - 2 * LEAST_BUILDS + 1);
   for (const cuts of bestCuts(logs, MOST_CUTS).reverse()) {
@@ -103,67 +100,16 @@ function stepsOf(times: Times, of: keyof Times, usual: Noise, rate: number): Fou
   return [];
 }
 
-const isSlower = ({ before, after }: Step): boolean => after > before;
-
-/** How far a series goes a step's way between the step's two stretches, as a logarithm. None if it has no times there. */
-function moveOf(series: Series, step: Found): number | undefined {
-  const [before = [], after = []] = [series.slice(step.span[0], step.at), series.slice(step.at, step.span[1] + 1)].map(
-    logsOf,
-  );
-  if (before.length === 0 || after.length === 0) return undefined;
-  return (isSlower(step) ? 1 : -1) * (median(after) - median(before));
-}
-
-/** Narrower or wider intervals alone move their lower ends, so the medians must have gone the same way. */
-const showsIn = (series: Series, step: Found): boolean => (moveOf(series, step) ?? 0) >= Math.log(LEAST_RATIO);
-
-/** Where a machine drifts, all operations move, and the steadiest would be blamed. Its step must go beyond the others'. */
-function isOwn(step: Found, others: readonly Times[]): boolean {
-  const moves = others.flatMap((other) => moveOf(other[step.of], step) ?? []);
-  const shared = moves.length < LEAST_OTHERS ? 0 : median(moves);
-  return Math.abs(Math.log(step.after / step.before)) - shared >= Math.log(LEAST_RATIO);
-}
-
-/** A step that both series show counts once: as the medians have it, unless the other puts it elsewhere and is surer. */
-function merged(medians: readonly Found[], lows: readonly Found[]): Step[] {
-  const twins = (one: Found, other: Found): boolean =>
-    isSlower(one) === isSlower(other) && one.span[0] < other.at && other.at <= one.span[1];
-  const beats = (low: Found, usual: Found): boolean => low.at !== usual.at && low.strength > usual.strength;
-  const kept = lows.filter((low) => medians.every((usual) => !twins(low, usual) || beats(low, usual)));
-  const all = [...medians.filter((usual) => !kept.some((low) => twins(low, usual))), ...kept];
-  return all.sort((a, b) => a.at - b.at).map(({ span: _, strength: __, ...step }) => step);
-}
-
-/** The steps of the whole and of each operation, in the order of their builds. */
-export function stepsOfAll(times: ReadonlyMap<string, Times>): Map<string, Step[]> {
-  const operations = [...times].flatMap(([name, own]) => (name === WHOLE ? [] : own));
-  const finder = (of: keyof Times): ((name: string, own: Times) => Found[]) => {
-    const usual = usualNoise(operations.map((own) => logsOf(own[of])));
-    const spare = Math.min(usual.freedom, BORROWED_BUILDS);
-    return (name, own) => {
-      if (name !== WHOLE) return stepsOf(own, of, { ...usual, freedom: spare }, FALSE_RATE / operations.length);
-      const freedom = Math.min(spare, Math.max(0, ENOUGH_BUILDS - logsOf(own[of]).length));
-      return stepsOf(own, of, { ...usual, freedom, distances: [] }, FALSE_RATE);
-    };
+/** Searches one of some operations' series, or their whole, with the noise that is usual among them. */
+export function searcher(
+  operations: readonly Series[],
+  of: keyof Times,
+): (series: Series, isWhole?: boolean) => Found[] {
+  const usual = usualNoise(operations.map(logsOf));
+  const spare = Math.min(usual.freedom, BORROWED_BUILDS);
+  return (series, isWhole) => {
+    if (!isWhole) return stepsOf(series, of, { ...usual, freedom: spare }, FALSE_RATE / operations.length);
+    const freedom = Math.min(spare, Math.max(0, ENOUGH_BUILDS - logsOf(series).length));
+    return stepsOf(series, of, { ...usual, freedom, distances: [] }, FALSE_RATE);
   };
-  const [inMedians, inLows] = [finder("median"), finder("low")];
-  const found = (name: string, own: Times, counts = (_: Found): boolean => true): Step[] => {
-    const lows = inLows(name, own).filter((step) => showsIn(own.median, step));
-    return merged(inMedians(name, own).filter(counts), lows.filter(counts));
-  };
-  const whole = times.get(WHOLE);
-  const general = whole ? found(WHOLE, whole) : [];
-  const isGeneral = (step: Found): boolean =>
-    general.some((one) => isSlower(one) === isSlower(step) && Math.abs(one.at - step.at) <= LEAST_BUILDS);
-  return new Map(
-    [...times].map(([name, own]) => {
-      const counts = (step: Found): boolean =>
-        isGeneral(step) ||
-        isOwn(
-          step,
-          operations.filter((other) => other !== own),
-        );
-      return [name, name === WHOLE ? general : found(name, own, counts)];
-    }),
-  );
 }

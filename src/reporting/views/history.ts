@@ -3,9 +3,10 @@ import { counted } from "../../counted.js";
 import { someOf } from "../../errors.js";
 import { WHOLE } from "../../evidence/gate.js";
 import { grouped } from "../../grouped.js";
-import { type Change, isRegression, type TracedLine, trace, whyUnjudged } from "../history/changes.js";
+import { type Change, hasTooFewRuns, isRegression, type TracedLine, trace, whyUnjudged } from "../history/changes.js";
 import { type Build, buildNames, type Line, type Point, SETTING } from "../history/lines.js";
 import { LEAST_BUILDS, roughness } from "../history/partition.js";
+import { MOST_RUNS } from "../history/repeats.js";
 import { logsOf } from "../history/steps.js";
 import { type Cell, type Column, EMPTY, FORMATS, numberColumns, type Table, textColumns } from "../table.js";
 import { notesAmong, numberOf, textOf, timeCell, type View } from "./view.js";
@@ -120,11 +121,12 @@ function changesTable(system: string, lines: readonly TracedLine[], builds: read
 }
 
 /** What a change has to stand out from. */
-function spreadNote({ times }: Line): string | undefined {
+function spreadNote({ times, runs }: Line): string | undefined {
   const series = [...times].flatMap(([name, own]) => (name === WHOLE ? [] : [logsOf(own.median)]));
   const spreads = series.flatMap((logs) => (logs.length < 2 * LEAST_BUILDS ? [] : roughness(logs)));
   if (spreads.length === 0) return undefined;
-  return `The middle operation varies by ${FORMATS.percent(String(median(spreads))).text} from build to build. A change needs about five times that to be found soon.`;
+  const advice = runs < MOST_RUNS ? ` ${MOST_RUNS} runs of each build make it vary less.` : "";
+  return `The middle operation varies by ${FORMATS.percent(String(median(spreads))).text} from build to build. A change needs about five times that to be found soon.${advice}`;
 }
 
 /** Operations down and builds across, the newest first, so that it is in view on any screen. */
@@ -146,6 +148,7 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
       return change ? { ...cell, text: `${change.ratio > 1 ? "▲" : "▼"} ${cell.text}`, tone: toneOf(change) } : cell;
     }),
   ]);
+  const few = line.points.flatMap((point) => (hasTooFewRuns(point, line) ? (names[point.build] ?? "") : []));
   const column = ({ build, run }: Point): Column => ({
     label: names[build] ?? "",
     kind: "number",
@@ -164,6 +167,8 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
       shown.length < line.points.length
         ? `These are the newest ${shown.length} of ${line.points.length} builds. The chart and the CSV have all.`
         : shown.length > 1 && "The newest build comes first.",
+      line.runs > 1 && `Each time is the fastest of its build's latest ${line.runs} runs.`,
+      few.length > 0 && `No change is looked for in ${someOf(few, MOST_NAMED)}, which had too few runs.`,
       line.times.has(WHOLE) &&
         "The whole workload is the geometric mean of the operations that have a correct time throughout.",
       rows.some((row) => row.some(({ text }) => /^[▲▼]/.test(text))) && "▲ and ▼ mark where a lasting change begins.",
