@@ -1,6 +1,6 @@
 import type { Catalogue, OnProgress } from "./catalogue.js";
 import { columnsOf } from "./index/columns.js";
-import { Excerpt } from "./index/excerpt.js";
+import { BYTES_PER_TRIPLE, Excerpt } from "./index/excerpt.js";
 import { Graphs, type QueryOptions } from "./index/graphs.js";
 import { allRules } from "./index/needs.js";
 import { Segments } from "./index/segments.js";
@@ -21,7 +21,9 @@ export class LedgerIndex {
   /** An index of some records only, such as a catalogue's closure of a run. */
   static of(records: Iterable<LedgerRecord>, onProgress?: OnProgress): LedgerIndex {
     const index = new LedgerIndex();
-    for (const record of stepping([...records], "loading records", onProgress)) index.graphs.add([record]);
+    const all = [...records];
+    index.graphs.reserve(all.reduce((bytes, { text }) => bytes + text.length, 0) / BYTES_PER_TRIPLE);
+    for (const record of stepping(all, "loading records", onProgress)) index.graphs.add([record]);
     const rules = allRules();
     for (const rule of rules) index.graphs.derive(rule, () => rules.filter(({ stage }) => stage < rule.stage));
     index.graphs.show(rules);

@@ -29,7 +29,7 @@ export function blocks(page: string, language: string) {
 export function commands(page: string) {
   const lines = blocks(page, "sh").flatMap((block) => block.replaceAll("\\\n", " ").split("\n"));
   return lines.flatMap((line) => {
-    const rest = /^(?:\w+=\S+ )*(?:npx )?assay (.*)/.exec(line)?.[1];
+    const rest = /^(?: {2})?(?:\w+=\S+ )*(?:npx )?assay (.*)/.exec(line)?.[1];
     const words = [...(rest ?? "").matchAll(/'([^']*)'|"([^"]*)"|[#&|>].*|(\S+)/g)];
     return rest ? [words.flatMap(([, single, double, bare]) => single ?? double ?? bare ?? [])] : [];
   });

@@ -9,7 +9,7 @@ import { allRules, type Needs, needsOf, parsed, type Rule } from "./needs.js";
 /** Oxigraph's WebAssembly build ends at 4 GB, near 14 million triples. */
 const MAX_TRIPLES = 12.6e6;
 /** Of a record's text. */
-const BYTES_PER_TRIPLE = 190;
+export const BYTES_PER_TRIPLE = 190;
 /** Up to this much, loading every record is quicker than loading the parser that tells which are needed. */
 const SMALL_BYTES = 4e6;
 /** When more records than this come at once, the store begins again and takes only what is asked for. */
