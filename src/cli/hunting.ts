@@ -67,8 +67,8 @@ function shrinkable(filed: readonly FiledFinding[], preloaded: boolean): string[
   const refusals = [
     {
       refused: filed.filter(({ asSparql }) => !asSparql),
-      cause: "no SPARQL request of the run shows it by itself",
-      fix: "shrink the operation or check that read the data back, or run the query with `assay run queries`",
+      cause: "the run kept no SPARQL requests that show it",
+      fix: "run it again on a system that is asked SPARQL, or on less data if its requests were too large to keep",
     },
     {
       refused: filed.filter(({ asSparql, triples }) => asSparql && triples === null),

@@ -1,7 +1,6 @@
 import type { Answer } from "./answer.js";
 import type { Parameters, Request } from "./operation.js";
 import type { Verdict } from "./reply.js";
-import type { UpdateLog } from "./update-log.js";
 
 export type Rows = Extract<Answer, { form: "select" }>;
 
@@ -18,7 +17,5 @@ export interface Exchange {
   readonly writes?: boolean;
   /** How it departs from one request in the system's language. */
   readonly rewrites?: readonly { readonly name: string; readonly reason: string }[];
-  /** Has the updates before it, which are filed with a wrong answer, and gets its own. */
-  readonly log?: UpdateLog;
   run(sender: Sender): Promise<Verdict>;
 }

@@ -11,6 +11,8 @@ export const trailSchema = z.strictObject({
   unentailed: z.array(z.string().nullable()).readonly().optional(),
   /** A solution that it lacks. It is due wherever RDFS entails it, even by the axioms alone. */
   entailed: z.record(z.string(), z.string()).optional(),
+  /** The default graph is the union of the data's graphs. OWL's statements are left out, since the store may reason on them. */
+  united: z.boolean().optional(),
   /** Datatypes count, and a store is not excused for keeping values in place of their spellings. */
   exact: z.boolean().optional(),
   /** The request breaks this version's grammar, and the store took it. */

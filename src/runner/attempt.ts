@@ -6,7 +6,7 @@ import type { Aftermath, Check, Operation, Read, Request, Write } from "../opera
 import { type Reply, SystemFailure, type Verdict } from "../operations/reply.js";
 import type { Probe } from "../operations/standard.js";
 import { type CpuMeter, metered } from "../systems/process/cpu-meter.js";
-import type { Connection } from "../systems/system.js";
+import type { Asked } from "../systems/system.js";
 import { explanationOf } from "./filing.js";
 
 /** A request that was answered as it should be. */
@@ -49,7 +49,7 @@ export function failureOf(error: unknown, request?: string, rewrites: readonly R
 
 /** Sends one request and checks its reply. Only the sending is inside the clock. */
 export async function ask(
-  connection: Connection,
+  connection: Asked,
   { request, expected, standard }: Pick<Read, "request" | "expected" | "standard">,
   timeoutSeconds: number,
   meter?: CpuMeter,
@@ -104,7 +104,7 @@ export function uncounted(attempt: Attempt): Attempt {
 
 /** @param doubts is given the reasons of the steps that could not be checked */
 export async function firstFailure(
-  connection: Connection,
+  connection: Asked,
   steps: readonly (Check | { readonly request: Request })[],
   timeoutSeconds: number,
   doubts: string[] = [],
@@ -142,7 +142,7 @@ export interface Execution {
 }
 
 async function executeWrite(
-  connection: Connection,
+  connection: Asked,
   write: Write,
   timeoutSeconds: number,
   meter?: CpuMeter,
@@ -165,7 +165,7 @@ async function executeWrite(
 
 /** An update that cannot be undone. It is `correct` if a probe of the state that it leaves is, and none fails. */
 async function executeLasting(
-  connection: Connection,
+  connection: Asked,
   write: Write,
   { probes, notes }: Aftermath,
   timeoutSeconds: number,
@@ -202,7 +202,7 @@ async function executeLasting(
 
 /** Executes an operation. An update is read back, undone and read back again, all outside the clock and the meter. */
 export async function execute(
-  connection: Connection,
+  connection: Asked,
   operation: Operation,
   timeoutSeconds: number,
   meter?: CpuMeter,

@@ -5,25 +5,22 @@ import type { Exchange } from "../operations/exchange.js";
 import type { Request } from "../operations/operation.js";
 import { type Reply, SystemFailure } from "../operations/reply.js";
 import { type CpuMeter, metered } from "../systems/process/cpu-meter.js";
-import type { Connection } from "../systems/system.js";
-import { type Attempt, attemptOf, type Failure, failed, failureOf, uncounted } from "./attempt.js";
+import type { Asked } from "../systems/system.js";
+import { type Attempt, attemptOf, failureOf, uncounted } from "./attempt.js";
+import { UpdateLog } from "./update-log.js";
 
 /** The last few requests say what failed. A loop may have sent thousands. */
 const KEPT_REQUESTS = 4;
 
-/** Files the SPARQL that led to a wrong answer. Only a shrinker can tell which request was at fault. */
-function withTrail(failure: Failure, own: readonly Request[], earlier: readonly string[] = []): Failure {
-  if (failure.outcome !== "wrong" || own.length === 0) return failure;
-  const { explanation } = failure;
-  const trail = { requests: [...earlier, ...own.map(({ text }) => text)] };
-  return { ...failure, explanation: { ...explanation, filing: { ...explanation.filing, trail } } };
-}
-
-/** Carries out an exchange. The timeout holds for all its requests together, which also bounds a loop. */
+/**
+ * Carries out an exchange. The timeout holds for all its requests together, which also bounds a loop.
+ * @param log has the updates before it, which are filed with a wrong answer, and gets its own
+ */
 export async function carryOut(
-  connection: Pick<Connection, "prepare">,
+  connection: Asked,
   exchange: Exchange,
   timeoutSeconds: number,
+  log = new UpdateLog(),
   meter?: CpuMeter,
 ): Promise<Attempt> {
   const texts: string[] = [];
@@ -64,8 +61,9 @@ export async function carryOut(
     const [verdict, cpuSeconds] = await metered(meter, run);
     const sent = { text: texts.join("\n\n"), rewrites: [...rewrites.values()] };
     const tried = attemptOf(withHint(verdict, total), { ...total, cpuSeconds }, sent);
-    const ended = failed(tried) ? withTrail(tried, sparql, exchange.log?.texts) : tried;
-    exchange.log?.add(sparql.flatMap(({ form, text }) => (form === "update" ? text : [])));
+    const ended =
+      tried.outcome === "wrong" ? { ...tried, explanation: log.filedWith(tried.explanation, sparql) } : tried;
+    log.add(sparql);
     return exchange.writes ? uncounted(ended) : ended;
   } catch (error) {
     return failureOf(error, texts.join("\n\n"), [...rewrites.values()]);

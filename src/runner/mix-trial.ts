@@ -69,7 +69,7 @@ async function play<Own extends Call>(
   if (!admits(session, given)) return undefined;
   await session.load(given.file);
   await checkCount(session, "count-after-load", given.file);
-  const transcript = new Transcript<Own>(session.connection);
+  const transcript = new Transcript<Own>(session.log.watching(session.connection));
   const ready = (call: Own): Ready => transcript.ready(call);
   try {
     await clients.take(session, given.warmUp, ready);

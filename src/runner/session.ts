@@ -17,6 +17,7 @@ import { Gauges } from "./gauges.js";
 import { giveUpIfHung } from "./hung.js";
 import { Tally } from "./tally.js";
 import { runTask } from "./task.js";
+import { UpdateLog } from "./update-log.js";
 
 /** What the runner tells whoever shows its progress. */
 export interface Observer {
@@ -79,6 +80,7 @@ export function lostAt(doing: string, failure: Failure): Failure {
  */
 export class Session {
   readonly tally = new Tally();
+  readonly log = new UpdateLog();
   readonly gauges: Gauges;
   /** How often the system has lost its warmth by being restarted or reloaded, and how often after a failure. */
   restarts = 0;
@@ -224,7 +226,12 @@ export class Session {
 
   /** Notes how a check of what the system holds has ended. */
   noteCheck(name: string, failure?: Failure): void {
-    this.tally.check(name, failure);
+    const query = failure?.explanation.filing?.query;
+    const traced = failure && query && name.endsWith("-after-updates");
+    this.tally.check(
+      name,
+      traced ? { ...failure, explanation: this.log.filedWith(failure.explanation, [query]) } : failure,
+    );
     if (failure) this.tally.taint("all", `${name} failed, so the system may not have held the dataset`);
   }
 
@@ -329,17 +336,19 @@ export class Session {
   }
 
   private async send(operation: Askable, seconds: number, cpu?: CpuMeter): Promise<Execution> {
-    const { connection } = this;
-    if ("kind" in operation) return execute(connection, operation, seconds, cpu);
+    const { connection, log } = this;
+    if ("kind" in operation)
+      return execute(operation.kind === "write" ? log.watching(connection) : connection, operation, seconds, cpu);
     if ("task" in operation) return { attempt: await runTask(connection, operation, seconds), restored: true };
     const attempt =
-      "run" in operation ? carryOut(connection, operation, seconds, cpu) : operation.attempt(seconds, cpu);
+      "run" in operation ? carryOut(connection, operation, seconds, log, cpu) : operation.attempt(seconds, cpu);
     return { attempt: await attempt, restored: true };
   }
 
   private async fill(contents: Contents): Promise<number> {
     if (!this.empty) await this.connection.clear(this.bulkSeconds);
     this.empty = false;
+    this.log.clear();
     return contents.load(this.bulkSeconds);
   }
 

@@ -185,7 +185,7 @@ class Comparison {
   ): Promise<Failure | Unchecked> {
     const attempt = await judge(reply, { request, expected: expecting(lines) }, { text: request.text, rewrites: [] });
     if (!failed(attempt)) throw new Error("an answer was both right and wrong");
-    const { message, diff } = attempt.explanation;
+    const { message } = attempt.explanation;
     if (attempt.outcome !== "wrong") return this.unchecked(message);
     const given = readAnswer(reply, "graph").triples.length;
     const text = `SELECT (COUNT(*) AS ?triples) WHERE { SELECT DISTINCT ?s ?p ?o WHERE { ${pattern} } }`;
@@ -196,11 +196,7 @@ class Comparison {
       return count.unsettled ? count : this.unchecked(count.outcome === "wrong" ? cut : count.explanation.message);
     }
     const subject = readAnswer(asReply(lines), "graph").triples[0]?.[0];
-    const explanation = {
-      message: `${subject} is not as it was loaded: the store ${message}`,
-      diff,
-      request: request.text,
-    };
+    const explanation = { ...attempt.explanation, message: `${subject} is not as it was loaded: the store ${message}` };
     return { ...attempt, explanation };
   }
 }

@@ -113,11 +113,11 @@ export class Tally {
   }
 
   /** Says what a later look at the data showed of a write that has been `unchecked` so far. */
-  settle(plan: OperationLabel, outcome: "correct" | "unchecked" | "wrong", finding: string): void {
-    const progress = this.operations.get(plan.name);
+  settle(plan: OperationLabel, outcome: "correct" | "unchecked" | "wrong", explanation: Explanation): void {
+    const [progress, finding] = [this.operations.get(plan.name), explanation.message];
     if (!progress || this.hasEnded(plan)) return;
     if (outcome === "wrong") {
-      this.end(plan, outcome, { message: finding });
+      this.end(plan, outcome, explanation);
     } else if (progress.outcome === "unchecked") {
       progress.outcome = outcome;
       progress.notes.add(outcome === "unchecked" ? `unchecked: ${finding}` : finding);

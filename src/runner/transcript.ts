@@ -7,7 +7,7 @@ import type { Step } from "../operations/session.js";
 import { temporaryFile } from "../operations/spill.js";
 import type { OperationLabel } from "../operations/workload.js";
 import { metered } from "../systems/process/cpu-meter.js";
-import type { Connection, PreparedRequest } from "../systems/system.js";
+import type { Asked, PreparedRequest } from "../systems/system.js";
 import { failureOf } from "./attempt.js";
 import type { OwnOperation } from "./session.js";
 
@@ -38,7 +38,7 @@ export class Transcript<Own extends Call = Call> {
   #file?: number;
   #bytes = 0;
 
-  constructor(private readonly connection: Pick<Connection, "prepare">) {}
+  constructor(private readonly connection: Asked) {}
 
   ready(call: Own): Ready {
     const { text, rewrites, send } = this.#prepare(call);

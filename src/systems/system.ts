@@ -96,6 +96,9 @@ export interface Connection {
   keep(): Promise<string>;
 }
 
+/** As much of a connection as sending requests takes. */
+export type Asked = Pick<Connection, "prepare">;
+
 /** What the runner gives a system to start with. */
 export interface StartOptions {
   /** Where to note, before making it, anything that a crash could leave behind, for `assay cleanup`. */

@@ -28,7 +28,7 @@ export interface FolderOptions extends Origin {
   readonly only?: readonly string[];
 }
 
-export interface FiledFinding extends FindingJson, Pick<Finding, "name" | "step"> {
+export interface FiledFinding extends FindingJson, Pick<Finding, "name" | "step" | "witnesses"> {
   /** The text of the query, or else of the request. */
   readonly query: string;
   /** In its data, if that was at hand. */
@@ -145,11 +145,12 @@ async function fileOne(ledger: Ledger, facts: Pointer, finding: Finding, place: 
     remarks: remarksOn(facts, finding, holdings, place),
   });
   await writeFile(join(folder, "README.md"), readme);
-  const { name, step, blobs, request = "" } = finding;
+  const { name, step, witnesses, blobs, request = "" } = finding;
   const text = (blobs.data && blobs.update) || blobs.query;
   return {
     name,
     step,
+    witnesses,
     folder: shown,
     replay: commandLine(replayArguments(facts, finding, holdings, shown, origin)),
     query: text ? ledger.readBlob(text).toString() : request,

@@ -4,7 +4,7 @@ import type { Exchange } from "../../operations/exchange.js";
 import type { Dialect, Operation, Read } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import type { Success } from "../../runner/attempt.js";
-import type { Connection, PreparedRequest } from "../../systems/system.js";
+import type { Asked, PreparedRequest } from "../../systems/system.js";
 
 /** Different requests of each read, after which they repeat. Their expected answers are all in memory at once. */
 export const READS_PER_OPERATION = { small: 500, large: 30 } as const;
@@ -35,13 +35,13 @@ export interface RequestEntry extends Drawn {
 /** An exchange makes its requests as it goes. */
 export interface ExchangeEntry extends Drawn {
   readonly operation: Exchange;
-  readonly connection: Connection;
+  readonly connection: Asked;
 }
 
 export type Entry = RequestEntry | ExchangeEntry;
 
 export interface PoolOptions {
-  readonly connection: Connection;
+  readonly connection: Asked;
   readonly dialect?: Dialect;
   readonly signal: AbortSignal;
   contested?(read: Read): Read | undefined;

@@ -2,14 +2,14 @@ import type { Write } from "../../operations/operation.js";
 import { after, firstFailure, UNDOING } from "../../runner/attempt.js";
 import type { Audit, Showing } from "../../runner/concurrent.js";
 import type { Session, SessionOptions } from "../../runner/session.js";
-import type { Connection } from "../../systems/system.js";
+import type { Asked } from "../../systems/system.js";
 import type { Log, Pending } from "./log.js";
 
 /**
  * Reads back the updates of a window, undoes them and reads that back too. It says whether the store holds the data as
  * loaded again. An update that could not be read back stays `unchecked`, and is never counted as correct.
  */
-export async function readBackAndUndo(connection: Connection, log: Log, options: SessionOptions): Promise<boolean> {
+export async function readBackAndUndo(connection: Asked, log: Log, options: SessionOptions): Promise<boolean> {
   const { timeoutSeconds, signal, observer } = options;
   const updates = log.pending.splice(0);
   let done = 0;

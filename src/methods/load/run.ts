@@ -82,10 +82,10 @@ function unsupported(session: Session, { operations, preloaded }: LoadRunOptions
 async function rigOf(session: Session, plans: readonly OperationPlan[], options: LoadRunOptions): Promise<Rig> {
   const { levels, seed, signal, concurrent } = options;
   // An envelope's guard allows one request at a time. Memory and disk are watched all the same.
-  const connection = session.connection.unguarded ?? session.connection;
+  const connection = session.log.watching(session.connection.unguarded ?? session.connection);
   const writeShare = levels[0]?.writeShare ?? 0;
   const mix = new Mix(plans, writeShare, seed);
-  const contested: PoolOptions["contested"] = (read) => concurrent?.contested(read, connection);
+  const contested: PoolOptions["contested"] = (read) => concurrent?.contested(read, session.connection);
   const pool = new Pool(plans, { connection, dialect: session.dialect, signal, contested });
   if (!concurrent || plans.length === 0) {
     return { options, pool, mix, warming: mix, restore: (log) => readBackAndUndo(connection, log, options) };

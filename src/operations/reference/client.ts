@@ -9,7 +9,7 @@ import { collectGarbage } from "../../collect-garbage.js";
 import { codeOf } from "../../errors.js";
 import { packageFile, packageVersion } from "../../package.js";
 import type { RdfFile } from "../session.js";
-import { type Errand, type Question, type Ruling, type State, stateAfter } from "./question.js";
+import { type Errand, type GearName, type Question, type Ruling, type State, stateAfter } from "./question.js";
 import { Shelf } from "./shelf.js";
 
 /** The evaluator's budget. One request may also take as long as the systems' timeout. */
@@ -32,6 +32,8 @@ export interface ReferenceOptions {
   readonly cache: string;
   readonly timeoutSeconds: number;
   readonly signal: AbortSignal;
+  /** By default the indexed one. */
+  readonly gear?: GearName;
 }
 
 /** The data, in files that we wrote. */
@@ -99,7 +101,7 @@ export class Reference {
     const { text, after, spelling, rdfs = false, whole = false } = question;
     const key = hash(
       "sha256",
-      JSON.stringify([codeHash(), this.data.hash, state?.id, text, after, spelling, rdfs, whole]),
+      JSON.stringify([codeHash(), this.options.gear, this.data.hash, state?.id, text, after, spelling, rdfs, whole]),
     );
     const ruling = this.#queue.then(
       () => this.overruns.get(key) ?? this.#shelf.get<Ruling>(key) ?? this.#work(key, question, state),
@@ -118,7 +120,7 @@ export class Reference {
 
   async #work(key: string, question: Question, state: State | undefined): Promise<Ruling> {
     const { file } = this.data;
-    const { signal, timeoutSeconds } = this.options;
+    const { signal, timeoutSeconds, gear = "indexed" } = this.options;
     if (this.tooLarge) return { refusal: this.tooLarge };
     signal.throwIfAborted();
     clearTimeout(this.#idle);
@@ -137,7 +139,13 @@ export class Reference {
     const late = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
       worker.ref();
-      worker.postMessage({ files: [file.path, file.named?.path], states, state: state?.id, question } satisfies Errand);
+      worker.postMessage({
+        files: [file.path, file.named?.path],
+        gear,
+        states,
+        state: state?.id,
+        question,
+      } satisfies Errand);
       const [serialised] = await once(worker, "message", { signal: AbortSignal.any([signal, late]) });
       worker.unref();
       this.#idle = setTimeout(() => void this.stop(), IDLE_SECONDS * 1000 * (sent.size > 0 ? 100 : 1)).unref();

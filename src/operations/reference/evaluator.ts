@@ -66,7 +66,6 @@ export class Evaluator {
   /** The latest for each spelling. */
   readonly #closures = new Map<Question["spelling"], { readonly of: Dataset; readonly is: Dataset }>();
 
-  /** @param gear answers the questions. The states that it has learnt are always worked out by the indexed one. */
   constructor(
     private readonly loaded: Dataset,
     private readonly gear: Gear = indexed,
@@ -130,7 +129,7 @@ export class Evaluator {
       return respell?.(term) ?? term;
     };
     const store = updates.reduceRight(
-      (before, update) => applyUpdates(parseUpdate(update, { spelling: noting }), before, indexed),
+      (before, update) => applyUpdates(parseUpdate(update, { spelling: noting }), before, this.gear),
       from,
     );
     if (spelt) this.#spelt.add(store);
@@ -145,7 +144,7 @@ export class Evaluator {
     if (updates.length === 0) return { ...before, dataset: entailed };
     const sees = updates.some((update) => seesEntailments(update, before.dataset, entailed));
     const doubt = sees ? "an update may or may not see entailed triples" : before.doubt;
-    const { dataset, touched, ...store } = applyUpdates(updates, { ...before, doubt, touched: new Set() }, indexed);
+    const { dataset, touched, ...store } = applyUpdates(updates, { ...before, doubt, touched: new Set() }, this.gear);
     if (!touched || dataset.named !== before.dataset.named)
       return { ...store, dataset: mapGraphs(dataset, rdfsClosure) };
     return {

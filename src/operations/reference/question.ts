@@ -52,9 +52,12 @@ export const STATE_QUERIES = {
   named: "SELECT ?s ?p ?o ?g WHERE { GRAPH ?g { ?s ?p ?o } }",
 } as const;
 
+export type GearName = "plain" | "indexed";
+
 /** To the worker, which answers with a serialised `Ruling`. */
 export interface Errand {
   readonly files: readonly [triples: string, quads?: string];
+  readonly gear: GearName;
   /** The states that it has not been sent yet. */
   readonly states: readonly { readonly id: string; readonly before?: string; readonly update: string }[];
   /** The id of the question's state. */

@@ -5,7 +5,7 @@ import { writeQuads } from "../../operations/quads.js";
 import { Reference } from "../../operations/reference/client.js";
 import { Evaluator } from "../../operations/reference/evaluator.js";
 import type { Referee } from "../../operations/reference/judging.js";
-import { type Ruling, STATE_QUERIES } from "../../operations/reference/question.js";
+import { type GearName, type Ruling, STATE_QUERIES } from "../../operations/reference/question.js";
 import type { RdfFile } from "../../operations/session.js";
 import type { Trail } from "../../operations/trail.js";
 import { Unanswerable } from "../../reference/sparql/algebra.js";
@@ -14,10 +14,10 @@ import { indexed } from "../../reference/sparql/indexed.js";
 import { parseUpdate } from "../../reference/sparql/parser/parse.js";
 import type { Gear } from "../../reference/sparql/solution.js";
 import { applyUpdates, type Store } from "../../reference/sparql/update.js";
-import { queryFormOf } from "../../sparql-tokens.js";
+import { hasKeyword, queryFormOf } from "../../sparql-tokens.js";
 
 /** How a case is asked and judged, if not as the hunt's own are. */
-export type Rules = Omit<Trail, "requests">;
+export type Rules = Omit<Trail, "requests" | "united">;
 
 export interface Case {
   readonly quads: readonly Quad[];
@@ -30,8 +30,23 @@ export interface Case {
 
 export const isUpdate = (text: string): boolean => queryFormOf(text) === undefined;
 
+const OWL = "<http://www.w3.org/2002/07/owl#";
+
+/** Some data as `Trail.united` has it. @param named whether its graphs are asked for by name too */
+function unitedOf(quads: readonly Quad[], named: boolean): Quad[] {
+  const kept = quads.filter(([, predicate, object]) => !predicate.startsWith(OWL) && !object.startsWith(OWL));
+  const triples = kept.map(([subject, predicate, object]): Quad => [subject, predicate, object]);
+  return quadsOf(changed(emptyDataset(), "plus", named ? [...triples, ...kept] : triples));
+}
+
 /** A case for each query of a trail and for an update that ends it, the last first. */
-export function casesOf(quads: readonly Quad[], { requests, ...given }: Trail): Case[] {
+export function casesOf(data: readonly Quad[], { requests, united, ...given }: Trail): Case[] {
+  const quads = united
+    ? unitedOf(
+        data,
+        requests.some((text) => hasKeyword(text, "GRAPH")),
+      )
+    : data;
   const rules = Object.values(given).some(Boolean) ? given : undefined;
   const readsBack = requests.length > 1 && Object.values<string>(STATE_QUERIES).includes(requests.at(-1) ?? "");
   const asked = readsBack && isUpdate(requests.at(-2) ?? "") ? requests.slice(0, -1) : requests;
@@ -77,7 +92,7 @@ export function refereeOn(quads: readonly Quad[], gear?: Gear): Referee {
   return {
     async ask({ state, ...question }) {
       const key = JSON.stringify([state?.id, question]);
-      if (state) evaluator.learn({ id: state.id, update: state.update });
+      for (let one = state; one; one = one.before) evaluator.learn({ ...one, before: one.before?.id });
       const ruling = rulings.get(key) ?? evaluator.rule(question, state?.id);
       if (rulings.size > 16) rulings.clear();
       rulings.set(key, ruling);
@@ -86,9 +101,16 @@ export function refereeOn(quads: readonly Quad[], gear?: Gear): Referee {
   };
 }
 
+interface Laid {
+  readonly quads: readonly Quad[];
+  file?: RdfFile;
+  referee?: Referee;
+  readonly threads: Map<GearName, Reference>;
+}
+
 /** One dataset at a time: as files when they are wanted, and with the reference on it. */
 export class Table {
-  #current?: { readonly quads: readonly Quad[]; file?: RdfFile; referee?: Referee };
+  #current?: Laid;
 
   constructor(
     private readonly scratch: string,
@@ -103,27 +125,29 @@ export class Table {
 
   async referee(quads: readonly Quad[]): Promise<Referee> {
     const current = await this.#turnTo(quads);
-    if (quads.length <= SMALL_QUADS) current.referee ??= refereeOn(quads);
-    else {
-      const file = await this.file(quads);
-      current.referee ??= new Reference(
-        { file, hash: "" },
-        { ...this.limits, cache: join(dirname(file.path), "answers") },
-      );
-    }
+    current.referee ??= quads.length <= SMALL_QUADS ? refereeOn(quads) : await this.reference(quads, "indexed");
     return current.referee;
   }
 
+  /** In a thread of its own, and within its budget. */
+  async reference(quads: readonly Quad[], gear: GearName): Promise<Reference> {
+    const [{ threads }, file] = [await this.#turnTo(quads), await this.file(quads)];
+    const options = { ...this.limits, gear, cache: join(dirname(file.path), "answers") };
+    const reference = threads.get(gear) ?? new Reference({ file, hash: "" }, options);
+    threads.set(gear, reference);
+    return reference;
+  }
+
   async clear(): Promise<void> {
-    const { referee, file } = this.#current ?? {};
+    const { threads, file } = this.#current ?? {};
     this.#current = undefined;
-    if (referee instanceof Reference) await referee.stop();
+    for (const reference of threads?.values() ?? []) await reference.stop();
     if (file) await rm(dirname(file.path), { recursive: true, force: true });
   }
 
-  async #turnTo(quads: readonly Quad[]): Promise<{ file?: RdfFile; referee?: Referee }> {
+  async #turnTo(quads: readonly Quad[]): Promise<Laid> {
     if (this.#current?.quads !== quads) await this.clear();
-    this.#current ??= { quads };
+    this.#current ??= { quads, threads: new Map() };
     return this.#current;
   }
 }

@@ -119,6 +119,8 @@ export const conduct: Conduct<HuntOptions> = async (options, context, measure) =
           timeout,
           context,
         );
+        for (const { name, confirmed, explanation } of found)
+          if (!confirmed) context.warn(`${name} is ${explanation.witnesses?.[0]}`);
         const checks = [
           ...result.checks,
           ...bag.cleared,

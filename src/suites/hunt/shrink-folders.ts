@@ -1,4 +1,5 @@
 /* Shrinks the wrong answers that other suites have filed. */
+import { createHash } from "node:crypto";
 import { counted } from "../../counted.js";
 import { isOfRdf12 } from "../../operations/rdf12.js";
 import type { Failure } from "../../runner/attempt.js";
@@ -7,7 +8,7 @@ import { type Case, isUpdate } from "./case.js";
 import { casesInFolder } from "./earlier.js";
 import type { Bag } from "./hunt.js";
 import { type HuntOptions, SECONDS } from "./manifest.js";
-import { confirmAfresh, shrink } from "./shrink.js";
+import { confirmAfresh, type Found, shrink } from "./shrink.js";
 import { shrinkText } from "./shrink-text.js";
 import { hasFailed, type Subject } from "./subject.js";
 
@@ -53,6 +54,12 @@ async function search(subject: Subject, cases: readonly Case[], isLate: () => bo
   return part || { why: why ?? "the reference finds no fault in the system's answer now", checked: !why };
 }
 
+function digestOf({ quads, ...requests }: Case): string {
+  const digest = createHash("sha256").update(JSON.stringify(requests));
+  for (const quad of quads) digest.update(quad.join(" "));
+  return digest.digest("hex");
+}
+
 export async function shrinkFolders(
   subject: Subject,
   scratch: string,
@@ -61,6 +68,8 @@ export async function shrinkFolders(
   context: Context,
 ): Promise<void> {
   const { observer } = subject.session.options;
+  /** A count, and the writes that it convicts, come to the same case. */
+  const shrunk = new Map<string, Found | undefined>();
   for (const folder of from) {
     observer?.status(`reading ${folder}`);
     const { name, cases } = await casesInFolder(folder, scratch, context.signal);
@@ -73,8 +82,12 @@ export async function shrinkFolders(
     if ("why" in sought) context.warn(`${name} was not shrunk: ${sought.why}`);
     else {
       const { failing, failure } = sought;
-      const least = await shrink(subject, failing, failure, { isLate, onSmaller, strictly: true });
-      const found = (await confirmAfresh(subject, least)) ?? (await confirmAfresh(subject, failing));
+      const key = digestOf(failing);
+      if (!shrunk.has(key)) {
+        const least = await shrink(subject, failing, failure, { isLate, onSmaller, strictly: true });
+        shrunk.set(key, (await confirmAfresh(subject, least)) ?? (await confirmAfresh(subject, failing)));
+      }
+      const found = shrunk.get(key);
       if (found) context.say(`${name} shrinks to ${found.name}`);
       else context.warn(`${name} was not shrunk: the system does not fail it again on a fresh load`);
       if (found && isLate()) context.warn(`${name} may shrink further with a larger --budget`);

@@ -6,18 +6,18 @@ import type { Answers } from "../../operations/reply.js";
 import { faultOf } from "../../operations/whole-diff.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
-import { plain } from "../../reference/sparql/plain.js";
 import type { Failure } from "../../runner/attempt.js";
 import { isLayout, tokenise } from "../../sparql-tokens.js";
 import { iri, type Term } from "../../terms.js";
-import { type Case, isUpdate, quadsAfter, refereeOn, SMALL_QUADS } from "./case.js";
+import { type Case, isUpdate, quadsAfter, SMALL_QUADS } from "./case.js";
 import { areTelling, coreOf, decidingSections, featuresOfCase, isVeiled } from "./features.js";
 import { complaintOf } from "./malformed.js";
+import { PlainGear } from "./plain-gear.js";
 import { failingPrefix, nearestFirst, shrinkData } from "./shrink-data.js";
 import { asSelect, shrinkText } from "./shrink-text.js";
 import { hasFailed, type Subject } from "./subject.js";
 
-/** A case that has been shrunk and confirmed. */
+/** A case that has been shrunk, and has failed again. */
 export interface Found extends Case, Required<CheckResult> {
   /** Its name without the hash of its case. Findings of one kind are taken for one fault. */
   readonly kind: string;
@@ -26,6 +26,8 @@ export interface Found extends Case, Required<CheckResult> {
   readonly symptom?: string;
   /** The name of the detour that cures it. */
   readonly cause?: string;
+  /** Whether the plain gear judged it. Otherwise only the indexed one did. */
+  readonly confirmed: boolean;
 }
 
 /** While a request that hangs is cut down, this long counts as hanging. What is left gets the whole timeout. */
@@ -123,8 +125,11 @@ async function withFewerUpdates(failing: Case, fails: Fails, isLate: () => boole
   const { before = [] } = failing;
   const whole = await folded(failing, 0);
   if (whole) return whole;
-  const needed = await shrinkData(before, (updates) => fails({ ...failing, before: some(updates) }), isLate);
-  const fewer = { ...failing, before: some(needed) };
+  // Each try loads the data anew, and a lost insertion needs none of it.
+  const bare = { ...failing, quads: failing.quads.slice(0, 1) };
+  const start = failing.quads.length > SMALL_QUADS && (await fails(bare)) ? bare : failing;
+  const needed = await shrinkData(before, (updates) => fails({ ...start, before: some(updates) }), isLate);
+  const fewer = { ...start, before: some(needed) };
   return (await folded(fewer, 1)) ?? fewer;
 }
 
@@ -192,24 +197,29 @@ export async function shrink(subject: Subject, failing: Case, failure: Failure, 
   return least;
 }
 
+function opinionOf({ rules }: Case, { lapse }: PlainGear): string {
+  if (rules?.malformed) return "the reference's parser refuses it";
+  if (lapse !== undefined) return `not confirmed, since the reference's plain gear has no answer: ${lapse}`;
+  return `the reference's plain gear confirms ${rules?.unentailed ? "that RDFS does not entail the row" : "it"}`;
+}
+
 /** Reads a case's data back from the system, and has the plain gear judge its answer. */
 export async function confirm(subject: Subject, one: Case): Promise<Found | undefined> {
   const { quads, before = [], text } = one;
   const misheld = subject.reach.preloaded ? undefined : await subject.readBack(quads);
-  const small = quads.length <= SMALL_QUADS;
+  const referee = new PlainGear(subject.table, quads, await subject.table.referee(quads));
   const shown = misheld ?? one;
-  const tried = await subject.try(shown, { referee: small ? refereeOn(quads, plain) : undefined });
+  const tried = await subject.try(shown, { referee });
   if (!hasFailed(tried)) return undefined;
   const features = featuresOfCase(shown);
   const { outcome } = tried;
   const [core, symptom] = [coreOf(features), shown.rules?.malformed ? "accepted" : symptomOf(tried)];
   const kind = [...(core.length > 0 ? core : ["triples"]), symptom].join("-");
-  const judge = shown.rules?.malformed
-    ? "the reference's parser refuses it"
-    : small
-      ? "the reference's plain gear confirms it"
-      : "the data is too large for the reference's plain gear";
-  const explanation = { ...tried.explanation, decidedBy: decidingSections(features), witnesses: [judge] };
+  const explanation = {
+    ...tried.explanation,
+    decidedBy: decidingSections(features),
+    witnesses: [opinionOf(shown, referee)],
+  };
   return {
     ...shown,
     name: `${kind}-${hash("sha256", nQuads(quads) + before.join("") + text).slice(0, 6)}`,
@@ -218,6 +228,7 @@ export async function confirm(subject: Subject, one: Case): Promise<Found | unde
     symptom: isVeiled(features) && areTelling(core) ? undefined : symptom,
     outcome,
     explanation,
+    confirmed: referee.lapse === undefined,
   };
 }
 

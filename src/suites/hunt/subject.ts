@@ -2,7 +2,7 @@ import { readRequest } from "../../curation/judged-trial.js";
 import type { Request } from "../../operations/operation.js";
 import { insertionOf, nQuads } from "../../operations/quads.js";
 import type { Referee } from "../../operations/reference/judging.js";
-import { type Question, STATE_QUERIES, stateAfter } from "../../operations/reference/question.js";
+import { type Question, STATE_QUERIES, type State, stateAfter } from "../../operations/reference/question.js";
 import type { Standard } from "../../operations/standard.js";
 import { sizeOf } from "../../reference/sparql/allowed.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
@@ -53,7 +53,7 @@ export class Subject {
 
   constructor(
     readonly session: Session,
-    private readonly table: Table,
+    readonly table: Table,
     /** A `preloaded` endpoint holds the data of every case already, and is only read. */
     readonly reach: { readonly managed: boolean; readonly preloaded?: boolean },
   ) {}
@@ -102,9 +102,11 @@ export class Subject {
     if (rules.entailment && !this.session.supports("rdfs-entailment")) return unasked("it needs RDFS entailment");
     const referee = manner.referee ?? (await this.table.referee(quads));
     const rdfs = rules.entailment !== undefined || this.session.connection.entails;
-    const common = { ...(rdfs && { rdfs }), ...(before && { state: stateAfter(undefined, before.join(" ;\n")) }) };
+    // One by one, since two updates may use the same label for a blank node, and one request may not.
+    const state = before?.reduce<State | undefined>(stateAfter, undefined);
+    const common = { ...(rdfs && { rdfs }), ...(state && { state }) };
     const questions: Question[] = writes
-      ? this.#states.map((state) => ({ ...common, text: state, after: text }))
+      ? this.#states.map((query) => ({ ...common, text: query, after: text }))
       : [{ ...common, text }];
     let rows = 0;
     for (const question of questions) {

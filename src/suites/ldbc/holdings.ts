@@ -1,10 +1,9 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
-import type { UpdateLog } from "../../operations/update-log.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Session } from "../../runner/session.js";
 import { noAnswer } from "./judge.js";
 import { type QueryPack, SETUP } from "./queries.js";
-import { countVerdict, miscounted, recount } from "./recount.js";
+import { countRequests, countVerdict, miscounted, recount } from "./recount.js";
 import type { Replay, ReplayOptions } from "./replay.js";
 import { stateVerdict } from "./state.js";
 import type { LdbcWorkload } from "./workload.js";
@@ -22,12 +21,10 @@ export async function count(
   pack: QueryPack,
   options: HoldingOptions,
   expected?: RowCounts,
-  log?: UpdateLog,
 ): Promise<RowCounts | undefined> {
   let counted: RowCounts | undefined;
   session.clock.turnTo("recount", "system");
   await session.verify(name, {
-    log,
     async run(sender) {
       counted = await recount(sender, options.workload.schema, pack);
       return countVerdict(expected ?? counted, counted);
@@ -37,12 +34,11 @@ export async function count(
 }
 
 /** Whether a store was seen to hold the reference's triples. A user's setup may add others. */
-async function holdsTriples(session: Session, pack: QueryPack, { rulings, log }: Replay): Promise<boolean | undefined> {
+async function holdsTriples(session: Session, pack: QueryPack, { rulings }: Replay): Promise<boolean | undefined> {
   const { state } = rulings;
   if (!state || pack.dialect !== "sparql" || pack.isTheirs(SETUP)) return undefined;
   let seen = false;
   const passed = await session.verify("state-after-updates", {
-    log,
     async run(sender) {
       const verdict = await stateVerdict(sender, state);
       seen = verdict.outcome === "correct";
@@ -60,6 +56,7 @@ export async function settleWrites(
   options: HoldingOptions,
 ): Promise<void> {
   const { counts, oracle, transcript, labels } = options;
+  const { schema } = options.workload;
   const { added, heldAfterWrites, rulings } = replay;
   const grown =
     added && Object.fromEntries(Object.entries(counts).map(([name, rows]) => [name, rows + (added[name] ?? 0)]));
@@ -72,7 +69,6 @@ export async function settleWrites(
     pack,
     options,
     transcript && rulings.counts ? undefined : expected,
-    replay.log,
   );
   if (transcript) transcript.counts = counted;
   if (!counted || transcript) return;
@@ -89,11 +85,14 @@ export async function settleWrites(
     const plan = labels.get(operation) as OperationLabel;
     // A write whose effect is not declared, such as a removal, may be the cause in any table.
     const own = added ? faulty.filter((table) => tables.has(table)) : [];
-    if (own.length > 0)
-      session.tally.settle(plan, "wrong", `after all writes, the sizes of ${own.join(" and ")} are wrong`);
-    else if (held === false)
-      session.tally.settle(plan, "unchecked", "the data is wrong after all writes, and any may be the cause");
-    else if (evidence.length > 0) session.tally.settle(plan, "correct", evidence.join(", and "));
-    else session.tally.settle(plan, "unchecked", noAnswer(rulings.stopped ?? "it was not asked"));
+    const asked = schema.tables.flatMap((table) =>
+      own.includes(table.name) ? countRequests(table, schema, pack) : [],
+    );
+    const settle = (outcome: "correct" | "unchecked" | "wrong", message: string): void =>
+      session.tally.settle(plan, outcome, session.log.filedWith({ message }, asked));
+    if (own.length > 0) settle("wrong", `after all writes, the sizes of ${own.join(" and ")} are wrong`);
+    else if (held === false) settle("unchecked", "the data is wrong after all writes, and any may be the cause");
+    else if (evidence.length > 0) settle("correct", evidence.join(", and "));
+    else settle("unchecked", noAnswer(rulings.stopped ?? "it was not asked"));
   }
 }

@@ -1,6 +1,6 @@
 import type { RowCounts, Schema, Table } from "../../datasets/tables/schema.js";
 import type { Sender } from "../../operations/exchange.js";
-import type { Dialect } from "../../operations/operation.js";
+import type { Dialect, Request } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
 import { selectRows } from "./client.js";
 import { requestsOf } from "./placeholders.js";
@@ -14,13 +14,19 @@ function countQuery({ name, ends }: Table, dialect: Dialect, namespace?: string)
   return `SELECT (COUNT(*) AS ?n) WHERE { ?s ${ends ? `<${namespace}#${name}> ?o` : `a <${namespace}#${name}>`} }`;
 }
 
-/** Counts each table's rows. A file `count-TABLE` does that for a table which the setup has reshaped. */
-export async function recount(sender: Sender, { tables, namespace }: Schema, pack: QueryPack): Promise<RowCounts> {
+/** A file `count-TABLE` counts a table which the setup has reshaped. */
+export function countRequests(table: Table, { namespace }: Schema, pack: QueryPack): Request[] {
+  const text = pack.text(`count-${table.name}`) ?? countQuery(table, pack.dialect, namespace);
+  return requestsOf(text, pack.dialect, "select", {});
+}
+
+/** Counts each table's rows. */
+export async function recount(sender: Sender, schema: Schema, pack: QueryPack): Promise<RowCounts> {
   const { dialect } = pack;
   const counts: Record<string, number> = {};
-  for (const table of tables) {
+  for (const table of schema.tables) {
     const own = pack.text(`count-${table.name}`);
-    for (const request of requestsOf(own ?? countQuery(table, dialect, namespace), dialect, "select", {})) {
+    for (const request of countRequests(table, schema, pack)) {
       const [row] = await selectRows(sender, request, { n: "integer" });
       counts[table.name] = Number(row?.n ?? 0) / (table.symmetric && dialect === "sparql" && !own ? 2 : 1);
     }

@@ -4,7 +4,6 @@ import type { Exchange } from "../../operations/exchange.js";
 import type { Outcome } from "../../operations/operation.js";
 import type { Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
-import { UpdateLog } from "../../operations/update-log.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import type { Session } from "../../runner/session.js";
 import { warmingSeconds, warmUntilSettled } from "../../runner/warming.js";
@@ -44,7 +43,6 @@ export class Replay {
   scheduled = 0;
   late = 0;
   written = 0;
-  readonly log = new UpdateLog();
   /** Expected answers that held after a write. */
   heldAfterWrites = 0;
   wrongAfterWrites = false;
@@ -171,7 +169,6 @@ export class Replay {
     const loop = procedure.loop && `${procedure.loop}; the time is the sum of the round trips`;
     return {
       writes: operation.kind === "write",
-      log: this.log,
       parameters: Object.fromEntries(
         Object.entries(parameters).map(([name, cell]) => [
           name,

@@ -135,7 +135,7 @@ export class SharedReplay {
     if (writes) replay.account(item);
     session.written ||= writes;
 
-    const tried = await carryOut(connection.unguarded ?? connection, exchange, options.timeoutSeconds);
+    const tried = await carryOut(connection.unguarded ?? connection, exchange, options.timeoutSeconds, session.log);
     const attempt = clock.guard.breach ? failureOf(clock.guard.breach) : tried;
     const note = (final: Attempt): void => {
       if (!item.chosen) session.noteCheck("other-writes", failed(final) ? final : undefined);

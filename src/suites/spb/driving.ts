@@ -12,6 +12,7 @@ import { withhold } from "../../secrets/scrub.js";
 import { Supervisor } from "../../systems/process/supervisor.js";
 import { Bridge } from "./bridge/server.js";
 import { BridgedStore } from "./bridge/store.js";
+import { withChecks } from "./checks.js";
 import type { SpbDriver } from "./driver.js";
 import { readExecutions, readResults, Validation } from "./logs.js";
 import { type Findings, operationOf, outcomesOf, type Refusal } from "./outcomes.js";
@@ -97,7 +98,10 @@ export class Driving {
         expected: this.plan.expected,
       };
       const names = this.plan.driver.workload.operations.map(({ name }) => name);
-      this.ran = { ...findings, ...outcomesOf(names, findings) };
+      const { operations, samples } = outcomesOf(names, findings);
+      for (const [at, one] of operations.entries())
+        operations[at] = await withChecks(one, [...(heard.spellings.checks.get(one.name)?.values() ?? [])], this.store);
+      this.ran = { ...findings, operations, samples };
     } catch (error) {
       const failure = error instanceof SyntaxError ? new DriverFailure("error", error.message) : error;
       this.driverFailed = failure instanceof DriverFailure;
@@ -108,7 +112,9 @@ export class Driving {
     }
   }
 
-  private async launch(supervisor: Supervisor): Promise<Pick<Findings, "validation" | "refusals" | "spellings">> {
+  private async launch(
+    supervisor: Supervisor,
+  ): Promise<Pick<Findings, "validation" | "refusals"> & { spellings: Spellings }> {
     const { driver, java, properties, expected } = this.plan;
     const { signal, timeoutSeconds, observer } = this.session.options;
     const { guard } = this.session.clock;
@@ -116,7 +122,7 @@ export class Driving {
     const [validation, refusals, fatal] = [new Validation(), new Map<string, Refusal>(), new AbortController()];
     const spellings = new Spellings(driver.workload.operations, typeof expected === "string" ? undefined : expected);
     const bridge = new Bridge(this.store, {
-      wrote: (update) => spellings.wrote(update),
+      wrote: (update, sent) => spellings.wrote(update, sent),
       answered: (query, answer) => spellings.answered(query, answer),
       failed(error, request) {
         const name = request && operationOf(request, driver.workload.operations);

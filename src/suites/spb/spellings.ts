@@ -5,6 +5,7 @@ import { type Answer, readAnswer } from "../../operations/answer.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import { byValue } from "../../reference/sparql/literals.js";
 import type { Term } from "../../terms.js";
+import type { Check } from "./checks.js";
 import { operationOf } from "./outcomes.js";
 
 /** The values that a check of the driver looks for, each with the spelling in which it looks for it. */
@@ -48,8 +49,10 @@ export class Spellings {
   readonly deviations = new Map<string, string>();
   /** By write: how many the driver has looked up. */
   readonly lookedUp = new Map<string, number>();
+  /** By operation: the latest check of each graph, or the one of a read. */
+  readonly checks = new Map<string, Map<string, Check>>();
   /** The latest update of each graph. */
-  readonly #writes = new Map<string, string>();
+  readonly #writes = new Map<string, { readonly update: string; readonly sent: readonly string[] }>();
   /** The first request of each read is that of the validation. */
   readonly #awaited: Map<string, Sought>;
 
@@ -60,10 +63,10 @@ export class Spellings {
     this.#awaited = new Map(values);
   }
 
-  wrote(update: string): void {
+  wrote(update: string, sent: readonly string[]): void {
     const graph = GRAPH.exec(update)?.[1] ?? "";
     this.#writes.delete(graph);
-    this.#writes.set(graph, update);
+    this.#writes.set(graph, { update, sent });
     if (this.#writes.size > KEPT_WRITES) this.#writes.delete(this.#writes.keys().next().value ?? "");
   }
 
@@ -71,13 +74,21 @@ export class Spellings {
     const write = WRITE_CHECK.exec(query)?.[1]?.toLowerCase();
     if (write) {
       this.lookedUp.set(write, (this.lookedUp.get(write) ?? 0) + 1);
-      const written = this.#writes.get(GRAPH.exec(query)?.[1] ?? "");
-      return this.#respelt(write, answer, soughtOf(written?.match(TYPED_LITERAL) ?? []));
+      const graph = GRAPH.exec(query)?.[1] ?? "";
+      const written = this.#writes.get(graph);
+      if (written) this.#keep(write, { query, write: { graph, sent: written.sent } });
+      return this.#respelt(write, answer, soughtOf(written?.update.match(TYPED_LITERAL) ?? []));
     }
     const read = (this.#awaited.size > 0 && operationOf(query, this.operations)) || "";
     const sought = this.#awaited.get(read);
     this.#awaited.delete(read);
+    if (sought) this.#keep(read, { query });
     return sought ? this.#respelt(read, answer, sought) : answer;
+  }
+
+  #keep(name: string, check: Check): void {
+    const kept = this.checks.get(name) ?? new Map<string, Check>();
+    if (kept.size < KEPT_WRITES) this.checks.set(name, kept.set(check.write?.graph ?? "", check));
   }
 
   #respelt<Given extends Answer>(name: string, answer: Given, sought: Sought): Given {

@@ -1,10 +1,16 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { BUDGET } from "../../../src/operations/reference/client.js";
+import { QUERIES, SNB } from "../../pins/inputs.js";
 import { callAssay } from "../../support/call.js";
 import { scratch } from "../../support/cli.js";
-import { type Fault, startEndpoint } from "../../support/endpoint.js";
+import { type Fault, plain, startEndpoint, type TestEndpoint } from "../../support/endpoint.js";
 import { acknowledge, editRows, when } from "../../support/endpoint-faults.js";
+import { folderOf as filesIn } from "../../support/ldbc.js";
+import { standInDriver } from "../../support/spb.js";
+import { LIBRARY } from "../../support/watdiv.js";
+import { STORE } from "../../systems/commanded/entries.js";
 import { folderWith, networkFiles } from "../snb-bi/network.js";
 import { folderOf, HEAD } from "../w3c/suite.js";
 
@@ -151,6 +157,154 @@ it("traces LDBC's wrong state to one of the updates before it", async () => {
   const { findings } = await shrunk(cwd, run, `--only count-after-updates --data ${network}`);
   expect(findings).toMatchObject([{ triples: 1, query: expect.stringMatching(/\nDELETE .{0,120}$/) }]);
   await expectReplays(cwd, findings);
+});
+
+const snb = join(filesIn(SNB), "snb");
+
+it("traces each write that LDBC's count convicts to its own update", async () => {
+  const loses = when(
+    ({ kind, text }) => kind === "update" && text.length < 1500 && /#(likes|knows)> /.test(text),
+    acknowledge,
+  );
+  const { cwd } = await placeWith(loses);
+  const { runs } = await assay(cwd, `run snb-interactive --data ${snb} --system store --only INS2 INS8`);
+  const shrink = `shrink ${runs[0].id} --no-witnesses`;
+  const updatesIn = ({ findings }) =>
+    findings.map(({ query }) => /INSERT DATA .*#(likes|knows)> /.exec(query)?.[1] ?? query);
+  expect(updatesIn(await assay(cwd, `${shrink} --only INS2`))).toEqual(["likes"]);
+  const all = await assay(cwd, shrink);
+  expect(updatesIn(all).sort()).toEqual(["knows", "likes"]);
+  expect(all.stderr).not.toContain("warning");
+});
+
+/** Adding an author also does this to one title of the data. */
+const spoilsTitle =
+  (endpoint: TestEndpoint, insert: string): Fault =>
+  ({ kind, text, honest }) => {
+    const title = "GRAPH ?g { ?s <http://purl.org/dc/terms/title> ?o }";
+    if (kind === "update" && /^(PREFIX.*\s+)*INSERT.*givenName/s.test(text) && text.length < 4000)
+      endpoint.store.update(
+        `DELETE { ${title} } INSERT { ${insert} } WHERE { SELECT * { ${title} } ORDER BY ?s LIMIT 1 }`,
+      );
+    return honest();
+  };
+
+it.each([
+  ["count-after-updates", "--samples 2", ""],
+  [
+    "state-after-updates",
+    "--rate 20 --duration 0.2 --write-share 1",
+    "GRAPH ?g { ?s <http://purl.org/dc/terms/title> 0 }",
+  ],
+])("traces ReMark's %s to one update, with %s", async (check, method, insert) => {
+  const { cwd, endpoint } = await placeWith();
+  endpoint.fault = spoilsTitle(endpoint, insert);
+  const run = `remark --scale 0.01 --system store --only add-author add-triple ${method}`;
+  const { findings } = await shrunk(cwd, run, `--only ${check}`);
+  expect(findings).toMatchObject([
+    { triples: 1, query: expect.stringMatching(/INSERT DATA .{0,120}givenName.{0,60}$/) },
+  ]);
+  await expectReplays(cwd, findings);
+});
+
+it("traces BSBM's count to one update", async () => {
+  const { cwd, endpoint } = await placeWith();
+  const label = "GRAPH ?g { ?s <http://www.w3.org/2000/01/rdf-schema#comment> ?o }";
+  endpoint.fault = ({ kind, text, honest }) => {
+    if (kind === "update" && /DELETE.*Offer/s.test(text))
+      endpoint.store.update(`DELETE { ${label} } WHERE { SELECT * { ${label} } ORDER BY ?s LIMIT 1 }`);
+    return honest();
+  };
+  const run = "bsbm --products 12 --use-case update --mixes 1 --system store";
+  const { findings } = await shrunk(cwd, run, "--only count-after-updates");
+  expect(findings).toMatchObject([{ triples: 1, query: expect.stringMatching(/DELETE WHERE .*Offer/) }]);
+});
+
+it.each([
+  ["snb-interactive", `--data ${snb} --reads-only --samples 1 --only IC8`, ":replyOf"],
+  ["bsbm", "--products 12 --mixes 1 --only E8", "reviewFor"],
+  ["watdiv", `--tools ${LIBRARY} --samples 1 --only L1`, "livesIn"],
+  ["lubm", "--samples 1 --only Q1", "takesCourse"],
+  ["features", `--data ${join(filesIn(QUERIES), "says.nt")} --samples 1 --only ordering`, "ORDER BY"],
+])("shrinks a read of %s that lacks a row", async (suite, options, word) => {
+  const dropsRow = when(
+    ({ text }) => text.includes(word) && !text.includes("?s ?p ?o"),
+    editRows((rows) => rows.slice(1)),
+  );
+  const { cwd } = await placeWith(dropsRow);
+  const { findings } = await shrunk(cwd, `${suite} ${options} --system store`);
+  expect(findings[0]).toMatchObject({
+    name: expect.stringContaining("missing-row"),
+    triples: 1,
+    witnesses: ["the reference's plain gear confirms it"],
+  });
+  expect(findings[0].query).toContain(word);
+});
+
+function spbIn(cwd: string): string {
+  symlinkSync(dirname(standInDriver({ compares: true })), join(cwd, "dist"));
+  return "spb --driver dist/spb.jar --size 1000 --warm-up 0 --duration 1 --readers 1 --writers 1";
+}
+
+it("shrinks a write that SPB's driver did not find", async () => {
+  const cwd = scratch();
+  const [url, env] = ["http://127.0.0.1:{port}/sparql", { STORE_MISREADS: '["04.500Z", "04.501Z"]' }];
+  const store = { start: [...STORE, "serve", "{port}"], queryUrl: url, env };
+  writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems: { store } }));
+  const { findings } = await shrunk(cwd, `${spbIn(cwd)} --system store`);
+  expect(findings).toMatchObject([
+    { triples: 0, query: expect.stringMatching(/^INSERT DATA .{0,80}04.500Z\S+ [ }]+$/) },
+  ]);
+  await expectReplays(cwd, findings);
+});
+
+it("shrinks a read that fails SPB's validation, on the union of the graphs that it is given", async () => {
+  const { cwd } = await placeWith((context) => {
+    const upper = /<(urn:graph-assay:probe:[^>]*):thing>/.exec(context.text)?.[1];
+    if (context.kind === "query" && upper && !context.text.includes("GRAPH")) {
+      const body = column({ type: "uri", value: `${upper}:upper` }, { type: "uri", value: `${upper}:lower` });
+      return plain(200, body.replaceAll('"x"', '"class"'), { "content-type": "application/sparql-results+json" });
+    }
+    return when(
+      ({ text }) => text.includes("<urn:at> ?at"),
+      editRows(() => []),
+    )(context);
+  });
+  const sameAs = "<urn:work:9> <http://www.w3.org/2002/07/owl#sameAs> <urn:work:8> .";
+  writeFileSync(join(cwd, "works.nq"), `${sameAs}\n<urn:work:9> <urn:at> "noon" <urn:graph:9> .\n`);
+  const { runs } = await assay(cwd, `run ${spbIn(cwd)} --system store --allow-writes`);
+  const shrink = `shrink ${runs[0].id} --no-witnesses`;
+  const refused = await callAssay(shrink.split(" "), { cwd });
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringMatching(/Q5 cannot be shrunk.*--data/s)]);
+  const { findings } = await assay(cwd, `${shrink} --data works.nq`);
+  expect(findings).toMatchObject([{ triples: 1, query: "SELECT * { <urn:work:9> <urn:at> ?at }" }]);
+  expect(readFileSync(join(cwd, findings[0].folder, "data.nt"), "utf8")).toBe('<urn:work:9> <urn:at> "noon" .\n');
+});
+
+it.each([
+  [300, "?a <urn:next> ?b", "the reference's plain gear confirms it"],
+  [
+    90,
+    "?a <urn:next> ?b . ?c <urn:next> ?d . ?e <urn:next> ?f . ?g <urn:next> ?h . ?b <urn:next> ?c . ?d <urn:next> ?e . ?f <urn:next> ?g",
+    "not confirmed",
+  ],
+])("says whether the plain gear confirms a finding of %i triples within its budget", async (size, pattern, said) => {
+  const { seconds } = BUDGET;
+  onTestFinished(() => void Object.assign(BUDGET, { seconds }));
+  BUDGET.seconds = 3;
+  const { cwd } = await placeWith(
+    when(
+      ({ text }) => text.includes("<urn:next>"),
+      editRows((rows) => rows.slice(1)),
+    ),
+  );
+  const chain = Array.from({ length: size }, (_, at) => `<urn:${at}> <urn:next> <urn:${at + 1}> .\n`).join("");
+  const from = filesIn({ "data.nt": chain, "queries/q.rq": `SELECT * { ${pattern} }` });
+  // The budget leaves no time to cut anything.
+  const hunt = `hunt --system store --from ${from} --budget 0.001 --timeout 3 --no-witnesses`;
+  const { findings, stderr } = await assay(cwd, hunt);
+  expect(findings).toMatchObject([{ triples: size, witnesses: [expect.stringContaining(said)] }]);
+  expect(stderr.includes("is not confirmed")).toBe(said === "not confirmed");
 });
 
 it("writes nothing to an endpoint whose own data gave the answer, unless it may load a copy", async () => {

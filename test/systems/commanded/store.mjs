@@ -29,7 +29,9 @@ async function serve() {
   function answer(url, body) {
     if (url === "/store?default") store.load(body, { format });
     const fields = new URLSearchParams(url === "/store?default" ? "" : body);
-    if (fields.has("update")) store.update(fields.get("update"));
+    // STORE_MISREADS holds a text, and what an update is taken to say in its place.
+    const [said, heard] = JSON.parse(process.env.STORE_MISREADS ?? '["", ""]');
+    if (fields.has("update")) store.update(fields.get("update").replace(said, heard));
     const query = fields.get("query");
     if (!query) return "";
     if (query.includes("urn:die")) {

@@ -33,7 +33,8 @@ interface Response {
 export interface BridgeListener {
   /** @param request the text of the query or update; absent for a file */
   failed(error: unknown, request?: string): void;
-  wrote(update: string): void;
+  /** @param sent what the store got for it */
+  wrote(update: string, sent: readonly string[]): void;
   /** @returns what the driver is to get */
   answered<Given extends Answer>(query: string, answer: Given): Given;
 }
@@ -83,8 +84,7 @@ export class Bridge {
       const fields = new URLSearchParams(await text(request));
       asked = fields.get("update") ?? fields.get("query") ?? "";
       if (!fields.has("update")) return await this.query(asked, request.headers.accept ?? "");
-      await this.store.update(asked);
-      this.listener.wrote(asked);
+      this.listener.wrote(asked, await this.store.update(asked));
       return done;
     } catch (error) {
       this.listener.failed(error, asked);

@@ -108,15 +108,17 @@ export class BridgedStore {
     }
   }
 
-  /** A store that needs no help gets the text as it stands. */
-  async update(text: string): Promise<void> {
+  /** A store that needs no help gets the text as it stands. @returns what the store was sent */
+  async update(text: string): Promise<string[]> {
     this.foreign?.guardUpdate(text);
-    if (this.rewrites.length === 0) return void (await this.send("update", text));
+    if (this.rewrites.length === 0) return this.write([text]);
+    const sent: string[] = [];
     for (const change of changesIn(text))
-      await ("insert" in change ? this.insert(change.insert) : this.clear(change.clear));
+      sent.push(...(await ("insert" in change ? this.insert(change.insert) : this.clear(change.clear))));
+    return sent;
   }
 
-  async insert(quads: readonly Quad[]): Promise<void> {
+  async insert(quads: readonly Quad[]): Promise<string[]> {
     const seen = (triple: Triple): Triple[] => (this.infers ? [triple] : this.hierarchy.entailed(triple));
     const graphs = new Map<Term, Triple[]>();
     for (const { triple, graph = this.unites ? UNNAMED_GRAPH : undefined } of quads) {
@@ -125,9 +127,8 @@ export class BridgedStore {
     }
     for (const graph of graphs.keys()) if (graph !== UNNAMED_GRAPH) this.foreign?.guardGraph(graph);
     const blocks = [...graphs].map(([graph, triples]) => `GRAPH ${graph} {\n${lines(triples)}}\n`);
-    if (blocks.length > 0) await this.send("update", `INSERT DATA {\n${blocks.join("")}}`);
-    if (this.unites || quads.length === 0) return;
-    await this.send("update", `INSERT DATA {\n${lines(quads.flatMap(({ triple }) => seen(triple)))}}`);
+    const copies = this.unites ? "" : lines(quads.flatMap(({ triple }) => seen(triple)));
+    return this.write([blocks.join(""), copies].flatMap((data) => (data ? `INSERT DATA {\n${data}}` : [])));
   }
 
   /** To be called whenever an ontology may have been loaded. */
@@ -156,14 +157,20 @@ export class BridgedStore {
   }
 
   /** The copies go by subject, which takes the entailed triples too. That is exact while no two graphs share a subject. */
-  private async clear(graph: Term): Promise<void> {
+  private async clear(graph: Term): Promise<string[]> {
+    const updates = [`DROP SILENT GRAPH ${graph}`];
     if (!this.unites) {
       const { rows } = await this.query("select", `SELECT DISTINCT ?s WHERE { GRAPH ${graph} { ?s ?p ?o } }`);
       for (const [subject] of rows) if (subject) this.foreign?.guardSubject(subject);
       const deletions = rows.map(([subject]) => `DELETE WHERE { ${subject} ?p ?o }`);
-      if (deletions.length > 0) await this.send("update", deletions.join(" ;\n"));
+      if (deletions.length > 0) updates.unshift(deletions.join(" ;\n"));
     }
-    await this.send("update", `DROP SILENT GRAPH ${graph}`);
+    return this.write(updates);
+  }
+
+  private async write(updates: string[]): Promise<string[]> {
+    for (const update of updates) await this.send("update", update);
+    return updates;
   }
 
   private send(form: Request["form"], text: string, seconds = this.timeoutSeconds): Promise<Reply> {
