@@ -39,6 +39,11 @@ async function compared() {
   await ask("update", `INSERT DATA { GRAPH <urn:graph:9> { <urn:work:9> <urn:live> ${live} ; <urn:at> ${at} } }`);
   const written = await ask("query", "#  Query Name : validateInsert\nSELECT * { GRAPH <urn:graph:9> { ?s ?p ?o } }");
   const read = await send("query", "aggregation/query5", 0, xml);
+  if (conduct.deletes) {
+    await send("update", "editorial/delete", 3);
+    const left = await ask("query", "#  Query Name : validateDelete\nASK { GRAPH <urn:graph:3> { ?s ?p ?o } }");
+    console.log(`\tvalidating DELETE operation :\n\t\t${missing(left, ">false<")} errors`);
+  }
   return `\tvalidating INSERT operation :\n\t\t${missing(written, ...Object.values(values))} errors
     Query 1 : \n\t\t0 errors found\n\tQuery 5 : \n\t\t${missing(read, values.dateTime)} errors found`;
 }

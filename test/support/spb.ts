@@ -19,6 +19,8 @@ export interface Conduct {
   readonly validation?: string;
   /** Whether it has validation files, and checks a write and Q5 by their text, as the driver does. */
   readonly compares?: boolean;
+  /** Whether that validation also deletes a work that was loaded, and asks for it. */
+  readonly deletes?: boolean;
 }
 
 const INSERT =

@@ -242,19 +242,25 @@ it.each([
 });
 
 function spbIn(cwd: string): string {
-  symlinkSync(dirname(standInDriver({ compares: true })), join(cwd, "dist"));
+  symlinkSync(dirname(standInDriver({ compares: true, deletes: true })), join(cwd, "dist"));
   return "spb --driver dist/spb.jar --size 1000 --warm-up 0 --duration 1 --readers 1 --writers 1";
 }
 
-it("shrinks a write that SPB's driver did not find", async () => {
+it.each([
+  ["an insertion", ["04.500Z", "04.501Z"], 0, /^INSERT DATA .{0,80}04.500Z\S+ [ }]+$/],
+  [
+    "a deletion",
+    ["DROP SILENT GRAPH <urn:graph:3>", "DROP SILENT GRAPH <urn:other>"],
+    1,
+    /^DROP SILENT GRAPH <urn:graph:3>$/,
+  ],
+])("shrinks %s that SPB's driver found wrong", async (_, misread, triples, update) => {
   const cwd = scratch();
-  const [url, env] = ["http://127.0.0.1:{port}/sparql", { STORE_MISREADS: '["04.500Z", "04.501Z"]' }];
-  const store = { start: [...STORE, "serve", "{port}"], queryUrl: url, env };
+  const [queryUrl, env] = ["http://127.0.0.1:{port}/sparql", { STORE_MISREADS: JSON.stringify(misread) }];
+  const store = { start: [...STORE, "serve", "{port}"], queryUrl, env };
   writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems: { store } }));
   const { findings } = await shrunk(cwd, `${spbIn(cwd)} --system store`);
-  expect(findings).toMatchObject([
-    { triples: 0, query: expect.stringMatching(/^INSERT DATA .{0,80}04.500Z\S+ [ }]+$/) },
-  ]);
+  expect(findings).toMatchObject([{ triples, query: expect.stringMatching(update) }]);
   await expectReplays(cwd, findings);
 });
 
