@@ -32,6 +32,8 @@ class Nesting {
   /** For each open bracket: whether it holds an expression, and whether a round bracket within it would. */
   readonly #open = [{ expression: false, opensOne: false }];
   #last: Token | undefined;
+  /** The last two tokens were `<`. A bracket then holds the parts of a triple term. */
+  #doubled = false;
   /** FILTER and BIND take one bracket, where the other clauses take any number. */
   #single = false;
 
@@ -44,11 +46,13 @@ class Nesting {
   pass(token: Token): void {
     const [within, keyword] = [this.#open.at(-1), keywordOf(token)];
     if (!within || isLayout(token)) return;
+    const opensTriple = this.#doubled;
+    this.#doubled = token.text === "<" && this.#last?.text === "<";
     this.#last = token;
     if (["SELECT", "BY", "HAVING", "FILTER", "BIND"].includes(keyword)) within.opensOne = true;
     else if (keyword === "VALUES") within.opensOne = false;
     else if (token.text === "(" || token.text === "{") {
-      const expression = token.text === "(" && (within.expression || within.opensOne);
+      const expression = token.text === "(" && !opensTriple && (within.expression || within.opensOne);
       this.#open.push({ expression, opensOne: false });
       if (this.#single || token.text === "{") within.opensOne = false;
     } else if ((token.text === ")" || token.text === "}") && this.#open.length > 1) this.#open.pop();
@@ -163,6 +167,6 @@ export const FORMS = new Map<string, "select" | "ask" | "graph">([
 
 /** The form of a query, if the text begins as one does. */
 export function queryFormOf(text: string): "select" | "ask" | "graph" | undefined {
-  const first = bareWordsOf(text).find((word) => word !== "PREFIX" && word !== "BASE");
+  const first = bareWordsOf(text).find((word) => !["PREFIX", "BASE", "VERSION"].includes(word));
   return [...FORMS].find(([keyword]) => first?.startsWith(keyword))?.[1];
 }

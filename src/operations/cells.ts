@@ -1,3 +1,4 @@
+import { isTripleTerm, mapLeaves } from "../rdf12-terms.js";
 import type { Cell, Cells } from "../reference/sparql/allowed.js";
 import { add, negate, spell } from "../reference/sparql/decimal.js";
 import { byValue, numericOf } from "../reference/sparql/literals.js";
@@ -14,7 +15,8 @@ export type Measure = "right" | "possible";
 const COARSEST_PLACE = 1e-6;
 
 /** The same for all terms that a comparison by value takes to be one. Blank nodes are all alike. */
-export const valueKey = (term: Term | null | undefined): string => (!term ? "" : isBlank(term) ? "_:" : byValue(term));
+export const valueKey = (term: Term | null | undefined): string =>
+  !term ? "" : isBlank(term) ? "_:" : isTripleTerm(term) ? mapLeaves(term, valueKey) : byValue(term);
 
 const same = (a: Term | null | undefined, b: Term | null): boolean => a === b || valueKey(a) === valueKey(b);
 

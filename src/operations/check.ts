@@ -1,10 +1,11 @@
+import { hasBlank } from "../rdf12-terms.js";
 import { counted } from "../counted.js";
 import { TRIPLE_COLUMNS } from "../reference/sparql/allowed.js";
 import type { Triple } from "../terms.js";
 import { acceptedBy, hashOfReply, noteAccepted } from "./accepted.js";
 import { type Answer, readAnswer } from "./answer.js";
 import { type Difference, difference, printable, rowByValue, shortDiff } from "./difference.js";
-import { isBlank, rowKey, sameBlankStructure, sameSequence } from "./isomorphism.js";
+import { rowKey, sameBlankStructure, sameSequence } from "./isomorphism.js";
 import type { Expectation, Request, Row } from "./operation.js";
 import { type Reply, SystemFailure, type Verdict } from "./reply.js";
 import type { Summary } from "./standard.js";
@@ -74,7 +75,7 @@ function wrongOrder(
 
 /** Of answers that have the same rows: those with blank nodes, if the two share these in different ways. */
 export function misshared(expected: readonly Row[], actual: readonly Row[]): [Row[], Row[]] | undefined {
-  const withBlanks = (rows: readonly Row[]): Row[] => rows.filter((row) => row.some(isBlank));
+  const withBlanks = (rows: readonly Row[]): Row[] => rows.filter((row) => row.some(hasBlank));
   const [wanted, given] = [withBlanks(expected), withBlanks(actual)];
   const same = wanted.length === 0 || sameBlankStructure(wanted.map(rowByValue), given.map(rowByValue));
   return same ? undefined : [wanted, given];

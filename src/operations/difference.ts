@@ -1,3 +1,4 @@
+import { isTripleTerm, leavesOf } from "../rdf12-terms.js";
 import { grouped } from "../grouped.js";
 import { byValue, xsdTypeOf } from "../reference/sparql/literals.js";
 import { type Term, XSD } from "../terms.js";
@@ -43,6 +44,10 @@ function pairOff(
   };
 }
 
+/** The one part of a term that can be a literal. */
+const innermost = (cell: Term | null | undefined): Term | null | undefined =>
+  isTripleTerm(cell) ? leavesOf(cell).at(-1) : cell;
+
 export function deviation(expected: Term, actual: Term): string {
   const [wanted, found] = [xsdTypeOf(expected), xsdTypeOf(actual)];
   return wanted === found ? `another lexical form of xsd:${wanted}` : `xsd:${found} for xsd:${wanted}`;
@@ -53,8 +58,8 @@ export function difference(expected: readonly Row[], actual: readonly Row[]): Di
   const spelt = pairOff(expected, actual, (row) => rowKey(row));
   const deviations = new Set<string>();
   const noteDeviations = (wanted: Row, found: Row): void => {
-    for (const [column, cell] of wanted.entries()) {
-      const other = found[column];
+    for (const [column, whole] of wanted.entries()) {
+      const [cell, other] = [innermost(whole), innermost(found[column])];
       if (cell?.startsWith('"') && other && other !== cell) deviations.add(deviation(cell, other));
     }
   };

@@ -1,3 +1,4 @@
+import { isTripleTerm, leavesOf, mapLeaves } from "../rdf12-terms.js";
 import { grouped } from "../grouped.js";
 import type { Term } from "../terms.js";
 import type { Row } from "./operation.js";
@@ -19,7 +20,11 @@ export function rowKey(row: Row, rename: (blank: Term) => unknown = () => ""): s
   let key = "";
   for (let column = 0; column < row.length; column++) {
     const cell = row[column] ?? null;
-    const text = isBlank(cell) ? `_:${rename(cell)}` : (cell ?? "");
+    const text = isBlank(cell)
+      ? `_:${rename(cell)}`
+      : isTripleTerm(cell)
+        ? mapLeaves(cell, (leaf) => rowKey([leaf], rename))
+        : (cell ?? "");
     key = column === 0 ? text : `${key}\n${text}`;
   }
   return key;
@@ -115,9 +120,13 @@ function hasOneBlank(rows: readonly Row[]): boolean {
   return rows.every((row) => row.every((cell) => cell === first || !isBlank(cell)));
 }
 
+/** With the parts of each triple term in columns of their own, between brackets. */
+const opened = (row: Row): Row =>
+  row.some(isTripleTerm) ? row.flatMap((cell) => (isTripleTerm(cell) ? ["(", ...leavesOf(cell), ")"] : [cell])) : row;
+
 /** Whether one bijection of blank nodes makes two multisets of rows equal. Rows without blank nodes are ignored. */
 export function sameBlankStructure(left: readonly Row[], right: readonly Row[]): boolean {
-  const [wanted, offered] = [components(left), components(right)];
+  const [wanted, offered] = [components(left.map(opened)), components(right.map(opened))];
   const unmatched = grouped(offered, (component) => fingerprint(component));
   const colours: Colours = new Map();
   return (

@@ -7,7 +7,7 @@ import { alignRows, compare, distinct } from "./check.js";
 import { difference } from "./difference.js";
 import { rowKey } from "./isomorphism.js";
 import type { Expectation } from "./operation.js";
-import { isTripleTerm, partsOf } from "./rdf12.js";
+import { mapLeaves } from "../rdf12-terms.js";
 import type { Verdict } from "./reply.js";
 import type { Answer, Row } from "./request.js";
 
@@ -20,33 +20,21 @@ type Cell = Term | null;
 export const RESPELT = "another lexical form";
 export const RETYPED = "returned the right values in other datatypes";
 
-const leavesOf = (cell: Cell): Cell[] => (isTripleTerm(cell) ? ['"("', ...partsOf(cell).flatMap(leavesOf)] : [cell]);
-
-/** With a column for each part of a triple term, so that its blank nodes and values are compared as any others are. */
-function flattened([expected, received]: Tables): Tables {
-  const width = Math.max(...[...expected, ...received].flat().map((cell) => leavesOf(cell).length));
-  const flat = (row: Row): Row =>
-    row.flatMap((cell) => [...leavesOf(cell), ...new Array(width).fill(null)].slice(0, width));
-  return [expected.map(flat), received.map(flat)];
-}
-
 /** A cell that is equal only to the same value in the same datatype. */
-const withType = (cell: Cell): Cell => (cell && xsdTypeOf(cell) ? text(`${xsdTypeOf(cell)} ${byValue(cell)}`) : cell);
+const withType = (cell: Cell): Cell =>
+  cell && mapLeaves(cell, (term) => (xsdTypeOf(term) ? text(`${xsdTypeOf(term)} ${byValue(term)}`) : term));
 
-function compareTables([expected, received]: Tables, ordered = false, names?: readonly string[]): Verdict {
-  const variables = names ?? (expected[0] ?? received[0] ?? []).map((_, at) => String(at + 1));
+function compareTables([expected, received]: Tables, variables: readonly string[], ordered = false): Verdict {
   const wanted: Expectation = { rule: ordered ? "sequence" : "multiset", variables, rows: expected };
   return compare(wanted, { form: "select", variables, rows: received });
 }
 
 function judgeTables(tables: Tables, variables: readonly string[], ordered?: boolean): Verdict {
-  const whole = compareTables(tables, ordered, variables);
-  const flat = tables.some((rows) => rows.some((row) => row.some(isTripleTerm))) ? flattened(tables) : tables;
-  const verdict = flat === tables ? whole : compareTables(flat, ordered);
-  if (!("rows" in verdict)) return "rows" in whole ? verdict : whole;
+  const verdict = compareTables(tables, variables, ordered);
+  if (!("rows" in verdict)) return verdict;
   const retyped = verdict.deviations.filter((one) => !one.startsWith(RESPELT));
-  const [expected = [], received = []] = flat.map((rows) => rows.map((row) => row.map(withType)));
-  if (retyped.length === 0 || "rows" in compareTables([expected, received]))
+  const [expected = [], received = []] = tables.map((rows) => rows.map((row) => row.map(withType)));
+  if (retyped.length === 0 || "rows" in compareTables([expected, received], variables))
     return { ...verdict, deviations: verdict.deviations.filter((one) => !retyped.includes(one)) };
   return { outcome: "wrong", message: `${RETYPED}: ${retyped.join(", ")}` };
 }

@@ -1,11 +1,13 @@
+import { hasBlank } from "../rdf12-terms.js";
+import { byValue } from "../reference/sparql/literals.js";
 import { type Allowed, type Bounds, type Cells, ourTerm, type Stretch, sizeOf } from "../reference/sparql/allowed.js";
 import { isOpen, type Open } from "../reference/sparql/open.js";
 import type { Triple } from "../terms.js";
-import { type Measure, opensIn, valueKey } from "./cells.js";
+import { type Measure, opensIn } from "./cells.js";
 import { compare, wrongSize } from "./check.js";
 import { shortDiff } from "./difference.js";
 import { isWhole } from "./expected.js";
-import { isBlank, sameBlankStructure } from "./isomorphism.js";
+import { sameBlankStructure } from "./isomorphism.js";
 import type { Row } from "./operation.js";
 import type { Verdict } from "./reply.js";
 import { type Fit, fitBounds, fitOrder, fitStretches, type Misfit, unpaired } from "./stretches.js";
@@ -21,7 +23,7 @@ interface Comparison extends Allowed {
 export type Judged = Verdict & { readonly fault?: Omit<Misfit, "message"> };
 
 /** Our terms by value, with blank nodes under their own labels. */
-const valuesOf = (row: Cells): string[] => row.map(ourTerm).map((term) => (isBlank(term) ? term : valueKey(term)));
+const valuesOf = (row: Cells): string[] => row.map(ourTerm).map((term) => (term ? byValue(term) : ""));
 const keyOf = (row: Cells): string => valuesOf(row).join("\n");
 
 /** The first of the rows that are equal by value. */
@@ -67,7 +69,7 @@ function asMultiset({ form, variables, rows, pool }: Comparison): Verdict {
 function sharesBlanks({ pool, rows, opens }: Comparison): boolean {
   const withBlanks = (all: readonly Cells[]): Row[] =>
     all
-      .filter((row) => row.map(ourTerm).some(isBlank))
+      .filter((row) => row.map(ourTerm).some(hasBlank))
       .map((row) => valuesOf(row).filter((_, column) => !opens[column]));
   return sameBlankStructure(withBlanks(pool), withBlanks(rows));
 }

@@ -1,4 +1,5 @@
 /* A dataset that is in memory, in the forms in which a store is given one. */
+import { isOfRdf12 } from "../rdf12-terms.js";
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { grouped } from "../grouped.js";
@@ -6,6 +7,8 @@ import type { Quad } from "../reference/sparql/dataset.js";
 import type { RdfFile } from "./session.js";
 
 const LINES_AT_ONCE = 10_000;
+
+export const isRdf12 = (quads: readonly Quad[]): boolean => quads.some(([, , object]) => isOfRdf12(object));
 
 /** N-Quads, which is N-Triples where no graph is named. */
 export function nQuads(quads: readonly Quad[]): string {

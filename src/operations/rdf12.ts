@@ -1,22 +1,11 @@
-/* The terms that RDF 1.2 adds, spelt as in its N-Triples: `<<( s p o )>>` and `"text"@en--ltr`. */
-import { fromRdfJs, type RdfJsTerm, type Term, type Triple } from "../terms.js";
+/* Reads the terms that RDF 1.2 adds. */
+import { tripleTerm } from "../rdf12-terms.js";
+import { fromRdfJs, type RdfJsTerm, type Term } from "../terms.js";
 import type { TermReaders } from "./answer.js";
 import { isObject, jsonTerm } from "./results-json.js";
 import type { NestingTerm } from "./results-xml.js";
 
 const PLACES = ["subject", "predicate", "object"] as const;
-
-export const isTripleTerm = (term: Term | null): term is `<<(${string}` => term?.startsWith("<<(") === true;
-
-export const isOfRdf12 = (term: Term | null): boolean => isTripleTerm(term) || /"@[\w-]+--\w+$/.test(term ?? "");
-
-const tripleTerm = (parts: readonly Term[]): Term => `<<( ${parts.join(" ")} )>>`;
-
-/** Only the object of a triple term can hold a space. */
-export function partsOf(term: Term): Triple {
-  const [subject = "", predicate = "", ...object] = term.slice("<<( ".length, -" )>>".length).split(" ");
-  return [subject, predicate, object.join(" ")];
-}
 
 /** @param spell spells the terms that RDF 1.1 has too */
 export function fromRdfJs12(term: RdfJsTerm, spell = fromRdfJs): Term {

@@ -61,7 +61,7 @@ export function readerOf(reply: Reply, form: QueryForm): Reading {
     if (reply.spill && form === "ask") throw new SystemFailure("error", "the reply is far too long for a boolean");
     const answer = reply.spill
       ? await stream(reply.spill, syntaxOf(reply, form).name, form, options)
-      : readAnswer(reply, form);
+      : readAnswer(reply, form, options.terms);
     if (answer.form === "summary") summaries.set(key, answer);
     else whole = answer;
     return answer;

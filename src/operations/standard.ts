@@ -1,4 +1,5 @@
 import type { Term } from "../terms.js";
+import type { TermReaders } from "./answer.js";
 import type { Verdict } from "./reply.js";
 import type { Answer, Request, Row } from "./request.js";
 
@@ -29,6 +30,8 @@ export interface ScanOptions {
   readonly leeways?: Leeways;
   /** Repeats of a row do not count. */
   readonly asSet?: boolean;
+  /** In place of those of RDF 1.1, for a reply that is held in memory. */
+  readonly terms?: TermReaders;
 }
 
 /** Reads one answer, as often as it is called. It throws a `SystemFailure` if the answer cannot be read. */

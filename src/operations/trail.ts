@@ -4,6 +4,8 @@ import { z } from "zod";
 export const trailSchema = z.strictObject({
   /** SPARQL queries and updates, in the order in which they were sent. */
   requests: z.array(z.string()).min(1).readonly(),
+  /** The requests are SPARQL 1.2, and the data may be RDF 1.2. */
+  version: z.literal("1.2").optional(),
   entailment: z.literal("rdfs").optional(),
   /** The store may entail more than RDFS does, and repeat rows. So only a row that it lacks counts against it. */
   entailsMore: z.boolean().optional(),

@@ -73,6 +73,8 @@ function gather(pattern: Pattern, group: Group): Group {
     case "values":
       group.required.push(pattern);
       return group;
+    case "tripleTerm":
+      return group;
     case "join":
       for (const part of pattern.parts) gather(part, group);
       return group;

@@ -1,5 +1,5 @@
 /* What must be in the embedded store for a query on the whole ledger: columns, whole records, and derived triples. */
-import type { Node, Query } from "../../reference/sparql/algebra.js";
+import type { Query, Template } from "../../reference/sparql/algebra.js";
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
 import type { Term } from "../../terms.js";
 import type { Catalogue, Entry } from "../catalogue.js";
@@ -55,7 +55,7 @@ function productsOf(rule: Rule): readonly Source[] | undefined {
   if (templates.has(rule)) return templates.get(rule);
   const { query } = parseSparql(rule.text.replace(/\}\s*WHERE\s*\{.*/s, "} WHERE {}"));
   if (query?.form !== "construct") throw new Error("a derivation is not a CONSTRUCT query");
-  const sort = (node: Node): string | undefined => (typeof node === "number" ? undefined : sortOf(node));
+  const sort = (node: Template[2]): string | undefined => (typeof node === "string" ? sortOf(node) : undefined);
   const products = query.template.flatMap(([subject, predicate, object]) =>
     typeof predicate === "number" ? [] : { rule, subject: sort(subject), predicate, object: sort(object) },
   );

@@ -87,9 +87,10 @@ export class Evaluator {
     }
   }
 
-  #rule({ text, after, spelling, rdfs, whole }: Question, state?: string): Ruling {
-    const options = { spelling: respelling(spelling) };
-    const current = this.#storeAt(state, spelling);
+  #rule({ text, after, spelling, rdfs, version, whole }: Question, state?: string): Ruling {
+    if (version && rdfs) throw new Unanswerable("it knows the entailments of RDF 1.1 only");
+    const options = { spelling: respelling(spelling), version };
+    const current = this.#storeAt(state, spelling, version);
     const updates = after === undefined ? [] : parseUpdate(after, options);
     const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, this.gear);
     const graphs = (["default", "named"] as const).find((one) => STATE_QUERIES[one] === text);
@@ -97,22 +98,23 @@ export class Evaluator {
     const allowed: Allowed = query
       ? answerQuery(query, store.dataset, this.gear, doubtsOf(store))
       : stateOf(store, graphs ?? "default");
-    const expected = whole ? allowed : condensed(allowed, true);
+    // A digest does not look into triple terms.
+    const expected = whole || version ? allowed : condensed(allowed, true);
     if (expected === allowed && poolSizeOf(allowed) > KEPT_ROWS.most) {
       return { refusal: `over ${KEPT_ROWS.most.toLocaleString("en-US")} rows would have to be kept` };
     }
     return { expected, notes: query && sizeOf(allowed) === 0 ? lacking(query, store.dataset) : [] };
   }
 
-  #storeAt(id: string | undefined, spelling: Question["spelling"]): Store {
+  #storeAt(id: string | undefined, spelling: Question["spelling"], version: Question["version"]): Store {
     const respell = respelling(spelling);
-    const keyOf = (state?: string): string => `${spelling} ${state}`;
+    const keyOf = (state?: string): string => `${spelling} ${version} ${state}`;
     if (!this.#stores.has(keyOf())) {
       this.#stores.set(keyOf(), { dataset: respell ? respelt(this.loaded, respell) : this.loaded });
     }
     // Where nothing is respelt, the updates need not be applied again.
     if (spelling && this.#stores.get(keyOf())?.dataset === this.loaded) {
-      const written = this.#storeAt(id, undefined);
+      const written = this.#storeAt(id, undefined, version);
       if (!this.#spelt.has(written)) return written;
     }
     const updates: string[] = [];
@@ -129,7 +131,7 @@ export class Evaluator {
       return respell?.(term) ?? term;
     };
     const store = updates.reduceRight(
-      (before, update) => applyUpdates(parseUpdate(update, { spelling: noting }), before, this.gear),
+      (before, update) => applyUpdates(parseUpdate(update, { spelling: noting, version }), before, this.gear),
       from,
     );
     if (spelt) this.#spelt.add(store);

@@ -37,7 +37,8 @@ function spellingsFor({ text }: Question): Question["spelling"][] {
 
 /** For an answer that is wrong in each way of keeping spellings that the reference knows, where those ways differ. */
 async function mayBeRespelt(reference: Referee, question: Question, read: Reading): Promise<boolean> {
-  if (followsIntricate({ ...question, state: question.state ?? reference.state })) return true;
+  // What a query computes is read from its text as SPARQL 1.1.
+  if (question.version || followsIntricate({ ...question, state: question.state ?? reference.state })) return true;
   const ways: Allowed[] = [];
   for (const spelling of [undefined, ...spellingsFor(question)]) {
     const ruling = await reference.ask({ ...question, spelling, whole: true });

@@ -47,6 +47,14 @@ export interface Select {
 /** A basic graph pattern is the join of its triples, and the join of nothing is the empty pattern. */
 export type Pattern =
   | { readonly type: "triple"; readonly subject: Node; readonly predicate: Node; readonly object: Node }
+  | {
+      /** SPARQL 1.2's `<<( … )>>` with a variable in it. `term` is any triple term in the graph that has these parts. */
+      readonly type: "tripleTerm";
+      readonly term: Slot;
+      readonly subject: Node;
+      readonly predicate: Node;
+      readonly object: Node;
+    }
   | { readonly type: "path"; readonly subject: Node; readonly path: Path; readonly object: Node }
   | { readonly type: "join" | "union"; readonly parts: readonly Pattern[] }
   | {
@@ -75,8 +83,11 @@ export type Pattern =
 
 export type PatternOf<Type extends Pattern["type"]> = Pattern & { readonly type: Type };
 
-/** A quad of a template, in the default graph if it names none. Its blank nodes are terms, made anew for each solution. */
-export type Template = readonly [subject: Node, predicate: Node, object: Node, graph?: Node];
+/**
+ * A quad of a template, in the default graph if it names none. Its blank nodes are terms, made anew for each solution.
+ * An object that is a template gives a triple term.
+ */
+export type Template = readonly [subject: Node, predicate: Node, object: Node | Template, graph?: Node];
 
 /** FROM and FROM NAMED, or USING and USING NAMED. */
 export interface DatasetClause {
@@ -90,6 +101,8 @@ export interface Setting {
   readonly variables: readonly string[];
   readonly base?: string;
   readonly from?: DatasetClause;
+  /** Why a right store may read the text otherwise. */
+  readonly doubt?: string;
 }
 
 export type Query = Setting & { readonly select: Select } & (

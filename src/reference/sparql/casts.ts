@@ -1,6 +1,7 @@
 // https://www.w3.org/TR/sparql11-query/#FunctionMapping
+import { isTripleTerm } from "../../rdf12-terms.js";
 import { type Term, text, typed, XSD } from "../../terms.js";
-import { exactResult, longDecimal } from "./arithmetic.js";
+import { exactResult, extension, longDecimal } from "./arithmetic.js";
 import { truthOf } from "./compare.js";
 import { decimal, decimalOf, truncate } from "./decimal.js";
 import {
@@ -44,6 +45,7 @@ export const MAY_RESPELL = "a store may keep a value without its spelling";
 /** STR. Many stores keep the value of a literal and not its spelling, so the text of a value is open. */
 export function stringOf(term: Term, spelling = isLiteral(term) ? lexicalOf(term) : term.slice(1, -1)): Value {
   if (term.startsWith("_:")) return undefined;
+  if (isTripleTerm(term)) return unknown(undefined, extension("STR"));
   const literal = term.endsWith(">") ? literalOf(term) : undefined;
   const value = literal && termOfValue(literal);
   const ours = text(spelling);

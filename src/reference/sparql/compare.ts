@@ -1,9 +1,10 @@
 // https://www.w3.org/TR/sparql11-query/#OperatorMapping
+import { isTripleTerm, partsOf } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import { extension } from "./arithmetic.js";
 import { compareDecimals } from "./decimal.js";
-import { booleanTerm, FALSE, type Literal, literalOf, NUMERIC_TYPES, TRUE, xsdTypeOf } from "./literals.js";
-import { ANY_TRUTH, openTruth, type Plain, type Value } from "./open.js";
+import { booleanTerm, FALSE, type Literal, literalOf, NUMERIC_TYPES, numericOf, TRUE, xsdTypeOf } from "./literals.js";
+import { ANY_TRUTH, isOpen, openTruth, type Plain, type Value } from "./open.js";
 import { compareMoments, instantOf } from "./time.js";
 
 /** By code points, which differs from JavaScript's order where a surrogate meets a higher unit. */
@@ -62,9 +63,21 @@ function onOneScale(a: Literal | undefined, b: Literal | undefined, holds: (orde
   return STANDARD_SCALES.includes(scale) ? result : openTruth(result, BY_XML_SCHEMA, undefined);
 }
 
+const TWO_EQUALITIES = "SPARQL 1.2 compares the parts of triple terms both by = and by sameValue";
+
+/** Part by part. The two definitions differ on NaN, and on an error beside parts that differ. */
+function equalTriples(left: Term, right: Term): Value {
+  const [a, b] = [partsOf(left), partsOf(right)];
+  const areNaN = [a, b].every(([, , object]) => Number.isNaN(numericOf(object)?.number));
+  const objects = areNaN ? openTruth(FALSE, TWO_EQUALITIES, TRUE) : equal(a[2], b[2]);
+  if (a[0] === b[0] && a[1] === b[1]) return objects;
+  return isOpen(objects) && objects.samples?.includes(undefined) ? openTruth(FALSE, TWO_EQUALITIES, undefined) : FALSE;
+}
+
 export function equal(left: Term, right: Term): Value {
   const [a, b] = [literalOf(left), literalOf(right)];
-  if (!a || !b) return booleanTerm(left === right);
+  if (!a || !b)
+    return isTripleTerm(left) && isTripleTerm(right) ? equalTriples(left, right) : booleanTerm(left === right);
   if (left === right && !("number" in a)) return TRUE;
   const byValue = onOneScale(a, b, (order) => order === 0);
   if (byValue) return byValue;

@@ -1,3 +1,4 @@
+import { mapLeaves } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import type { DatasetClause } from "./algebra.js";
 import { Dictionary } from "./dictionary.js";
@@ -54,7 +55,7 @@ export function mapGraphs(dataset: Dataset, map: (graph: Graph) => Graph): Datas
 export function respelt(dataset: Dataset, spelling: (term: Term) => Term): Dataset {
   const { dictionary } = dataset.default;
   const ids = Int32Array.from({ length: dictionary.size }, (_, id) =>
-    id && dictionary.isTyped(id) ? dictionary.add(spelling(dictionary.term(id))) : id,
+    id && dictionary.isTyped(id) ? dictionary.add(mapLeaves(dictionary.term(id), spelling)) : id,
   );
   if (ids.every((to, from) => to === from)) return dataset;
   return mapGraphs(dataset, (graph) => new Graph(dictionary).plus(graph.ids().map((id) => ids[id] as number)));

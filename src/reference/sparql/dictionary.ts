@@ -43,10 +43,11 @@ export class Dictionary {
     );
   }
 
-  /** Whether a term is a literal with a datatype. It makes no string. */
+  /** Whether a term is a literal with a datatype, or a triple term, which may hold one. It makes no string. */
   isTyped(id: number): boolean {
     const { buffer } = this.#text;
-    return buffer[this.#ends[id - 1] as number] === QUOTE && buffer[(this.#ends[id] as number) - 1] === ANGLE;
+    const end = this.#ends[id] as number;
+    return buffer[end - 1] === ANGLE && (buffer[this.#ends[id - 1] as number] === QUOTE || buffer[end - 2] === ANGLE);
   }
 
   /** -1 for a term that it lacks, which matches nothing. */

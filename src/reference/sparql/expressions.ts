@@ -1,4 +1,5 @@
 // https://www.w3.org/TR/sparql11-query/#evaluation
+import { hasBlank, isIri } from "../../rdf12-terms.js";
 import { randomUUID } from "node:crypto";
 import { iri, type Term, text } from "../../terms.js";
 import { type Expression, type Pattern, Unanswerable } from "./algebra.js";
@@ -79,7 +80,7 @@ function exists(pattern: Pattern, solution: Solution, scope: Scope): Value {
   }
   const ours = booleanTerm(standing >= CHOSEN);
   const open = used.map((slot) => solution.cells[slot]).find(isOpen);
-  const ill = used.some((slot) => illSubstituted(pattern).has(slot) || oursOf(cells[slot])?.startsWith("_:"));
+  const ill = used.some((slot) => illSubstituted(pattern).has(slot) || hasBlank(oursOf(cells[slot])));
   if (!open && !ill && (standing === NEVER || standing === ALWAYS)) return ours;
   const why = open?.why ?? (ill ? "the standard does not define this use of EXISTS" : scope.doubts.why);
   return unknown(ours, why, [TRUE, FALSE]);
@@ -100,7 +101,7 @@ function blankNodeFor(label: Plain, solution: Solution): Plain {
 
 function iriOf(term: Plain, base: string | undefined): Value {
   const written = term && simpleOf(term);
-  if (written === undefined) return term?.startsWith("<") ? term : undefined;
+  if (written === undefined) return term && isIri(term) ? term : undefined;
   const resolved = absolute(written, base);
   const valid = resolved !== undefined && iri(resolved) === `<${resolved}>`;
   return valid ? iri(resolved) : unknown(undefined, "a store decides what IRI makes of a text that is no absolute IRI");

@@ -1,4 +1,5 @@
 // The functions whose result is an error if an argument is: https://www.w3.org/TR/sparql11-query/#SparqlOps
+import { beginsTriple, directionOf, isIri, isTripleTerm, partsOf, tripleTerm } from "../../rdf12-terms.js";
 import { hash } from "node:crypto";
 import { integer, iri, type Term, tagged, text, typed, XSD } from "../../terms.js";
 import { extension, ROUNDING, SMOOTH } from "./arithmetic.js";
@@ -14,6 +15,7 @@ type Apply = (...terms: Term[]) => Value;
 
 interface Text {
   readonly text: string;
+  /** With its base direction, which the functions on strings treat as a part of it. */
   readonly language: string;
 }
 
@@ -117,7 +119,7 @@ function onMoment(name: string, types: readonly string[], apply: (moment: Moment
 /** A store may give a language tag the capitals that BCP 47 advises. */
 function languageOf(term: Term): Value {
   if (!isLiteral(term)) return undefined;
-  const tag = textOf(term)?.language ?? "";
+  const [tag = ""] = textOf(term)?.language.split("--") ?? [];
   if (!tag.includes("-")) return text(tag);
   const advised = tag
     .replace(/-[a-z]{2}(?=-|$)/g, (region) => region.toUpperCase())
@@ -128,10 +130,23 @@ function languageOf(term: Term): Value {
 function datatypeOf(term: Term): Plain {
   if (!isLiteral(term)) return undefined;
   if (term.endsWith(">")) return term.slice(term.lastIndexOf('"') + 3);
-  return iri(term.endsWith('"') ? `${XSD}string` : "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString");
+  if (term.endsWith('"')) return iri(`${XSD}string`);
+  return iri(`http://www.w3.org/1999/02/22-rdf-syntax-ns#${directionOf(term) ? "dirLangString" : "langString"}`);
 }
 
-const isIri: Apply = (term) => booleanTerm(term.startsWith("<"));
+function withTag(string: string, tag: string, direction = ""): Value {
+  if (!/^[a-z]{2,8}(-[a-z\d]{1,8})*$/i.test(tag))
+    return unknown(undefined, "a store may take any text as a language tag");
+  return tagged(string, direction ? `${tag}--${direction}` : tag);
+}
+
+/** TRIPLE: an error unless the three are an RDF triple. */
+export const tripleOf = ([subject, predicate, object]: readonly Plain[]): Plain =>
+  subject && predicate && object && beginsTriple(subject, predicate)
+    ? tripleTerm([subject, predicate, object])
+    : undefined;
+
+const partOf = (term: Term, at: number): Plain => (isTripleTerm(term) ? partsOf(term)[at] : undefined);
 const digest = (algorithm: string): Apply => onSimple((string) => text(hash(algorithm, string)));
 const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 
@@ -145,8 +160,8 @@ export const FUNCTIONS: Readonly<Record<string, Apply>> = {
   ">=": ordering(">=", (order) => order >= 0),
   sameterm: (a, b) => booleanTerm(a === b),
 
-  isiri: isIri,
-  isuri: isIri,
+  isiri: (term) => booleanTerm(isIri(term)),
+  isuri: (term) => booleanTerm(isIri(term)),
   isblank: (term) => booleanTerm(term.startsWith("_:")),
   isliteral: (term) => booleanTerm(isLiteral(term)),
   isnumeric: (term) => booleanTerm(numericOf(term) !== undefined),
@@ -154,12 +169,8 @@ export const FUNCTIONS: Readonly<Record<string, Apply>> = {
   lang: languageOf,
   datatype: datatypeOf,
   strdt: (lexical, datatype) =>
-    datatype.startsWith("<") ? onSimple((string) => typed(string, datatype.slice(1, -1)))(lexical) : undefined,
-  strlang: onSimple((string, tag) =>
-    /^[a-z]{2,8}(-[a-z\d]{1,8})*$/i.test(tag)
-      ? tagged(string, tag)
-      : unknown(undefined, "a store may take any text as a language tag"),
-  ),
+    isIri(datatype) ? onSimple((string) => typed(string, datatype.slice(1, -1)))(lexical) : undefined,
+  strlang: onSimple(withTag),
 
   strlen: onText((string) => integer([...string.text].length)),
   substr: substring,
@@ -208,4 +219,17 @@ export const FUNCTIONS: Readonly<Record<string, Apply>> = {
   sha256: digest("sha256"),
   sha384: digest("sha384"),
   sha512: digest("sha512"),
+
+  // Those that https://www.w3.org/TR/sparql12-query/ adds.
+  langdir: (term) => (isLiteral(term) ? text(directionOf(term)) : undefined),
+  haslang: (term) => booleanTerm(Boolean(textOf(term)?.language)),
+  haslangdir: (term) => booleanTerm(directionOf(term) !== ""),
+  strlangdir: onSimple((string, tag, direction) =>
+    tag && ["ltr", "rtl"].includes(direction) ? withTag(string, tag, direction) : undefined,
+  ),
+  triple: (...parts) => tripleOf(parts),
+  subject: (term) => partOf(term, 0),
+  predicate: (term) => partOf(term, 1),
+  object: (term) => partOf(term, 2),
+  istriple: (term) => booleanTerm(isTripleTerm(term)),
 };

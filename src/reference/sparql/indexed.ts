@@ -8,8 +8,8 @@ import { idAt, matchPath, matchTriple } from "./indexed-matching.js";
 import { subquery } from "./modifiers.js";
 import { isOpen } from "./open.js";
 import { predicatesOf } from "./paths.js";
-import { constantAt, mapping, table } from "./plain.js";
-import { ALWAYS, bind, cancels, type Scope, type Solution, unless } from "./solution.js";
+import { constantAt, mapping, matchTripleTerm, plain, table } from "./plain.js";
+import { ALWAYS, bind, cancels, merge, type Scope, type Solution, unless } from "./solution.js";
 import { certain, inScope, mentioned, within } from "./variables.js";
 
 /** A condition that can be applied as soon as the variables that it waits for have their values. */
@@ -113,6 +113,8 @@ function yieldOf(pattern: Pattern, sample: readonly Solution[], scope: Scope): n
           idAt(pattern.object, one, scope),
         ),
       );
+    case "tripleTerm":
+      return sample.every(({ cells }) => cells[pattern.term] !== undefined) ? 1 : Number.POSITIVE_INFINITY;
     case "path": {
       const links = predicatesOf(pattern.path).map((one) => graph.match(0, one ? graph.dictionary.find(one) : 0, 0));
       const most = Math.max(...links, 1);
@@ -186,6 +188,15 @@ function inGraphs({ name, pattern }: PatternOf<"graph">, input: readonly Solutio
   });
 }
 
+/** Takes apart the terms that a triple pattern has found. No index leads from parts to a term. */
+function inTripleTerms(pattern: PatternOf<"tripleTerm">, input: readonly Solution[], scope: Scope): Solution[] {
+  return input.flatMap((one) => {
+    const term = scope.doubts.settle(one.cells[pattern.term]);
+    const matches = term === undefined ? plain(pattern, scope) : matchTripleTerm(pattern, term, scope);
+    return matches.flatMap((match) => merge(one, match, scope.doubts) ?? []);
+  });
+}
+
 /** Filter(pending, Join(input, pattern)). */
 function joinWith(pattern: Pattern, input: Solution[], pending: readonly Pending[], scope: Scope): Solution[] {
   if (input.length === 0) return [];
@@ -197,6 +208,8 @@ function joinWith(pattern: Pattern, input: Solution[], pending: readonly Pending
   switch (pattern.type) {
     case "triple":
       return applying(pending, matchTriple(pattern, input, scope), scope);
+    case "tripleTerm":
+      return applying(pending, inTripleTerms(pattern, input, scope), scope);
     case "path":
       return applying(pending, matchPath(pattern, input, scope), scope);
     case "graph":

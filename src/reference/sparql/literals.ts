@@ -1,3 +1,4 @@
+import { isTripleTerm, mapLeaves } from "../../rdf12-terms.js";
 import { type Term, typed, XSD } from "../../terms.js";
 import { type Decimal, readDecimal, spell } from "./decimal.js";
 import {
@@ -107,7 +108,7 @@ export function readAs(type: string, lexical: string): Literal | undefined {
 const read = new Map<Term, Literal>();
 const MOST_READ = 200_000;
 
-/** Undefined for an IRI or a blank node. */
+/** Undefined for any other term. */
 export function literalOf(term: Term): Literal | undefined {
   if (term[0] !== '"') return undefined;
   if (term.at(-1) !== ">") {
@@ -150,6 +151,7 @@ export function termOfValue(literal: Literal): Term | undefined {
 
 /** The term as a store has it that keeps values and not their spellings. Ill-typed literals stay as they are. */
 export function canonical(term: Term): Term {
+  if (isTripleTerm(term)) return mapLeaves(term, canonical);
   const type = xsdTypeOf(term);
   const literal = type === undefined ? undefined : readAs(type, lexicalOf(term));
   return (literal && termOfValue(literal)) ?? term;
@@ -157,6 +159,7 @@ export function canonical(term: Term): Term {
 
 /** A term that is the same for all spellings of exactly the same value. In XML Schema, 5.0 is the integer 5. */
 export function byValue(term: Term): Term {
+  if (isTripleTerm(term)) return mapLeaves(term, byValue);
   const spelt = canonical(term);
   const whole = spelt.endsWith("#decimal>") && xsdTypeOf(spelt) === "decimal" && /^"-?\d+"/.test(spelt);
   return whole ? xsdTerm(lexicalOf(spelt), "integer") : spelt;

@@ -1,7 +1,8 @@
 // https://www.w3.org/TR/sparql11-query/#modOrderBy
+import { isIri, isTripleTerm, partsOf } from "../../rdf12-terms.js";
 import { grouped } from "../../grouped.js";
 import type { Term } from "../../terms.js";
-import { compareOnScale, dependsOnZone, NO_ZONE, STANDARD_SCALES, scaleOf } from "./compare.js";
+import { compareOnScale, compareText, dependsOnZone, NO_ZONE, STANDARD_SCALES, scaleOf } from "./compare.js";
 import { type Literal, literalOf } from "./literals.js";
 import { isOpen, oursOf, type Plain, reachOf, type Value } from "./open.js";
 
@@ -34,12 +35,14 @@ interface Keyed<Item> {
 
 const NOTHING: Literal = { kind: "other" };
 
-/** Unbound, blank nodes, IRIs, literals. */
-const rankOf = (term: Plain): number => (term === undefined ? 0 : '_<"'.indexOf(term.charAt(0)) + 1);
+/** Unbound, blank nodes, IRIs, literals, triple terms. */
+const RANKS = [0, 1, 2, 3, 4];
+const rankOf = (term: Plain): number =>
+  term === undefined ? 0 : isTripleTerm(term) ? 4 : '_<"'.indexOf(term.charAt(0)) + 1;
 
 function keyed<Item>(item: Item, value: Value): Keyed<Item> {
   const term = oursOf(value);
-  const named = term?.startsWith("<") && ({ kind: "string", text: term.slice(1, -1), language: "" } as const);
+  const named = term && isIri(term) && ({ kind: "string", text: term.slice(1, -1), language: "" } as const);
   return { item, value, term, literal: named || (term && literalOf(term)) || NOTHING };
 }
 
@@ -56,6 +59,16 @@ export function areOrdered(a: Term, b: Term): boolean {
     rankOf(a) !== rankOf(b) ||
     (scale === scaleFor(y) && STANDARD_SCALES.includes(scale) && !dependsOnZone(x.literal, y.literal))
   );
+}
+
+/** SPARQL 1.2 does not order triple terms. Ours are ordered part by part, as its tests have them. */
+function usualOrder(a: Term, b: Term): number {
+  if (isTripleTerm(a) && isTripleTerm(b)) {
+    const others = partsOf(b);
+    return partsOf(a).reduce((order, part, at) => order || usualOrder(part, others[at] as Term), 0);
+  }
+  const [x, y] = [keyed(0, a), keyed(0, b)];
+  return rankOf(a) - rankOf(b) || compareText(scaleFor(x), scaleFor(y)) || compareOnScale(x.literal, y.literal);
 }
 
 const slackOf = ({ value }: Keyed<unknown>): number => (isOpen(value) ? reachOf(value) : 0);
@@ -116,13 +129,11 @@ export function arrange<Item>(
     const opens = all.map(({ value }) => value).filter(isOpen);
     if (opens.some(({ kind }) => kind === "fresh")) return void into.push({ items: members, tied: level });
     for (const open of opens) if (open.kind !== "near" || open.orUnbound) doubt(open.why);
-    for (const rank of descending ? [3, 2, 1, 0] : [0, 1, 2, 3]) {
-      const scales = [
-        ...grouped(
-          all.filter(({ term }) => rankOf(term) === rank),
-          scaleFor,
-        ).values(),
-      ];
+    const ranked = RANKS.map((): Keyed<Item>[] => []);
+    for (const one of all) ranked[rankOf(one.term)]?.push(one);
+    ranked.at(-1)?.sort((a, b) => (descending ? -1 : 1) * usualOrder(a.term as Term, b.term as Term));
+    for (const alike of descending ? ranked.reverse() : ranked) {
+      const scales = [...grouped(alike, scaleFor).values()];
       if (scales.length > 1) into.push(chained(scales, level));
       else if (scales[0]) onScale(scales[0], level, into);
     }

@@ -1,5 +1,6 @@
 // The evaluation semantics, to be read beside https://www.w3.org/TR/sparql11-query/#sparqlAlgebraEval
 // Every pattern is evaluated by itself, from the bottom up, and nothing here uses an index.
+import { isTripleTerm, partsOf } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import { group } from "./aggregates.js";
 import type { Node, Pattern, PatternOf } from "./algebra.js";
@@ -28,6 +29,14 @@ export function table({ slots, rows }: PatternOf<"values">, scope: Scope): Solut
   return rows.flatMap((row) => mapping(scope.outer, slots, row));
 }
 
+/** A triple term, and those within it. */
+const tripleTermsIn = (term: Term): Term[] => (isTripleTerm(term) ? [term, ...tripleTermsIn(partsOf(term)[2])] : []);
+
+export function matchTripleTerm(pattern: PatternOf<"tripleTerm">, term: Term, { outer }: Scope): Solution[] {
+  const nodes = [pattern.term, pattern.subject, pattern.predicate, pattern.object];
+  return isTripleTerm(term) ? mapping(outer, nodes, [term, ...partsOf(term)]) : [];
+}
+
 function join(left: readonly Solution[], right: readonly Solution[], { doubts }: Scope): Solution[] {
   return left.flatMap((one) => right.flatMap((other) => merge(one, other, doubts) ?? []));
 }
@@ -40,6 +49,10 @@ export function plain(pattern: Pattern, scope: Scope): Solution[] {
       const matches = (triples: readonly (readonly Term[])[], standing: number): Solution[] =>
         triples.flatMap((triple) => mapping(atMost(outer, standing), nodes, triple));
       return [...matches(graph.triples(), ALWAYS), ...matches(graph.optional?.triples() ?? [], POSSIBLE)];
+    }
+    case "tripleTerm": {
+      const terms = new Set(graph.triples().flatMap(([, , object]) => tripleTermsIn(object)));
+      return [...terms].flatMap((term) => matchTripleTerm(pattern, term, scope));
     }
     case "path": {
       const { subject, path, object } = pattern;

@@ -1,18 +1,21 @@
 // The query forms: https://www.w3.org/TR/sparql11-query/#QueryForms
+import { beginsTriple, isIri } from "../../rdf12-terms.js";
 import { grouped } from "../../grouped.js";
 import type { Term } from "../../terms.js";
 import type { Node, Query, Select, Setting, Template } from "./algebra.js";
 import { type Allowed, type Bounds, type Cells, type SortColumn, stretchesOf, TRIPLE_COLUMNS } from "./allowed.js";
 import { type Dataset, described } from "./dataset.js";
 import { freshBlankNode } from "./expressions.js";
-import { booleanTerm, isLiteral, xsdTerm } from "./literals.js";
+import { tripleOf } from "./functions.js";
+import { booleanTerm, xsdTerm } from "./literals.js";
 import { lessSure, type Sequence, sequenceOf, subquery } from "./modifiers.js";
-import { isOpen, oursOf, type Value } from "./open.js";
+import { isOpen, lift, oursOf, type Value } from "./open.js";
 import { ALWAYS, CHOSEN, Doubts, type Gear, keyOf, NEVER, POSSIBLE, type Scope, type Solution } from "./solution.js";
 
 export const OPTIONAL_ENTAILMENTS = "a store may leave out the triples that RDFS entails of any data";
 
-export function scopeOf({ variables, base, from }: Setting, store: Dataset, gear: Gear, doubts: Doubts): Scope {
+export function scopeOf({ variables, base, from, doubt }: Setting, store: Dataset, gear: Gear, doubts: Doubts): Scope {
+  if (doubt) doubts.giveUp(doubt);
   if (from && [...from.default, ...from.named].some((name) => !store.named.has(name))) {
     doubts.giveUp("the request names a graph that the data lacks, which a store may fetch or refuse");
   }
@@ -84,11 +87,14 @@ function table(select: Select, variables: readonly string[], found: readonly Sol
 /** The quads that a template gives for one solution, less those that are not RDF. */
 export function instantiate(templates: readonly Template[], { cells }: Solution): Value[][] {
   const blanks = new Map<Term, Term>();
-  const valueAt = (node: Node): Value => {
+  const valueAt = (node: Node | Template): Value => {
     if (typeof node === "number") return cells[node];
+    if (typeof node === "object") return lift(tripleOf, valuesIn(node));
     return node.startsWith("_:") ? (blanks.get(node) ?? blanks.set(node, freshBlankNode()).get(node)) : node;
   };
-  return templates.map((template) => template.flatMap((node) => (node === undefined ? [] : [valueAt(node)])));
+  const valuesIn = (template: Template): Value[] =>
+    template.flatMap((node) => (node === undefined ? [] : [valueAt(node)]));
+  return templates.map(valuesIn);
 }
 
 /** Whether our values make a triple or quad. Whether a store's do can be open. */
@@ -100,11 +106,7 @@ export function isStatement(values: readonly Value[], doubts: Doubts): boolean {
   }
   const terms = values.map(oursOf);
   const [subject, predicate, , graph] = terms as Term[];
-  return (
-    !terms.includes(undefined) &&
-    !isLiteral(subject as Term) &&
-    [predicate, graph ?? "<"].every((term) => term?.startsWith("<"))
-  );
+  return !terms.includes(undefined) && beginsTriple(subject as Term, predicate as Term) && (!graph || isIri(graph));
 }
 
 function graphOf(

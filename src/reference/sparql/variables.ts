@@ -16,6 +16,8 @@ export const inScope: (pattern: Pattern) => Slots = remembered((pattern: Pattern
   switch (pattern.type) {
     case "triple":
       return slotsIn([pattern.subject, pattern.predicate, pattern.object]);
+    case "tripleTerm":
+      return slotsIn([pattern.term, pattern.subject, pattern.predicate, pattern.object]);
     case "path":
       return slotsIn([pattern.subject, pattern.object]);
     case "join":
@@ -44,6 +46,7 @@ export const certain: (pattern: Pattern) => Slots = remembered((pattern: Pattern
   const among = (holds: (slot: Slot, index: number) => boolean): Slots => new Set([...inScope(pattern)].filter(holds));
   switch (pattern.type) {
     case "triple":
+    case "tripleTerm":
     case "path":
       return inScope(pattern);
     case "join":
@@ -78,6 +81,8 @@ export function partsOf(part: Part): readonly Part[] {
       return [part.pattern];
     case "triple":
       return [part.subject, part.predicate, part.object];
+    case "tripleTerm":
+      return [part.term, part.subject, part.predicate, part.object];
     case "path":
       return [part.subject, part.object];
     case "join":

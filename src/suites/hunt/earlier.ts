@@ -1,4 +1,6 @@
 /* Cases that were found before: in the ledger, or in a finding's folder. */
+import { isRdf12 } from "../../operations/quads.js";
+import { needsSparql12 } from "../../reference/sparql/parser/parse.js";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { Parser } from "n3";
@@ -82,7 +84,10 @@ export async function casesInFolder(
       update: update && (await read("queries", update)),
       query: query && (await read("queries", query)),
     });
-    const cases = casesOf(await quadsIn(join(folder, data), scratch, signal), trail);
+    const quads = await quadsIn(join(folder, data), scratch, signal);
+    // A folder of your own queries does not say its version.
+    const is12 = !trail.malformed && (isRdf12(quads) || (!hasTrail && trail.requests.some(needsSparql12)));
+    const cases = casesOf(quads, is12 ? { ...trail, version: "1.2" } : trail);
     return { name: basename(resolve(folder)), cases };
   } catch (error) {
     signal.throwIfAborted();

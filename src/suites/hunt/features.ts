@@ -1,9 +1,11 @@
 /* What a request uses. That names a finding, tells it from others, and says where the standard decides it. */
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
-import type { Case } from "./case.js";
+import { directionOf, isTripleTerm } from "../../rdf12-terms.js";
+import type { Case, Rules } from "./case.js";
 
 const QUERY = "SPARQL 1.1 Query Language (https://www.w3.org/TR/sparql11-query/), section";
 const UPDATE = "SPARQL 1.1 Update (https://www.w3.org/TR/sparql11-update/), section";
+const DRAFT = "SPARQL 1.2 Query Language (https://www.w3.org/TR/sparql12-query/), a draft,";
 
 const SIGNS: Readonly<Record<string, string>> = {
   "=": "equals",
@@ -27,6 +29,7 @@ const SIGNS: Readonly<Record<string, string>> = {
 
 const PATTERNS: Readonly<Record<string, string>> = {
   leftJoin: "optional",
+  tripleTerm: "triple-term",
   extend: "bind",
   zeroOrMore: "zero-length-path",
   zeroOrOne: "zero-length-path",
@@ -63,6 +66,9 @@ const SECTIONS: readonly (readonly [string, string])[] = [
   [`${QUERY} 17.5, on casts`, "cast"],
   [`${QUERY} 19, on the grammar`, "malformed"],
   ["SPARQL 1.1 Entailment Regimes (https://www.w3.org/TR/sparql11-entailment/), on RDFS entailment", "entailment"],
+  [`${DRAFT} by which the request is read`, "sparql12"],
+  [`${DRAFT} on triple terms and their functions`, "triple-term triple subject predicate object istriple"],
+  [`${DRAFT} on base directions and their functions`, "direction langdir haslang haslangdir strlangdir"],
   [`${UPDATE} 3.1, on updates of triples`, "update"],
   [`${UPDATE} 3.2, on updates of graphs`, "add copy move clear"],
 ];
@@ -75,6 +81,8 @@ const WINDOWS = new Set(["filter", "bind", "not", "bound", "coalesce", "if", "eq
 const BROAD = new Set([...WINDOWS, "optional", "minus", "union", "graph", "exists", "subquery", "values"]);
 
 function collect(part: unknown, found: Set<string>, inner: boolean): void {
+  if (typeof part === "string" && isTripleTerm(part)) found.add("triple-term");
+  if (typeof part === "string" && directionOf(part)) found.add("direction");
   if (typeof part !== "object" || part === null) return;
   const { type = "", name, ...rest } = part as Record<string, unknown> & { type?: string; name?: string };
   const has = (key: string): boolean => Array.isArray(rest[key]) && rest[key].length > 0;
@@ -96,8 +104,8 @@ function collect(part: unknown, found: Set<string>, inner: boolean): void {
 }
 
 /** In alphabetical order. */
-export function featuresOf(text: string): string[] {
-  const { query, updates } = parseSparql(text);
+export function featuresOf(text: string, version?: Rules["version"]): string[] {
+  const { query, updates } = parseSparql(text, { version });
   const found = new Set<string>();
   collect([query, updates], found, false);
   return [...found].sort();
@@ -105,7 +113,8 @@ export function featuresOf(text: string): string[] {
 
 export function featuresOfCase({ before = [], text, rules }: Case): string[] {
   if (rules?.malformed) return ["malformed"];
-  const features = [...before, text].flatMap(featuresOf);
+  const features = [...before, text].flatMap((one) => featuresOf(one, rules?.version));
+  if (rules?.version) features.push("sparql12");
   return [...new Set([...features, ...(rules?.entailment ? ["entailment"] : [])])].sort();
 }
 

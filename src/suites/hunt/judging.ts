@@ -3,6 +3,7 @@ import { alignRows } from "../../operations/check.js";
 import { exampleAnswer, KEPT_ROWS } from "../../operations/expected.js";
 import { judgeReading } from "../../operations/judge.js";
 import { judgeExactly, RETYPED } from "../../operations/judge-exactly.js";
+import { RDF_12 } from "../../operations/rdf12.js";
 import { type Referee, referenceStandard } from "../../operations/reference/judging.js";
 import type { Question } from "../../operations/reference/question.js";
 import type { Answers, Verdict } from "../../operations/reply.js";
@@ -67,7 +68,8 @@ function withAxioms(standard: Standard, referee: Referee, question: Question, du
 }
 
 export function standardOf(referee: Referee, question: Question, rules: Rules): Standard {
-  const standard = rules.exact ? exactStandard(referee, question) : referenceStandard(referee, question);
+  const usual = rules.exact ? exactStandard(referee, question) : referenceStandard(referee, question);
+  const standard: Standard = rules.version ? (read) => usual((options) => read({ ...options, terms: RDF_12 })) : usual;
   if (rules.entailed) return withAxioms(standard, referee, question, rules.entailed);
   return rules.entailsMore ? withinStronger(standard, rules) : standard;
 }

@@ -4,7 +4,7 @@ import { isLayout, tokenise } from "../../sparql-tokens.js";
 /** A token, or a pair of brackets with what stands between them. */
 export type Part = string | readonly [open: string, inside: readonly Part[], close: string];
 
-const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "{": "}", "[": "]" };
+const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "{": "}", "[": "]", "<<": ">>", "{|": "|}" };
 
 /** Tokens, with those joined that mean something else apart: a literal and its type, a sign and its number, `<=`. */
 function wordsOf(text: string): string[] {
@@ -13,7 +13,8 @@ function wordsOf(text: string): string[] {
   for (const token of tokenise(text)) {
     const last = words.at(-1) ?? "";
     const joins =
-      /^(?:<=|>=|!=|&&|\|\|)$/.test(last + token.text) ||
+      /^(?:<=|>=|!=|&&|\|\||<<|>>|\{\||\|\})$/.test(last + token.text) ||
+      /^["'].*["']@[a-z\d]+(?:-[a-z\d]+)*(?:-|--|--ltr|--rtl)$/is.test(last + token.text) ||
       (/^["']/.test(last) && (/^[@^]/.test(token.text) || last.endsWith("^^"))) ||
       (/^[+-]$/.test(last) && token.kind === "number");
     if (touching && joins) words[words.length - 1] += token.text;
@@ -46,7 +47,7 @@ export function spell(parts: readonly Part[]): string {
   const spelt = parts.map((part, at) => {
     if (typeof part === "string") return gapAt(parts, at) + part;
     const [open, inside, close] = part;
-    return gapAt(parts, at) + [open, spell(inside), close].join(open === "{" && inside.length > 0 ? " " : "");
+    return gapAt(parts, at) + [open, spell(inside), close].join(open[0] === "{" && inside.length > 0 ? " " : "");
   });
   return spelt.join("");
 }

@@ -1,7 +1,6 @@
 /* Shrinks the wrong answers that other suites have filed. */
 import { createHash } from "node:crypto";
 import { counted } from "../../counted.js";
-import { isOfRdf12 } from "../../operations/rdf12.js";
 import type { Failure } from "../../runner/attempt.js";
 import type { Context } from "../suite.js";
 import { type Case, isUpdate } from "./case.js";
@@ -17,7 +16,6 @@ type Search =
 
 /** Why the reference cannot judge a system on some data, if so. */
 async function obstacleTo(subject: Subject, quads: Case["quads"]): Promise<string | undefined> {
-  if (quads.some(([, , object]) => isOfRdf12(object))) return "the reference has no answer: the data is RDF 1.2";
   if (!subject.reach.preloaded) return undefined;
   // A cut query would soon show nothing but the difference.
   const differs = await subject.readBack(quads);

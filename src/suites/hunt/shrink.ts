@@ -85,7 +85,8 @@ async function firstCut(
   fails: (quads: readonly Quad[]) => Promise<boolean>,
   isLate: () => boolean,
 ): Promise<readonly Quad[]> {
-  const named = new Set([...before, text].flatMap((one) => [...parseSparql(one).iris].map(iri))).add(RDF_TYPE);
+  const irisOf = (one: string): Term[] => [...parseSparql(one, { version: rules?.version }).iris].map(iri);
+  const named = new Set([...before, text].flatMap(irisOf)).add(RDF_TYPE);
   const { missing = [], unexpected = [] } = rowsAtFault(failure) ?? {};
   const seeds = [...(missing[0] ?? []), ...(unexpected[0] ?? []), ...named].filter(
     (term): term is Term => term !== null,

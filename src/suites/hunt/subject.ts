@@ -1,6 +1,6 @@
 import { readRequest } from "../../curation/judged-trial.js";
 import type { Request } from "../../operations/operation.js";
-import { insertionOf, nQuads } from "../../operations/quads.js";
+import { insertionOf, isRdf12, nQuads } from "../../operations/quads.js";
 import type { Referee } from "../../operations/reference/judging.js";
 import { type Question, STATE_QUERIES, type State, stateAfter } from "../../operations/reference/question.js";
 import type { Standard } from "../../operations/standard.js";
@@ -30,6 +30,7 @@ export type Tried =
 export const hasFailed = (tried: Tried): tried is Failure => "explanation" in tried;
 const unasked = (why: string): Tried => ({ outcome: "unasked", why });
 const LOST = unasked("the system was lost");
+const NOT_TAKEN = unasked("the system does not take its data, which is RDF 1.2");
 
 export interface Manner {
   readonly seconds?: number;
@@ -104,7 +105,7 @@ export class Subject {
     const rdfs = rules.entailment !== undefined || this.session.connection.entails;
     // One by one, since two updates may use the same label for a blank node, and one request may not.
     const state = before?.reduce<State | undefined>(stateAfter, undefined);
-    const common = { ...(rdfs && { rdfs }), ...(state && { state }) };
+    const common = { ...(rdfs && { rdfs }), ...(rules.version && { version: rules.version }), ...(state && { state }) };
     const questions: Question[] = writes
       ? this.#states.map((query) => ({ ...common, text: query, after: text }))
       : [{ ...common, text }];
@@ -118,7 +119,7 @@ export class Subject {
       rows += expected.form === "digest" ? expected.summary.size : sizeOf(expected);
     }
     if (drawn && (rows > MOST_DRAWN_ROWS || (rows === 0 && !drawn.keepsEmpty))) return unasked("it shows little");
-    if (!(await this.#hold(quads, before))) return LOST;
+    if (!(await this.#hold(quads, before))) return this.session.alive ? NOT_TAKEN : LOST;
 
     for (const update of [...(this.#applied === before ? [] : (before ?? [])), ...(writes ? [text] : [])]) {
       const sent = await this.#send(updateOf(update), seconds);
@@ -157,16 +158,20 @@ export class Subject {
   /** Loads the data as a replay will. A swap can leave something behind, such as an empty graph or a cached plan. */
   async reload(quads: readonly Quad[]): Promise<void> {
     const { session } = this;
-    const file = this.reach.preloaded ? undefined : await this.table.file(quads);
+    // A loader need take only RDF 1.1, and one that fails ends the session.
+    const inserts = !this.reach.preloaded && this.updates && isRdf12(quads);
+    const file = this.reach.preloaded ? undefined : await this.table.file(inserts ? [] : quads);
     const [restarts, started] = [!session.empty, performance.now()];
     if (file) await session.load(file);
     if (restarts) this.#reloadSeconds = Math.min((performance.now() - started) / 1e3, this.#reloadSeconds ?? Infinity);
-    [this.#held, this.#applied, this.#size] = [quads, undefined, quads.length];
+    const taken = !inserts || (session.alive && (await this.#swap(quads)));
+    [this.#held, this.#applied, this.#size] = [taken ? quads : undefined, undefined, quads.length];
   }
 
   /** Reads all of some data back. @returns the case that shows that it holds something else */
   async readBack(quads: readonly Quad[]): Promise<Case | undefined> {
-    for (const text of this.#states) if (hasFailed(await this.try({ quads, text }))) return { quads, text };
+    const rules = isRdf12(quads) ? ({ version: "1.2" } as const) : undefined;
+    for (const text of this.#states) if (hasFailed(await this.try({ quads, text, rules }))) return { quads, text, rules };
     return undefined;
   }
 
@@ -195,7 +200,7 @@ export class Subject {
     const swaps = this.updates && !session.empty && fits;
     if (swaps && (await this.#swap(quads))) [this.#held, this.#applied, this.#size] = [quads, undefined, quads.length];
     else await this.reload(quads);
-    return session.alive;
+    return session.alive && this.#held === quads;
   }
 
   async #swap(quads: readonly Quad[]): Promise<boolean> {

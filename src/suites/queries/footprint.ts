@@ -1,7 +1,7 @@
 // The quads that a request may read and write, as far as its algebra shows. Whatever is in doubt counts as touched.
 
 import { VOLATILE } from "../../operations/reference/latitude.js";
-import { type Node, type Path, type Pattern, Unanswerable, type Update } from "../../reference/sparql/algebra.js";
+import { type Path, type Pattern, type Template, Unanswerable, type Update } from "../../reference/sparql/algebra.js";
 import { DEFAULT } from "../../reference/sparql/dataset.js";
 import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js";
 import { predicatesOf } from "../../reference/sparql/paths.js";
@@ -24,7 +24,7 @@ export interface Footprint {
 export const EVERYTHING: readonly Region[] = [[]];
 
 /** Stores differ in which literals they take for the same, so all are one here, and so are all new blank nodes. */
-export function placeOf(node: Node | undefined): Term | undefined {
+export function placeOf(node: Template[2] | undefined): Term | undefined {
   if (typeof node !== "string") return undefined;
   return node.startsWith('"') ? '"' : node.startsWith("_:") ? "_:" : node;
 }

@@ -1,5 +1,5 @@
 import { asWritten } from "../../datasets/rdf/language-tags.js";
-import { fromRdfJs12, isOfRdf12 } from "../../operations/rdf12.js";
+import { fromRdfJs12 } from "../../operations/rdf12.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import { fromRdfJs, type RdfJsTerm, type Term } from "../../terms.js";
 import type { Checkout } from "./checkout.js";
@@ -42,7 +42,5 @@ export async function contentsOf(checkout: Checkout, sources: readonly Source[])
   }
   return { quads: [...new Map(quads.map((quad) => [quad.join(" "), quad])).values()], parts, empty };
 }
-
-export const needsRdf12 = ({ quads }: Contents): boolean => quads.some(([, , object]) => isOfRdf12(object));
 
 export const namesGraphs = ({ quads, empty }: Contents): boolean => empty.length > 0 || quads.some((quad) => quad[3]);

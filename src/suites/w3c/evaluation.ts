@@ -4,22 +4,15 @@ import { readAnswer } from "../../operations/answer.js";
 import { deviating, deviationsOf, withHint } from "../../operations/check.js";
 import { judgeExactly, RETYPED } from "../../operations/judge-exactly.js";
 import { nQuads } from "../../operations/quads.js";
-import { isOfRdf12, RDF_12 } from "../../operations/rdf12.js";
+import { RDF_12 } from "../../operations/rdf12.js";
 import type { Verdict } from "../../operations/reply.js";
-import type { Answer } from "../../operations/request.js";
 import type { Trail } from "../../operations/trail.js";
 import { faultOf } from "../../operations/whole-diff.js";
 import { type Attempt, attemptOf, failed, uncounted } from "../../runner/attempt.js";
 import type { QueryCase, RunnableCase, UpdateCase } from "./cases.js";
-import { needsRdf12 } from "./contents.js";
 import type { Kept, Sent, Store } from "./store.js";
 
 export const OPTIONAL = "the store lacks an optional feature";
-
-function hasRdf12(answer: Answer | undefined): boolean {
-  if (!answer || answer.form === "ask") return false;
-  return (answer.form === "graph" ? answer.triples : answer.rows).some((row) => row.some(isOfRdf12));
-}
 
 const judged = (verdict: Verdict, sent: Sent): Attempt => attemptOf(withHint(verdict, sent.reply), sent.reply, sent);
 
@@ -32,19 +25,20 @@ function lackingSolution({ expected, received }: Filing): Trail["entailed"] {
 
 /**
  * Gives a wrong answer or a refusal its data. Without its query it is replayed by this suite, which is needed where a folder
- * of queries would not do: that takes no RDF 1.2 and no empty data, and excuses other datatypes and respelt data.
+ * of queries would not do: that takes no SPARQL 1.2 and no empty data, and excuses other datatypes and respelt data.
  */
 export function filed(attempt: Attempt, given: RunnableCase, { respelt }: Kept): Attempt {
   if (!failed(attempt) || attempt.outcome === "unsupported") return attempt;
   const { kind, name, request, data } = given;
   const { message, filing } = attempt.explanation;
   const exact = respelt || message.includes(RETYPED);
-  const storable = data.quads.length > 0 && !needsRdf12(data) && !hasRdf12(filing?.expected);
+  const version = name.startsWith("sparql12/") ? "1.2" : "1.1";
+  const storable = data.quads.length > 0 && version === "1.1";
   const query = storable && !exact ? filing?.query : undefined;
   const update = kind === "update" ? request.text : undefined;
-  const version = name.startsWith("sparql12/") ? "1.2" : "1.1";
   const trail: Trail = {
     requests: [request.text],
+    ...(version === "1.2" && { version }),
     entailment: request.entailment,
     entailed: request.entailment && filing && lackingSolution(filing),
     ...(exact && { exact }),

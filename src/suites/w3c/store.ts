@@ -2,12 +2,12 @@
 import type { Rewrite } from "../../evidence/run.js";
 import { readAnswer } from "../../operations/answer.js";
 import { judgeExactly, RETYPED, type Result } from "../../operations/judge-exactly.js";
-import { insertionOf, nQuads, writeQuads } from "../../operations/quads.js";
+import { insertionOf, isRdf12, nQuads, writeQuads } from "../../operations/quads.js";
 import { RDF_12 } from "../../operations/rdf12.js";
 import { type Reply, SystemFailure, type Verdict } from "../../operations/reply.js";
 import type { Request } from "../../operations/request.js";
 import type { Session } from "../../runner/session.js";
-import { type Contents, contentsFrom, needsRdf12 } from "./contents.js";
+import { type Contents, contentsFrom } from "./contents.js";
 
 export const NOTHING = contentsFrom([]);
 
@@ -107,7 +107,7 @@ export class Store {
     if (entails) return {};
     if (capabilities.includes("sparql-update")) {
       // A loader takes only RDF 1.1, and an endpoint has none.
-      if (needsRdf12(contents) || !this.managed) return this.#insert(contents);
+      if (isRdf12(contents.quads) || !this.managed) return this.#insert(contents);
       const kept = await this.#insert(contents).catch((error) =>
         isRefusal(error) ? undefined : Promise.reject(error),
       );

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { BUDGET } from "../../../src/operations/reference/client.js";
@@ -81,6 +81,31 @@ it("shrinks W3C tests with no data, with spellings, of syntax and of updates", a
   ]);
   await expectReplays(cwd, findings.filter(({ name }) => /^(malformed|str|zero)/.test(name)).slice(1));
   expect((await callAssay(["verify"], { cwd })).code).toBe(0);
+});
+
+it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is of that version", async () => {
+  const heard = `<urn:ann> <urn:heard> <<( [] <urn:eggs> 9 )>>, <<( <urn:wren> <urn:sings> "a b"@en--rtl )>> .
+    <urn:owl> <urn:eats> <urn:vole> {| <urn:times> 4 |} .`;
+  const suite = folderOf({
+    "sparql12/manifest.ttl": `${HEAD} <> mf:entries (:inner :noted) . ${evaluation("inner", "; qt:data <heard.ttl>")}
+      :noted a mf:UpdateEvaluationTest ; mf:action [ ut:request <noted.ru> ; ut:data <heard.ttl> ] ; mf:result [ ut:data <noted.ttl> ] .`,
+    "sparql12/heard.ttl": heard,
+    "sparql12/inner.rq": `VERSION "1.2" SELECT ?x {
+      ?who <urn:heard> <<( ?bird <urn:eggs> ?n )>>, ?t FILTER(hasLANGDIR(OBJECT(?t))) BIND(?n - ?n - 1 AS ?x) }`,
+    "sparql12/inner.srj": column({ type: "literal", value: "-1", datatype: "http://www.w3.org/2001/XMLSchema#integer" }),
+    "sparql12/noted.ru":
+      "INSERT { ?s <urn:left> <<( ?s ?p ?m )>> } WHERE { ?s ?p ?o {| <urn:times> ?n |} BIND(?n / ?n / 2 AS ?m) }",
+    "sparql12/noted.ttl": `${heard} <urn:owl> <urn:left> <<( <urn:owl> <urn:eats> 0.5 )>> .`,
+  });
+  const cwd = scratch();
+  const { findings } = await shrunk(cwd, `w3c ${suite} --system oxigraph`);
+  expect(findings.map(({ name, triples, query }) => [name.slice(0, -7), triples, query]).sort()).toEqual([]);
+  expect(readFileSync(join(cwd, findings[0].folder, "README.md"), "utf8")).toContain("SPARQL 1.2 Query Language");
+  await expectReplays(cwd, findings);
+
+  rmSync(join(cwd, findings[0].folder, "requests.json"));
+  const again = await assay(cwd, `hunt --system oxigraph --from ${findings[0].folder} --no-witnesses`);
+  expect(again.findings).toMatchObject([{ name: findings[0].name }]);
 });
 
 it("shrinks under entailment, also where only the axioms entail the row", async () => {

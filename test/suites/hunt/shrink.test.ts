@@ -30,6 +30,12 @@ it("puts statements in the order of their distance, and loses none", () => {
   expect(new Set(ordered)).toEqual(new Set(all));
 });
 
+it("keeps the brackets and base directions of SPARQL 1.2 whole", () => {
+  const text = `ASK { <<<urn:a> ?p "b"@en-GB--rtl ~ ?r>> ?q ?z {| ?k 1 |} FILTER(?z = <<(<urn:a> <urn:x#p> <<(?r ?p 2)>>)>>) }`;
+  expect(spell(partsOf(text))).toBe(text);
+  expect(partsOf("<< ?s ?p 'o'@ar--rtl >>")).toEqual([["<<", ["?s", "?p", "'o'@ar--rtl"], ">>"]]);
+});
+
 it("cuts a request down to what fails, and keeps the spelling of its terms", async () => {
   const text = `PREFIX ex: <http://example.org/> # a comment with a }
     SELECT DISTINCT ?s (SUM(?n) AS ?all) WHERE {

@@ -1,9 +1,13 @@
+import { tripleTerm } from "../../../rdf12-terms.js";
 import type * as Syntax from "@traqula/rules-sparql-1-1";
 import { iri, type Term, tagged, text, typed } from "../../../terms.js";
 import { type DatasetClause, type Node, type Slot, Unanswerable } from "../algebra.js";
 import { absolute } from "../iri.js";
+import type { Written } from "./triples.js";
 
 export interface ParseOptions {
+  /** In place of 1.1. A run never asks for it, since `<< … >>` means something else to a store of RDF-star. */
+  readonly version?: "1.2";
   readonly base?: string;
   /** Those that the text need not declare. */
   readonly prefixes?: Readonly<Record<string, string>>;
@@ -19,19 +23,27 @@ export class Names {
   readonly variables: string[] = [];
   readonly extensions: Extension[] = [];
   readonly iris = new Set<string>();
+  readonly version: ParseOptions["version"];
   base: string | undefined;
+  /** Why a right store may read the text otherwise. */
+  doubt: string | undefined;
   readonly #prefixes: Map<string, string>;
   readonly #slots = new Map<string, Slot>();
   readonly #spelling: (term: Term) => Term;
 
   constructor(options: ParseOptions) {
     this.#prefixes = new Map(Object.entries(options.prefixes ?? {}));
+    this.version = options.version;
     this.base = options.base;
     this.#spelling = options.spelling ?? ((term): Term => term);
   }
 
-  declare(prologue: readonly Syntax.ContextDefinition[]): void {
+  declare(prologue: readonly (Syntax.ContextDefinition | { readonly version: string })[]): void {
     for (const definition of prologue) {
+      if ("version" in definition) {
+        if (definition.version !== "1.2") this.doubt = "a store may refuse or heed a VERSION other than 1.2";
+        continue;
+      }
       const { value } = definition.value;
       if (definition.subType === "base") this.base = absolute(value, this.base);
       else this.#prefixes.set(definition.key, absolute(value, this.base) ?? value);
@@ -60,7 +72,11 @@ export class Names {
     return resolved;
   }
 
-  term(term: Syntax.GraphTerm): Term {
+  /** Of a term that has no variable. */
+  term(term: Written): Term {
+    if (term.subType === "variable") throw new TypeError(`?${term.value} is no RDF term`);
+    if (term.subType === "triple")
+      return tripleTerm([term.subject, term.predicate, term.object].map((part) => this.term(part)));
     if (term.subType === "namedNode") return iri(this.iri(term));
     if (term.subType === "blankNode") return `_:${term.label}`;
     const { value, langOrIri: mark } = term;
@@ -68,7 +84,7 @@ export class Names {
     return typeof mark === "string" ? tagged(value, mark) : this.#spelling(typed(value, this.iri(mark)));
   }
 
-  node(term: Syntax.Term): Node {
+  node(term: Written): Node {
     return term.subType === "variable" ? this.slot(term.value) : this.term(term);
   }
 

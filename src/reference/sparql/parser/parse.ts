@@ -4,7 +4,7 @@ import { messageOf } from "../../../errors.js";
 import { tokenise, unmistakable } from "../../../sparql-tokens.js";
 import { type GraphName, type Node, type Query, Unanswerable, type Update } from "../algebra.js";
 import { type Extension, Names, type ParseOptions } from "./names.js";
-import { syntaxOf } from "./syntax.js";
+import { complaintIn12, syntaxOf } from "./syntax.js";
 import { translateGroup, translateSelect, translateTemplate, translateTriples } from "./translate.js";
 
 export { complaintIn12, prepareParser } from "./syntax.js";
@@ -20,11 +20,15 @@ export interface Parsed {
   readonly iris: ReadonlySet<string>;
 }
 
+/** SPARQL 1.1 undoes `\u` escapes before it parses, and 1.2 as it does. These are the ones for which that shows. */
+const REREAD_ESCAPE = /\\(u00|U000000)(22|27|5c|0a|0d)|\\\\u[\da-f]{4}/i;
+
 function parse(text: string, options: ParseOptions): Parsed {
   const names = new Names(options);
   const { extensions, iris } = names;
   try {
-    const syntax = syntaxOf(text, options.prefixes);
+    const syntax = syntaxOf(text, options);
+    if (options.version && REREAD_ESCAPE.test(text)) names.doubt = "SPARQL 1.1 and 1.2 read one of its escapes differently";
     if (syntax.type === "query") return { query: queryOf(syntax, names), updates: [], extensions, iris };
     const updates = syntax.updates.flatMap(({ context, operation }) => {
       names.declare(context);
@@ -42,7 +46,7 @@ function parse(text: string, options: ParseOptions): Parsed {
  */
 export function parseSparql(text: string, options: ParseOptions = {}): Parsed {
   // The parser would also find an escape in the string "\\u0041", unless its u is itself written as one.
-  const plain = text.includes("\\")
+  const plain = text.includes("\\") && !options.version
     ? tokenise(text)
         .map((token) => unmistakable(token).replace(/(\\\\)([uU])|\\./gs, hideLetter))
         .join("")
@@ -60,6 +64,16 @@ export function parseForServer(text: string): Parsed {
   return parseSparql(text, { base, prefixes: Object.fromEntries(used.map((prefix) => [prefix, base])) });
 }
 
+/** Whether a text is SPARQL 1.2 and not 1.1. */
+export function needsSparql12(text: string): boolean {
+  try {
+    parseSparql(text);
+    return false;
+  } catch (error) {
+    return error instanceof SyntaxError && complaintIn12(text) === undefined;
+  }
+}
+
 /** A request that the standard alone gives a meaning. */
 function standard(text: string, options: ParseOptions): Parsed {
   let parsed: Parsed;
@@ -71,7 +85,7 @@ function standard(text: string, options: ParseOptions): Parsed {
     const prefix = /^Unknown prefix: (.*)/.exec(cause)?.[1];
     throw new Unanswerable(
       prefix === undefined
-        ? `the text is not SPARQL 1.1 (${cause})`
+        ? `the text is not SPARQL ${options.version ?? "1.1"} (${cause})`
         : `the text does not declare the prefix ${prefix}:`,
     );
   }
@@ -99,7 +113,8 @@ export function parseUpdate(text: string, options: ParseOptions = {}): readonly 
 function queryOf(query: Syntax.Query, names: Names): Query {
   names.declare(query.context);
   const select = translateSelect(query, names);
-  const common = { select, variables: names.variables, base: names.base, from: names.dataset(query.datasets) };
+  const { variables, base, doubt } = names;
+  const common = { select, variables, base, doubt, from: names.dataset(query.datasets) };
   if (query.subType === "construct") {
     return { ...common, form: "construct", template: translateTemplate([query.template], names) };
   }
@@ -115,11 +130,12 @@ function graphName(reference: Syntax.GraphRef, names: Names): GraphName {
 }
 
 function updateOf(operation: Syntax.UpdateOperation, names: Names): Update[] {
-  const { variables, base } = names;
+  const { variables, base, doubt } = names;
   const nothing = {
     type: "modify",
     variables,
     base,
+    doubt,
     delete: [],
     insert: [],
     where: { type: "join", parts: [] },

@@ -3,6 +3,7 @@ import type * as Traqula from "@traqula/parser-sparql-1-1";
 import type * as Traqula12 from "@traqula/parser-sparql-1-2";
 import type * as Syntax from "@traqula/rules-sparql-1-1";
 import { messageOf } from "../../../errors.js";
+import type { ParseOptions } from "./names.js";
 
 const require = createRequire(import.meta.url);
 
@@ -41,23 +42,31 @@ function complaintOf(error: unknown, text: string): string {
   return `unexpected ${what} on line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
+function parserOf(version?: "1.2"): Pick<Traqula.Parser, "parse"> {
+  if (version) parser12 ??= new (require("@traqula/parser-sparql-1-2") as typeof Traqula12).Parser(SETTINGS);
+  else prepareParser();
+  return (version ? parser12 : parser) as unknown as Traqula.Parser;
+}
+
 /** @throws SyntaxError, or a RangeError if the text is nested too deep for the stack */
-export function syntaxOf(text: string, prefixes: Readonly<Record<string, string>> = {}): Syntax.SparqlQuery {
-  prepareParser();
+export function syntaxOf(
+  text: string,
+  { prefixes = {}, version }: Pick<ParseOptions, "prefixes" | "version">,
+): Syntax.SparqlQuery {
+  const chosen = parserOf(version);
   try {
-    return (parser as Traqula.Parser).parse(text, { prefixes });
+    return chosen.parse(text, { prefixes });
   } catch (error) {
     throw error instanceof RangeError ? error : new SyntaxError(complaintOf(error, text));
   }
 }
 
-/** What is malformed in a text as SPARQL 1.2, which the reference can read but not evaluate. */
+/** What the grammar of SPARQL 1.2 has against a text. */
 export function complaintIn12(text: string): string | undefined {
-  parser12 ??= new (require("@traqula/parser-sparql-1-2") as typeof Traqula12).Parser(SETTINGS);
   try {
-    parser12.parse(text);
+    syntaxOf(text, { version: "1.2" });
     return undefined;
   } catch (error) {
-    return complaintOf(error, text);
+    return messageOf(error);
   }
 }

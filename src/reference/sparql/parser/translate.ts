@@ -7,14 +7,17 @@ import {
   type Node,
   type Path,
   type Pattern,
+  type PatternOf,
   type Select,
   type Slot,
   type Template,
   Unanswerable,
 } from "../algebra.js";
 import { isCast } from "../casts.js";
+import { tripleOf } from "../functions.js";
 import { inScope, mentioned } from "../variables.js";
 import type { Names } from "./names.js";
+import { flatten, type Written } from "./triples.js";
 
 /** Predicates that their makers' stores compute, whatever the data holds: text search, hints and the like. */
 const COMPUTED_PREDICATES = new RegExp(
@@ -27,15 +30,6 @@ const COMPUTED_PREDICATES = new RegExp(
     "^<http://www\\.opengis\\.net/ont/geosparql#(sf|eh|rcc8)",
   ].join("|"),
 );
-
-function flatten(triples: Syntax.BasicGraphPattern): [Syntax.Term, Syntax.TripleNesting["predicate"], Syntax.Term][] {
-  const termOf = (node: Syntax.GraphNode): Syntax.Term => (node.type === "term" ? node : node.identifier);
-  return triples.flatMap((triple) => {
-    if (triple.type === "tripleCollection") return flatten(triple.triples);
-    const nested = [triple.subject, triple.object].filter((node) => node.type === "tripleCollection");
-    return [[termOf(triple.subject), triple.predicate, termOf(triple.object)], ...flatten(nested)];
-  });
-}
 
 function pathOf(path: Syntax.Path, names: Names): Path {
   if (path.type === "term") return names.term(path);
@@ -71,36 +65,56 @@ function pathPatterns(subject: Node, path: Path | Slot, object: Node, names: Nam
 }
 
 export function translateTriples({ triples }: Syntax.PatternBgp, names: Names): Pattern {
-  const nodeOf = (term: Syntax.Term): Node =>
-    term.subType === "blankNode" ? names.slot(`.${term.label}`) : names.node(term);
+  const tripleTerms: PatternOf<"tripleTerm">[] = [];
+  const nodeOf = (written: Written): Node => {
+    if (written.subType === "blankNode") return names.slot(`.${written.label}`);
+    if (written.subType !== "triple") return names.node(written);
+    const [subject, predicate, object] = [nodeOf(written.subject), nodeOf(written.predicate), nodeOf(written.object)];
+    const constant = tripleOf([subject, predicate, object].map((node) => (typeof node === "string" ? node : undefined)));
+    if (constant) return constant;
+    const term = names.hidden();
+    tripleTerms.push({ type: "tripleTerm", term, subject, predicate, object });
+    return term;
+  };
   const parts = flatten(triples).flatMap(([subject, predicate, object]) => {
     const from = nodeOf(subject);
     const path = predicate.subType === "variable" ? nodeOf(predicate) : pathOf(predicate, names);
     return pathPatterns(from, path, nodeOf(object), names);
   });
-  return { type: "join", parts };
+  if (tripleTerms.some(({ term }) => parts.some((part) => part.type === "path" && inScope(part).has(term))))
+    throw new Unanswerable("SPARQL 1.2 does not define a path that ends in a triple pattern");
+  return { type: "join", parts: [...parts, ...tripleTerms] };
+}
+
+function templateOf(subject: Written, predicate: Written, object: Written, names: Names, graph?: Node): Template {
+  return [
+    // No triple has a triple term for its subject. A variable that is never bound leaves it out.
+    subject.subType === "triple" ? names.hidden() : names.node(subject),
+    names.node(predicate),
+    object.subType === "triple" ? templateOf(object.subject, object.predicate, object.object, names) : names.node(object),
+    graph,
+  ];
 }
 
 export function translateTemplate(quads: readonly Syntax.Quads[], names: Names): Template[] {
   return quads.flatMap((block) => {
     const graph = block.type === "graph" ? names.node(block.graph) : undefined;
-    return flatten((block.type === "graph" ? block.triples : block).triples).map(
-      ([subject, predicate, object]): Template => [
-        names.node(subject),
-        names.node(predicate as Syntax.Term),
-        names.node(object),
-        graph,
-      ],
+    return flatten((block.type === "graph" ? block.triples : block).triples).map(([subject, predicate, object]) =>
+      templateOf(subject, predicate as Written, object, names, graph),
     );
   });
 }
 
 /** @param aggregate gives the variable that an aggregate's value will be in */
 function expressionOf(
-  expression: Syntax.Expression,
+  expression: Syntax.Expression | Written,
   names: Names,
   aggregate?: (call: Syntax.ExpressionAggregate) => Slot,
 ): Expression {
+  if (expression.subType === "triple") {
+    const parts = [expression.subject, expression.predicate, expression.object];
+    return { type: "call", name: "triple", args: parts.map((part) => expressionOf(part, names)) };
+  }
   if (expression.type === "term") return names.node(expression);
   if (expression.subType === "aggregate") {
     if (!aggregate) throw new Unanswerable("the text has an aggregate where none may stand");
@@ -219,6 +233,8 @@ export function translateSelect(query: Syntax.Query, names: Names): Select {
     const isGrouped = (slot: Slot): boolean => !whole.includes(slot) || keys.some((key) => key.slot === slot);
     const bare = selected.some(({ slot, expression = slot }) => !withoutExists(expression).every(isGrouped));
     if (bare) throw new SyntaxError("it selects a variable that is neither grouped nor aggregated");
+    if (names.version && query.subType === "select" && selected.length === 0)
+      throw new SyntaxError("it selects * from a group");
     // A variable that is neither grouped nor aggregated is sampled.
     const used = [...conditions, ...comparators.map(({ expression }) => expression)].flatMap((one) => [
       ...mentioned(one),
