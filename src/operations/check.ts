@@ -1,5 +1,5 @@
-import { hasBlank } from "../rdf12-terms.js";
 import { counted } from "../counted.js";
+import { hasBlank } from "../rdf12-terms.js";
 import { TRIPLE_COLUMNS } from "../reference/sparql/allowed.js";
 import type { Triple } from "../terms.js";
 import { acceptedBy, hashOfReply, noteAccepted } from "./accepted.js";

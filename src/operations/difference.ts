@@ -1,5 +1,5 @@
-import { isTripleTerm, leavesOf } from "../rdf12-terms.js";
 import { grouped } from "../grouped.js";
+import { isTripleTerm, leavesOf } from "../rdf12-terms.js";
 import { byValue, xsdTypeOf } from "../reference/sparql/literals.js";
 import { type Term, XSD } from "../terms.js";
 import { isBlank, rowKey } from "./isomorphism.js";

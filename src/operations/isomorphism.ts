@@ -1,5 +1,5 @@
-import { isTripleTerm, leavesOf, mapLeaves } from "../rdf12-terms.js";
 import { grouped } from "../grouped.js";
+import { isTripleTerm, leavesOf, mapLeaves } from "../rdf12-terms.js";
 import type { Term } from "../terms.js";
 import type { Row } from "./operation.js";
 

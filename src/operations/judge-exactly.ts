@@ -1,5 +1,6 @@
 /* Holds an answer to a test's result, by the W3C's rules for its tests and one allowance: a value may be spelt otherwise. */
 
+import { mapLeaves } from "../rdf12-terms.js";
 import { TRIPLE_COLUMNS } from "../reference/sparql/allowed.js";
 import { byValue, xsdTypeOf } from "../reference/sparql/literals.js";
 import { type Term, text } from "../terms.js";
@@ -7,7 +8,6 @@ import { alignRows, compare, distinct } from "./check.js";
 import { difference } from "./difference.js";
 import { rowKey } from "./isomorphism.js";
 import type { Expectation } from "./operation.js";
-import { mapLeaves } from "../rdf12-terms.js";
 import type { Verdict } from "./reply.js";
 import type { Answer, Row } from "./request.js";
 

@@ -1,6 +1,6 @@
 import { hasBlank } from "../rdf12-terms.js";
-import { byValue } from "../reference/sparql/literals.js";
 import { type Allowed, type Bounds, type Cells, ourTerm, type Stretch, sizeOf } from "../reference/sparql/allowed.js";
+import { byValue } from "../reference/sparql/literals.js";
 import { isOpen, type Open } from "../reference/sparql/open.js";
 import type { Triple } from "../terms.js";
 import { type Measure, opensIn } from "./cells.js";

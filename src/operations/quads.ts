@@ -1,8 +1,9 @@
 /* A dataset that is in memory, in the forms in which a store is given one. */
-import { isOfRdf12 } from "../rdf12-terms.js";
+
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { grouped } from "../grouped.js";
+import { isOfRdf12 } from "../rdf12-terms.js";
 import type { Quad } from "../reference/sparql/dataset.js";
 import type { RdfFile } from "./session.js";
 

@@ -1,8 +1,8 @@
+import { isTripleTerm, partsOf } from "../rdf12-terms.js";
 import type { Term } from "../terms.js";
 import type { Answer } from "./answer.js";
 import { textOfTerm } from "./cell.js";
 import type { Expectation, Row } from "./operation.js";
-import { isTripleTerm, partsOf } from "../rdf12-terms.js";
 
 function jsonTerm(term: Term): Record<string, unknown> {
   if (isTripleTerm(term)) {

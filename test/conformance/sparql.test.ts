@@ -78,7 +78,9 @@ it("takes just the valid ones among the syntax tests of SPARQL 1.2", () => {
   };
   const syntax = tests.flatMap((test) => (test.kind === "syntax" && versionOf(test.name) ? test : []));
   expect(syntax).toHaveLength(203);
-  expect(syntax.filter(({ name, request, valid }) => isTaken(name, request) !== valid).map(({ name }) => name)).toEqual([]);
+  expect(syntax.filter(({ name, request, valid }) => isTaken(name, request) !== valid).map(({ name }) => name)).toEqual(
+    [],
+  );
 });
 
 describe.each([

@@ -109,7 +109,9 @@ function doubtOf({ query, updates }: Parsed, open: OpenValues): string | undefin
     return "LIMIT or OFFSET leaves the answer open";
   }
   const written = updates.flatMap((update) => (update.type === "modify" ? [...update.delete, ...update.insert] : []));
-  const templates = (query?.form === "construct" ? query.template : written).flat();
+  const templates = (query?.form === "construct" ? query.template : written)
+    .flat()
+    .filter((node) => typeof node === "number");
   const assigned = open.bindings.map(({ slot }) => slot);
   const joined = assigned.some((slot, index) => open.known.has(slot) && assigned.indexOf(slot) < index);
   const distinctAll = selects.some(({ repeats }) => repeats !== "all") && open.known.size > 0;

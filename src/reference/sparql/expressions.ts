@@ -1,6 +1,7 @@
 // https://www.w3.org/TR/sparql11-query/#evaluation
-import { hasBlank, isIri } from "../../rdf12-terms.js";
+
 import { randomUUID } from "node:crypto";
+import { hasBlank, isIri } from "../../rdf12-terms.js";
 import { iri, type Term, text } from "../../terms.js";
 import { type Expression, type Pattern, Unanswerable } from "./algebra.js";
 import { SMOOTH } from "./arithmetic.js";

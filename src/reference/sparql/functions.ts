@@ -1,6 +1,7 @@
 // The functions whose result is an error if an argument is: https://www.w3.org/TR/sparql11-query/#SparqlOps
-import { beginsTriple, directionOf, isIri, isTripleTerm, partsOf, tripleTerm } from "../../rdf12-terms.js";
+
 import { hash } from "node:crypto";
+import { beginsTriple, directionOf, isIri, isTripleTerm, partsOf, tripleTerm } from "../../rdf12-terms.js";
 import { integer, iri, type Term, tagged, text, typed, XSD } from "../../terms.js";
 import { extension, ROUNDING, SMOOTH } from "./arithmetic.js";
 import { stringOf } from "./casts.js";

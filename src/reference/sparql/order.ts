@@ -1,6 +1,7 @@
 // https://www.w3.org/TR/sparql11-query/#modOrderBy
-import { isIri, isTripleTerm, partsOf } from "../../rdf12-terms.js";
+
 import { grouped } from "../../grouped.js";
+import { isIri, isTripleTerm, partsOf } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import { compareOnScale, compareText, dependsOnZone, NO_ZONE, STANDARD_SCALES, scaleOf } from "./compare.js";
 import { type Literal, literalOf } from "./literals.js";

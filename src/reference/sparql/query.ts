@@ -1,6 +1,7 @@
 // The query forms: https://www.w3.org/TR/sparql11-query/#QueryForms
-import { beginsTriple, isIri } from "../../rdf12-terms.js";
+
 import { grouped } from "../../grouped.js";
+import { beginsTriple, isIri } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import type { Node, Query, Select, Setting, Template } from "./algebra.js";
 import { type Allowed, type Bounds, type Cells, type SortColumn, stretchesOf, TRIPLE_COLUMNS } from "./allowed.js";

@@ -1,6 +1,5 @@
 /* Cases that were found before: in the ledger, or in a finding's folder. */
-import { isRdf12 } from "../../operations/quads.js";
-import { needsSparql12 } from "../../reference/sparql/parser/parse.js";
+
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { Parser } from "n3";
@@ -11,11 +10,13 @@ import { Catalogue } from "../../evidence/catalogue.js";
 import { findingsOf } from "../../evidence/findings.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { open } from "../../evidence/rdf.js";
+import { isRdf12 } from "../../operations/quads.js";
 import { fromRdfJs12 } from "../../operations/rdf12.js";
 import { TRAIL_FILE, type Trail, trailSchema } from "../../operations/trail.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import { byValue } from "../../reference/sparql/literals.js";
 import { loadDataset } from "../../reference/sparql/load.js";
+import { complaintAbout } from "../../reference/sparql/parser/parse.js";
 import { type Case, casesOf, quadsOf, SMALL_QUADS } from "./case.js";
 import { manifest } from "./manifest.js";
 
@@ -35,6 +36,8 @@ function parsed(text: string): Quad[] {
     );
   return [...new Map(quads.map((quad) => [quad.join(" "), quad])).values()];
 }
+
+const needsSparql12 = (text: string): boolean => Boolean(complaintAbout(text)) && !complaintAbout(text, "1.2");
 
 function trailIn(texts: Partial<Record<"trail" | "update" | "query", string>>): Trail {
   const { trail, update = [], query = [] } = texts;

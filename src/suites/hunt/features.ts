@@ -1,6 +1,7 @@
 /* What a request uses. That names a finding, tells it from others, and says where the standard decides it. */
-import { parseSparql } from "../../reference/sparql/parser/parse.js";
+
 import { directionOf, isTripleTerm } from "../../rdf12-terms.js";
+import { parseSparql } from "../../reference/sparql/parser/parse.js";
 import type { Case, Rules } from "./case.js";
 
 const QUERY = "SPARQL 1.1 Query Language (https://www.w3.org/TR/sparql11-query/), section";

@@ -1,26 +1,14 @@
 /* A request that a store should have refused. */
 import type { Request } from "../../operations/request.js";
-import { Unanswerable } from "../../reference/sparql/algebra.js";
-import { complaintIn12, parseSparql } from "../../reference/sparql/parser/parse.js";
+import { complaintAbout } from "../../reference/sparql/parser/parse.js";
 import { type Attempt, attemptOf, failureOf } from "../../runner/attempt.js";
 import { hasKeyword, queryFormOf, unescaped } from "../../sparql-tokens.js";
 import type { Connection } from "../../systems/system.js";
 import type { Case } from "./case.js";
 
-function complaintIn11(text: string): string | undefined {
-  try {
-    parseSparql(text);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Unanswerable) return undefined;
-    if (!(error instanceof SyntaxError)) throw error;
-    return error.message;
-  }
-}
-
 /** What the reference's parser has against a text, without the place. */
 export function complaintOf({ text, rules }: Case): string | undefined {
-  const complaint = rules?.malformed?.version === "1.2" ? complaintIn12(text) : complaintIn11(text);
+  const complaint = complaintAbout(text, rules?.malformed?.version === "1.2" ? "1.2" : undefined);
   return complaint?.replace(/\d+/g, "");
 }
 

@@ -171,7 +171,8 @@ export class Subject {
   /** Reads all of some data back. @returns the case that shows that it holds something else */
   async readBack(quads: readonly Quad[]): Promise<Case | undefined> {
     const rules = isRdf12(quads) ? ({ version: "1.2" } as const) : undefined;
-    for (const text of this.#states) if (hasFailed(await this.try({ quads, text, rules }))) return { quads, text, rules };
+    for (const text of this.#states)
+      if (hasFailed(await this.try({ quads, text, rules }))) return { quads, text, rules };
     return undefined;
   }
 

@@ -1,6 +1,6 @@
 import { Parser } from "n3";
-import { changed, type Dataset, emptyDataset, type Quad } from "../../../src/reference/sparql/dataset.js";
 import { fromRdfJs12 } from "../../../src/operations/rdf12.js";
+import { changed, type Dataset, emptyDataset, type Quad } from "../../../src/reference/sparql/dataset.js";
 import { fromRdfJs } from "../../../src/terms.js";
 
 export const PROLOGUE = "PREFIX : <urn:> PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>\n";

@@ -23,7 +23,9 @@ const short = (term: string | null): string =>
     .replace(/"(\w+)"\^\^<[^>]*#(integer|boolean)>/g, "$1")
     .replace(/_:\S+/g, "_");
 const long = (term: string): string =>
-  term.replace(/(?<![_\w]):(\w+)/g, "<urn:$1>").replace(/ (\d+) /g, ' "$1"^^<http://www.w3.org/2001/XMLSchema#integer> ');
+  term
+    .replace(/(?<![_\w]):(\w+)/g, "<urn:$1>")
+    .replace(/ (\d+) /g, ' "$1"^^<http://www.w3.org/2001/XMLSchema#integer> ');
 
 function rule(text: string, more: Partial<Question> = {}, gear: Gear = indexed) {
   const whole = Object.values<string>(STATE_QUERIES).includes(text) ? text : PROLOGUE + text;
@@ -52,17 +54,23 @@ describe.each([
     ['SELECT ?who { ?who :heard <<( "a b" :sings ?o )>> }', []],
     ["SELECT * { <<( ?s ?p ?o )>> ?q ?z }", []],
     ["SELECT ?g ?s { GRAPH ?g { [] :heard <<( ?s ?p ?o )>> } }", [":nest :jay"]],
-    ["SELECT * { << ?s :eats :vole >> :by ?who }", [":owl :ann"]],
+    ["SELECT ?s ?who { << ?s :eats :vole >> :by ?who }", [":owl :ann"]],
     ["SELECT ?r { :owl :eats :vole ~ ?r }", [":claim"]],
     ["SELECT ?o { ?s :eats ?o {| :by/:heard :rumour |} }", [":vole"]],
     ["SELECT ?o { ?s :eats ?o ~ :other {| :by :ann |} }", []],
     ["SELECT ?s { VALUES ?s { :wren :owl } FILTER NOT EXISTS { [] :heard <<( ?s ?p ?o )>> } }", [":owl"]],
-    ["SELECT ?s ?o { VALUES ?s { :bo :cy } OPTIONAL { :ann :heard <<( ?s :saw ?o )>> } }", [":bo <<( :owl :eggs 02 )>>", ":cy -"]],
+    [
+      "SELECT ?s ?o { VALUES ?s { :bo :cy } OPTIONAL { :ann :heard <<( ?s :saw ?o )>> } }",
+      [":bo <<( :owl :eggs 02 )>>", ":cy -"],
+    ],
     ["SELECT ?r { VALUES ?t { <<( :owl :eats :vole )>> } ?r ?p ?t }", [":claim"]],
     ["SELECT ?r { ?r !:by <<( :owl :eats :vole )>> }", [":claim"]],
     ["SELECT (COUNT(*) AS ?n) (?n + 1 AS ?m) { :ann :heard ?t FILTER(isTRIPLE(?t)) }", ["2 3"]],
     ["CONSTRUCT { << ?s :eats ?o ~ :r >> } { ?s :eats ?o }", [`:r ${REIFIES} <<( :owl :eats :vole )>>`]],
-    ["CONSTRUCT { :a :p <<( ?t :q [] )>> . ?t :p :a . :a ?t :b } { :ann :heard ?t }", [":a :p <<( :rumour :q _ )>>", ":a :rumour :b", ":rumour :p :a"]],
+    [
+      "CONSTRUCT { :a :p <<( ?t :q [] )>> . ?t :p :a . :a ?t :b } { :ann :heard ?t }",
+      [":a :p <<( :rumour :q _ )>>", ":a :rumour :b", ":rumour :p :a"],
+    ],
     ["CONSTRUCT { <<( :a :b :c )>> :p :o . :s :p <<( :a :b ?unbound )>> } {}", []],
   ])("%s", (text, rows) => {
     const answer = allowed(text, {}, gear);
@@ -116,7 +124,8 @@ it.each([
 
 describe("an answer with triple terms", () => {
   const outcomeOf = (text: string, terms: readonly string[], more?: Partial<Question>) =>
-    judgeAnswer({ form: "select", variables: ["t"], rows: terms.map((term) => [long(term)]) }, allowed(text, more)).outcome;
+    judgeAnswer({ form: "select", variables: ["t"], rows: terms.map((term) => [long(term)]) }, allowed(text, more))
+      .outcome;
 
   it.each(["", "ORDER BY ?t"])("may have other labels, shared in the same way: %s", (order) => {
     const text = `SELECT ?t { :bo :heard ?t } ${order}`;

@@ -92,7 +92,11 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
     "sparql12/heard.ttl": heard,
     "sparql12/inner.rq": `VERSION "1.2" SELECT ?x {
       ?who <urn:heard> <<( ?bird <urn:eggs> ?n )>>, ?t FILTER(hasLANGDIR(OBJECT(?t))) BIND(?n - ?n - 1 AS ?x) }`,
-    "sparql12/inner.srj": column({ type: "literal", value: "-1", datatype: "http://www.w3.org/2001/XMLSchema#integer" }),
+    "sparql12/inner.srj": column({
+      type: "literal",
+      value: "-1",
+      datatype: "http://www.w3.org/2001/XMLSchema#integer",
+    }),
     "sparql12/noted.ru":
       "INSERT { ?s <urn:left> <<( ?s ?p ?m )>> } WHERE { ?s ?p ?o {| <urn:times> ?n |} BIND(?n / ?n / 2 AS ?m) }",
     "sparql12/noted.ttl": `${heard} <urn:owl> <urn:left> <<( <urn:owl> <urn:eats> 0.5 )>> .`,

@@ -1,5 +1,5 @@
-import { tripleTerm } from "../../../rdf12-terms.js";
 import type * as Syntax from "@traqula/rules-sparql-1-1";
+import { tripleTerm } from "../../../rdf12-terms.js";
 import { iri, type Term, tagged, text, typed } from "../../../terms.js";
 import { type DatasetClause, type Node, type Slot, Unanswerable } from "../algebra.js";
 import { absolute } from "../iri.js";

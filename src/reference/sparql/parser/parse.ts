@@ -4,10 +4,10 @@ import { messageOf } from "../../../errors.js";
 import { tokenise, unmistakable } from "../../../sparql-tokens.js";
 import { type GraphName, type Node, type Query, Unanswerable, type Update } from "../algebra.js";
 import { type Extension, Names, type ParseOptions } from "./names.js";
-import { complaintIn12, syntaxOf } from "./syntax.js";
+import { syntaxOf } from "./syntax.js";
 import { translateGroup, translateSelect, translateTemplate, translateTriples } from "./translate.js";
 
-export { complaintIn12, prepareParser } from "./syntax.js";
+export { prepareParser } from "./syntax.js";
 
 /** A query or an update. */
 export interface Parsed {
@@ -28,7 +28,8 @@ function parse(text: string, options: ParseOptions): Parsed {
   const { extensions, iris } = names;
   try {
     const syntax = syntaxOf(text, options);
-    if (options.version && REREAD_ESCAPE.test(text)) names.doubt = "SPARQL 1.1 and 1.2 read one of its escapes differently";
+    if (options.version && REREAD_ESCAPE.test(text))
+      names.doubt = "SPARQL 1.1 and 1.2 read one of its escapes differently";
     if (syntax.type === "query") return { query: queryOf(syntax, names), updates: [], extensions, iris };
     const updates = syntax.updates.flatMap(({ context, operation }) => {
       names.declare(context);
@@ -41,16 +42,17 @@ function parse(text: string, options: ParseOptions): Parsed {
 }
 
 /**
- * Parses SPARQL 1.1 as most stores do, for which a `\u` escape within a string or a comment does not end it.
+ * Parses SPARQL as most stores do, for which a `\u` escape within a string or a comment does not end it.
  * @throws an error that names the cause, and the line where there is one
  */
 export function parseSparql(text: string, options: ParseOptions = {}): Parsed {
   // The parser would also find an escape in the string "\\u0041", unless its u is itself written as one.
-  const plain = text.includes("\\") && !options.version
-    ? tokenise(text)
-        .map((token) => unmistakable(token).replace(/(\\\\)([uU])|\\./gs, hideLetter))
-        .join("")
-    : text;
+  const plain =
+    text.includes("\\") && !options.version
+      ? tokenise(text)
+          .map((token) => unmistakable(token).replace(/(\\\\)([uU])|\\./gs, hideLetter))
+          .join("")
+      : text;
   return parse(plain, options);
 }
 
@@ -64,13 +66,15 @@ export function parseForServer(text: string): Parsed {
   return parseSparql(text, { base, prefixes: Object.fromEntries(used.map((prefix) => [prefix, base])) });
 }
 
-/** Whether a text is SPARQL 1.2 and not 1.1. */
-export function needsSparql12(text: string): boolean {
+/** What is malformed in a text, if anything. */
+export function complaintAbout(text: string, version?: ParseOptions["version"]): string | undefined {
   try {
-    parseSparql(text);
-    return false;
+    parseSparql(text, { version });
+    return undefined;
   } catch (error) {
-    return error instanceof SyntaxError && complaintIn12(text) === undefined;
+    if (error instanceof Unanswerable) return undefined;
+    if (!(error instanceof SyntaxError)) throw error;
+    return error.message;
   }
 }
 

@@ -60,13 +60,3 @@ export function syntaxOf(
     throw error instanceof RangeError ? error : new SyntaxError(complaintOf(error, text));
   }
 }
-
-/** What the grammar of SPARQL 1.2 has against a text. */
-export function complaintIn12(text: string): string | undefined {
-  try {
-    syntaxOf(text, { version: "1.2" });
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}

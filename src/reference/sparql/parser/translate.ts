@@ -70,7 +70,9 @@ export function translateTriples({ triples }: Syntax.PatternBgp, names: Names): 
     if (written.subType === "blankNode") return names.slot(`.${written.label}`);
     if (written.subType !== "triple") return names.node(written);
     const [subject, predicate, object] = [nodeOf(written.subject), nodeOf(written.predicate), nodeOf(written.object)];
-    const constant = tripleOf([subject, predicate, object].map((node) => (typeof node === "string" ? node : undefined)));
+    const constant = tripleOf(
+      [subject, predicate, object].map((node) => (typeof node === "string" ? node : undefined)),
+    );
     if (constant) return constant;
     const term = names.hidden();
     tripleTerms.push({ type: "tripleTerm", term, subject, predicate, object });
@@ -91,7 +93,9 @@ function templateOf(subject: Written, predicate: Written, object: Written, names
     // No triple has a triple term for its subject. A variable that is never bound leaves it out.
     subject.subType === "triple" ? names.hidden() : names.node(subject),
     names.node(predicate),
-    object.subType === "triple" ? templateOf(object.subject, object.predicate, object.object, names) : names.node(object),
+    object.subType === "triple"
+      ? templateOf(object.subject, object.predicate, object.object, names)
+      : names.node(object),
     graph,
   ];
 }
@@ -139,6 +143,8 @@ function join(left: Pattern, right: Pattern): Pattern {
 }
 
 function valuesOf({ variables, values }: Syntax.PatternValues, names: Names): Pattern {
+  if (names.version && new Set(variables.map(({ value }) => value)).size < variables.length)
+    throw new SyntaxError("VALUES lists a variable twice");
   const rows = values.map((row) =>
     variables.map(({ value }) => (Object.hasOwn(row, value) && row[value] ? names.term(row[value]) : undefined)),
   );
@@ -245,6 +251,8 @@ export function translateSelect(query: Syntax.Query, names: Names): Select {
     }
     pattern = { type: "group", pattern, keys, aggregates };
   }
+  if (names.version && selected.some(({ slot, expression }) => expression !== undefined && inScope(pattern).has(slot)))
+    throw new SyntaxError("it assigns to a variable that is in scope");
   pattern = filtered(pattern, conditions);
   if (query.values) pattern = join(pattern, valuesOf(query.values, names));
   for (const { slot, expression } of selected) {

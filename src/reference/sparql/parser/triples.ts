@@ -31,7 +31,9 @@ const reifying = (reifier: Written, [subject, predicate, object]: Flat): Flat =>
 const termOf = (node: Syntax.GraphNode): Written => (node.type === "term" ? node : node.identifier);
 
 /** A triple, and then those that its parts and its annotations stand for. */
-function writtenOut(triple: Syntax.TripleNesting & { readonly annotations?: readonly Annotation[] }): [Flat, ...Flat[]] {
+function writtenOut(
+  triple: Syntax.TripleNesting & { readonly annotations?: readonly Annotation[] },
+): [Flat, ...Flat[]] {
   const own: Flat = [termOf(triple.subject), triple.predicate, termOf(triple.object)];
   const nested = [triple.subject, triple.object].filter((node) => node.type === "tripleCollection");
   const annotations = (triple.annotations ?? []).flatMap((one) =>
