@@ -16,5 +16,8 @@ export const NOT_PASSED = new Map([
     "SERVICE: the evaluator asks no other",
     "service1 service2 service3 service4a service5 service6 service7",
   ),
-  ["sparql12/expression/not-not", "a truth value that 1.2 changes is left open, so its result is neither right nor wrong"],
+  [
+    "sparql12/expression/not-not",
+    "a truth value that 1.2 changes is left open, so its result is neither right nor wrong",
+  ],
 ]);

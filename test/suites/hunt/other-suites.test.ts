@@ -103,7 +103,18 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
   });
   const cwd = scratch();
   const { findings } = await shrunk(cwd, `w3c ${suite} --system oxigraph`);
-  expect(findings.map(({ name, triples, query }) => [name.slice(0, -7), triples, query]).sort()).toEqual([]);
+  expect(findings.map(({ name, triples, query }) => [name.slice(0, -7), triples, query]).sort()).toEqual([
+    [
+      "divide-sparql12-triple-term-wrong-value",
+      3,
+      "INSERT { <<?s ?p ?m>> } WHERE { ?s ?p ?o {| <urn:times> ?n |} BIND(?n / ?n / 2 AS ?m) }",
+    ],
+    [
+      "sparql12-subtract-triple-term-wrong-value",
+      1,
+      "SELECT * { ?who <urn:heard> <<(?bird <urn:eggs> ?n)>> BIND(?n - ?n - 1 AS ?x) }",
+    ],
+  ]);
   expect(readFileSync(join(cwd, findings[0].folder, "README.md"), "utf8")).toContain("SPARQL 1.2 Query Language");
   await expectReplays(cwd, findings);
 
