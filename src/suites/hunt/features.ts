@@ -6,7 +6,7 @@ import type { Case, Rules } from "./case.js";
 
 const QUERY = "SPARQL 1.1 Query Language (https://www.w3.org/TR/sparql11-query/), section";
 const UPDATE = "SPARQL 1.1 Update (https://www.w3.org/TR/sparql11-update/), section";
-const DRAFT = "SPARQL 1.2 Query Language (https://www.w3.org/TR/sparql12-query/), a draft,";
+const DRAFTS = "the drafts of SPARQL 1.2 (https://www.w3.org/TR/sparql12-query/ and /sparql12-update/)";
 
 const SIGNS: Readonly<Record<string, string>> = {
   "=": "equals",
@@ -67,9 +67,6 @@ const SECTIONS: readonly (readonly [string, string])[] = [
   [`${QUERY} 17.5, on casts`, "cast"],
   [`${QUERY} 19, on the grammar`, "malformed"],
   ["SPARQL 1.1 Entailment Regimes (https://www.w3.org/TR/sparql11-entailment/), on RDFS entailment", "entailment"],
-  [`${DRAFT} by which the request is read`, "sparql12"],
-  [`${DRAFT} on triple terms and their functions`, "triple-term triple subject predicate object istriple"],
-  [`${DRAFT} on base directions and their functions`, "direction langdir haslang haslangdir strlangdir"],
   [`${UPDATE} 3.1, on updates of triples`, "update"],
   [`${UPDATE} 3.2, on updates of graphs`, "add copy move clear"],
 ];
@@ -113,7 +110,7 @@ export function featuresOf(text: string, version?: Rules["version"]): string[] {
 }
 
 export function featuresOfCase({ before = [], text, rules }: Case): string[] {
-  if (rules?.malformed) return ["malformed"];
+  if (rules?.malformed) return rules.malformed.version === "1.2" ? ["malformed", "sparql12"] : ["malformed"];
   const features = [...before, text].flatMap((one) => featuresOf(one, rules?.version));
   if (rules?.version) features.push("sparql12");
   return [...new Set([...features, ...(rules?.entailment ? ["entailment"] : [])])].sort();
@@ -136,6 +133,11 @@ export function isVeiled(features: readonly string[]): boolean {
 }
 
 export function decidingSections(features: readonly string[]): string[] {
+  // Their sections' numbers still change.
+  if (features.includes("sparql12")) {
+    const topics = coreOf(features.filter((feature) => feature !== "sparql12"));
+    return [`${DRAFTS}, on ${topics.join(", ").replace("malformed", "the grammar") || "basic graph patterns"}`];
+  }
   const sectionOf = (feature: string): string =>
     SECTIONS.find(([, defined]) => defined.split(" ").includes(feature))?.[0] ??
     `${QUERY} 17.4, on ${feature.toUpperCase()}`;

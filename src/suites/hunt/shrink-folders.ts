@@ -46,6 +46,7 @@ async function search(subject: Subject, cases: readonly Case[], isLate: () => bo
     const failure = await subject.try(failing);
     if (hasFailed(failure)) return { failing, failure };
     if (failure.outcome === "unasked") why ??= failure.why;
+    else if (failure.open && failing.rules?.version) why ??= `the reference leaves it ${failure.open}`;
     if (isLate() && failing !== cases.at(-1)) return { why: "its requests take more than --budget", checked: false };
   }
   const part = why && cases.length === 1 && (await failingPart(subject, cases[0] as Case, isLate));

@@ -21,10 +21,10 @@ const MOST_DRAWN_ROWS = 500;
 
 const updateOf = (text: string): Request => ({ dialect: "sparql", form: "update", text, user: "confined" });
 
-/** `passed` also where nothing could be shown. `unasked` where the standard leaves it open, or the system cannot be asked. */
+/** `passed` also where nothing could be shown, which `open` then explains. `unasked` where the standard leaves it open, or the system cannot be asked. */
 export type Tried =
   | Failure
-  | { readonly outcome: "passed"; readonly empty: boolean }
+  | { readonly outcome: "passed"; readonly empty: boolean; readonly open?: string }
   | { readonly outcome: "unasked"; readonly why: string };
 
 export const hasFailed = (tried: Tried): tried is Failure => "explanation" in tried;
@@ -127,15 +127,17 @@ export class Subject {
       if (failed(sent)) return sent;
     }
     if (!writes) [this.#held, this.#applied] = [quads, before];
+    let open: string | undefined;
     for (const question of questions) {
       const user = this.reach.preloaded ? "unconfined" : "confined";
       const request: Request = { ...readRequest(question.text), user, entailment: rules.entailment };
       const attempt = await this.#send(request, seconds, standardOf(referee, question, rules));
+      if (attempt.outcome === "unchecked") open ??= attempt.notes?.find((note) => note.startsWith("unchecked"));
       if (!failed(attempt)) continue;
       const filing = { ...attempt.explanation.filing, query: request };
       return { ...attempt, explanation: { ...attempt.explanation, filing } };
     }
-    return { outcome: "passed", empty: rows === 0 };
+    return { outcome: "passed", empty: rows === 0, open };
   }
 
   async #offer(one: Case, { seconds = this.session.options.timeoutSeconds }: Manner): Promise<Tried> {

@@ -73,8 +73,8 @@ it("shrinks W3C tests with no data, with spellings, of syntax and of updates", a
   const { findings } = await shrunk(cwd, `w3c ${suite} --system oxigraph`);
   expect(findings.map(({ name, triples, query }) => [name.slice(0, -7), triples, query]).sort()).toEqual([
     ["filter-error", 0, "SELECT * { FILTER(TRUE) }"],
-    ["malformed-accepted", 0, "SELECT (COUNT(COUNT(?o)) AS ?all) {}"],
     ["malformed-accepted", 0, "SELECT ?s { ?s ?p ?o FILTER(?m<?n&&?o>?s) }"],
+    ["malformed-sparql12-accepted", 0, "SELECT (COUNT(COUNT(?o)) AS ?all) {}"],
     ["str-missing-row", 1, 'SELECT * { ?x <urn:eggs> ?n FILTER(STR(?n) = "07") }'],
     ["subtract-wrong-value", 1, "SELECT * { ?b <urn:eggs> ?n BIND(?n - ?n - 1 AS ?m) }"],
     ["zero-length-path-missing-row", 0, "SELECT * { <urn:wren> <urn:follows>* ?x }"],
@@ -87,7 +87,8 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
   const heard = `<urn:ann> <urn:heard> <<( [] <urn:eggs> 9 )>>, <<( <urn:wren> <urn:sings> "a b"@en--rtl )>> .
     <urn:owl> <urn:eats> <urn:vole> {| <urn:times> 4 |} .`;
   const suite = folderOf({
-    "sparql12/manifest.ttl": `${HEAD} <> mf:entries (:inner :noted) . ${evaluation("inner", "; qt:data <heard.ttl>")}
+    "sparql12/manifest.ttl": `${HEAD} <> mf:entries (:inner :noted :open) . ${evaluation("open")}
+      ${evaluation("inner", "; qt:data <heard.ttl>")}
       :noted a mf:UpdateEvaluationTest ; mf:action [ ut:request <noted.ru> ; ut:data <heard.ttl> ] ; mf:result [ ut:data <noted.ttl> ] .`,
     "sparql12/heard.ttl": heard,
     "sparql12/inner.rq": `VERSION "1.2" SELECT ?x {
@@ -97,12 +98,19 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
       value: "-1",
       datatype: "http://www.w3.org/2001/XMLSchema#integer",
     }),
+    "sparql12/open.rq": 'SELECT (!"a"@en AS ?x) {}',
+    "sparql12/open.srj": column({
+      type: "literal",
+      value: "false",
+      datatype: "http://www.w3.org/2001/XMLSchema#boolean",
+    }),
     "sparql12/noted.ru":
       "INSERT { ?s <urn:left> <<( ?s ?p ?m )>> } WHERE { ?s ?p ?o {| <urn:times> ?n |} BIND(?n / ?n / 2 AS ?m) }",
     "sparql12/noted.ttl": `${heard} <urn:owl> <urn:left> <<( <urn:owl> <urn:eats> 0.5 )>> .`,
   });
   const cwd = scratch();
-  const { findings } = await shrunk(cwd, `w3c ${suite} --system oxigraph`);
+  const { findings, stderr } = await shrunk(cwd, `w3c ${suite} --system oxigraph`);
+  expect(stderr).toMatch(/open was not shrunk: .* a truth value in SPARQL 1.1, but not in 1.2/);
   expect(findings.map(({ name, triples, query }) => [name.slice(0, -7), triples, query]).sort()).toEqual([
     [
       "divide-sparql12-triple-term-wrong-value",
@@ -115,7 +123,7 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
       "SELECT * { ?who <urn:heard> <<(?bird <urn:eggs> ?n)>> BIND(?n - ?n - 1 AS ?x) }",
     ],
   ]);
-  expect(readFileSync(join(cwd, findings[0].folder, "README.md"), "utf8")).toContain("SPARQL 1.2 Query Language");
+  expect(readFileSync(join(cwd, findings[0].folder, "README.md"), "utf8")).toContain("the drafts of SPARQL 1.2");
   await expectReplays(cwd, findings);
 
   rmSync(join(cwd, findings[0].folder, "requests.json"));
