@@ -72,7 +72,7 @@ export interface Explanation {
   readonly witnesses?: readonly string[];
   /** A change to the request that means the same, and that the system answers rightly. */
   readonly detour?: string;
-  /** The name of the smallest finding that the same detour cures. */
+  /** The name of the smallest finding that is taken for a form of the same fault. */
   readonly sameFaultAs?: string;
 }
 

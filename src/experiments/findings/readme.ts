@@ -37,7 +37,9 @@ export function readmeOf(
   ];
   const block = (heading: string, text: string | undefined, language: string): string[] =>
     text ? [`## ${heading}`, fenced(text, language)] : [];
-  const twins = finding.detour ? findingsOf(facts).filter(({ sameFaultAs }) => sameFaultAs === finding.name) : [];
+  // Only a shrunk finding says what decides it, and only those have other forms.
+  const others = finding.decidedBy.length > 0 ? findingsOf(facts) : [];
+  const twins = others.filter(({ sameFaultAs }) => sameFaultAs === finding.name);
   const parts = [
     `# ${markdownText(`${finding.outcome === "wrong" ? "Wrong answer" : "No answer"}: ${finding.name} on ${facts.at("assay:systemName")}`)}`,
     markdownText(`${finding.message}.`),
@@ -46,7 +48,7 @@ export function readmeOf(
     ...block("First differences (- expected, + received)", finding.diff, "diff"),
     ...block("Replay, from this folder", replay, "sh"),
     ...remarks.map(markdownText),
-    ...twins.flatMap(({ name, request }) => block(`Cured by the same detour: ${markdownText(name)}`, request, "text")),
+    ...twins.flatMap(({ name, request }) => block(`Likely the same fault: ${markdownText(name)}`, request, "text")),
     ...(files.length > 0 ? ["## Files", files.map(({ name, holds }) => `- \`${name}\`: ${holds}`).join("\n")] : []),
   ];
   return `${parts.join("\n\n")}\n`;

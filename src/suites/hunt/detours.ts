@@ -1,29 +1,34 @@
 /* Ways to ask the same without one construct. Each rewrites a request's parts, or gives them back as they are. */
-import type { Quad } from "../../reference/sparql/dataset.js";
-import { isWord, type Part } from "./parts.js";
-
-type Parts = readonly Part[];
+import { exampleAnswer } from "../../operations/expected.js";
+import { Evaluator } from "../../operations/reference/evaluator.js";
+import { emptyDataset, type Quad } from "../../reference/sparql/dataset.js";
+import {
+  bracket,
+  everywhere,
+  group,
+  isWord,
+  type Part,
+  type Parts,
+  sameTerms,
+  spell,
+  VARIABLE,
+  variablesIn,
+  veiled,
+} from "./parts.js";
+import { withoutAssigned, withoutExposed, withoutUnseen, withoutUnselected } from "./scopes.js";
 
 export interface Detour {
   /** Of the fault that it goes round. */
   readonly name: string;
   /** Completes "it is answered rightly". */
   readonly how: string;
+  /** What may differ between the findings that it cures. By default they have one outcome, and an error one message. */
+  readonly across?: "messages" | "outcomes";
   rewrite(parts: Parts, quads: readonly Quad[]): Parts;
 }
 
-const VARIABLE = /^[?$]./;
+const CONSTANT = /^(true$|false$|[+-]?\.?\d|["']|<.+>$|[\w.-]*:)/;
 const OPERATORS = [/^[*/]$/, /^[+-]$/];
-const group = (...inside: Parts): Part => ["{", inside, "}"];
-const bracket = (...inside: Parts): Part => ["(", inside, ")"];
-
-/** Changes each list of parts, the inner ones first. */
-function everywhere(parts: Parts, change: (parts: Parts, open?: string) => Parts, open?: string): Parts {
-  const inner = parts.map(
-    (part): Part => (typeof part === "string" ? part : [part[0], everywhere(part[1], change, part[0]), part[2]]),
-  );
-  return change(inner, open);
-}
 
 /** As section 18.6 defines it: the union, over the named graphs, of the pattern on each joined with its name. */
 function eachGraphNamed(parts: Parts, quads: readonly Quad[]): Parts {
@@ -52,7 +57,7 @@ function endsApart(parts: Parts, open?: string): Parts {
     const end = isWord(part, VARIABLE) ? parts.indexOf(part, at + 2) : -1;
     if (end < 0 || !isVerb(parts.slice(at + 1, end))) continue;
     const other = `${part}_${end}`;
-    return [...parts.with(end, other), "FILTER", bracket("sameTerm", bracket(part, ",", other))];
+    return [...parts.with(end, other), ...sameTerms(part, other)];
   }
   return parts;
 }
@@ -61,6 +66,60 @@ function endsApart(parts: Parts, open?: string): Parts {
 function insertOnly(parts: Parts): Parts {
   const at = parts.findIndex((part, index) => isWord(part, /^DELETE$/i) && isWord(parts[index + 2], /^INSERT$/i));
   return at < 0 ? parts : parts.toSpliced(at, 2);
+}
+
+/** Filters out the solutions that would make a literal the subject of a template's triple, which section 16.2 leaves out. */
+function noLiteralSubjects(parts: Parts): Parts {
+  return parts.map((part, at) => {
+    const start = at - (isWord(parts[at - 1], /^WHERE$/i) ? 3 : 2);
+    const [keyword, template] = [parts[start], parts[start + 1]];
+    if (typeof part === "string" || typeof template !== "object" || !isWord(keyword, /^(CONSTRUCT|INSERT)$/i))
+      return part;
+    const subjectsIn = (list: Parts): string[] =>
+      list.flatMap((one, place) => {
+        if (typeof one !== "string") return one[0] === "{" ? subjectsIn(one[1]) : [];
+        return VARIABLE.test(one) && (list[place - 1] ?? ".") === "." ? one : [];
+      });
+    const filters = subjectsIn(template[1]).flatMap((one) => ["FILTER", bracket("!", "isLiteral", bracket(one))]);
+    return filters.length > 0 ? group(part, ...filters) : part;
+  });
+}
+
+/** Stores put the constant of such a filter into the pattern. */
+function equalityVeiled(parts: Parts): Parts {
+  return parts.map((part, at) => {
+    if (typeof part === "string" || !isWord(parts[at - 1], /^FILTER$/i)) return part;
+    const [left, sign, right, ...rest] = part[1];
+    const compares = sign === "=" && rest.length === 0 && [left, right].some((one) => isWord(one, CONSTANT));
+    return compares ? bracket(...part[1].flatMap((one) => (isWord(one, VARIABLE) ? veiled(one) : [one]))) : part;
+  });
+}
+
+/** Whether the reference finds a BIND of constants alone to be an error. */
+function isConstantError(request: Parts, [, assignment]: Exclude<Part, string>): boolean {
+  const [target, ...others] = variablesIn(assignment);
+  if (!target || others.length > 0) return false;
+  const prologue = request.flatMap((part, at) => (isWord(part, /^PREFIX$/i) ? request.slice(at, at + 3) : []));
+  const text = spell([...prologue, "ASK", group("BIND", bracket(...assignment), "FILTER", "BOUND", bracket(target))]);
+  const ruling = new Evaluator(emptyDataset()).rule({ text });
+  if ("refusal" in ruling || ruling.expected.form === "digest") return false;
+  const answer = exampleAnswer(ruling.expected);
+  return answer.form === "ask" && !answer.value;
+}
+
+/** Leaves such an error for each solution to meet, where a store would meet it while it plans. */
+function constantsVeiled(request: Parts): Parts {
+  const veil = (list: Parts, open?: string): Parts =>
+    list.flatMap((one, at) =>
+      open !== "{" && isWord(one, CONSTANT) && list[at + 1]?.[0] !== "(" ? veiled("?unbound", ",", one) : [one],
+    );
+  return everywhere(request, (parts) =>
+    parts.map((part, at) =>
+      typeof part !== "string" && isWord(parts[at - 1], /^BIND$/i) && isConstantError(request, part)
+        ? bracket(...everywhere(part[1], veil))
+        : part,
+    ),
+  );
 }
 
 /** The narrowest come first. */
@@ -80,5 +139,44 @@ export const DETOURS: readonly Detour[] = [
     name: "graph-variable",
     how: "once GRAPH names each graph in turn, in place of a variable",
     rewrite: (parts, quads) => everywhere(parts, (list) => eachGraphNamed(list, quads)),
+  },
+  {
+    name: "literal-subject",
+    how: "once a filter takes out the solutions that give its template a literal as subject",
+    // A reply with such a triple cannot be read, while a store that holds one gives a row too many.
+    across: "outcomes",
+    rewrite: noLiteralSubjects,
+  },
+  {
+    name: "unselected-variable",
+    how: "once the variables that a subquery does not select have names of their own",
+    rewrite: withoutUnselected,
+  },
+  {
+    name: "unseen-variable",
+    how: "once a variable has another name where it is out of scope",
+    rewrite: withoutUnseen,
+  },
+  {
+    name: "failed-bind",
+    how: "once a BIND that fails has a variable of its own, which is joined with nothing",
+    rewrite: withoutAssigned,
+  },
+  {
+    name: "constant-error",
+    how: "once the constants of an expression that fails are not known before the request runs",
+    // The message is that of the expression.
+    across: "messages",
+    rewrite: constantsVeiled,
+  },
+  {
+    name: "outer-binding",
+    how: "once a nested group has its own name for a variable that is bound around it, and a filter compares the two",
+    rewrite: withoutExposed,
+  },
+  {
+    name: "constant-equality",
+    how: "once the variable that a filter compares with a constant stands in a COALESCE",
+    rewrite: (parts) => everywhere(parts, equalityVeiled),
   },
 ];

@@ -3,6 +3,18 @@ import { isLayout, tokenise } from "../../sparql-tokens.js";
 
 /** A token, or a pair of brackets with what stands between them. */
 export type Part = string | readonly [open: string, inside: readonly Part[], close: string];
+export type Parts = readonly Part[];
+
+export const VARIABLE = /^[?$]./;
+export const group = (...inside: Parts): Part => ["{", inside, "}"];
+export const bracket = (...inside: Parts): Part => ["(", inside, ")"];
+
+/** The same value, in a form that optimisers do not see through. */
+export const veiled = (...term: Parts): Parts => ["COALESCE", bracket(...term)];
+export const sameTerms = (one: Part, other: Part): Parts => [
+  "FILTER",
+  bracket("sameTerm", bracket(...veiled(one), ",", other)),
+];
 
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "{": "}", "[": "]", "<<": ">>", "{|": "|}" };
 
@@ -56,3 +68,14 @@ export const partsOf = (text: string): readonly Part[] => nest(wordsOf(text).val
 
 export const isWord = (part: Part | undefined, word: RegExp): part is string =>
   typeof part === "string" && word.test(part);
+
+/** Changes each list of parts, the inner ones first. */
+export function everywhere(parts: Parts, change: (parts: Parts, open?: string) => Parts, open?: string): Parts {
+  const inner = parts.map(
+    (part): Part => (typeof part === "string" ? part : [part[0], everywhere(part[1], change, part[0]), part[2]]),
+  );
+  return change(inner, open);
+}
+
+export const variablesIn = (parts: Parts): string[] =>
+  parts.flatMap((part) => (typeof part !== "string" ? variablesIn(part[1]) : VARIABLE.test(part) ? part : []));

@@ -1,4 +1,4 @@
-/* Findings that one detour cures are taken for forms of one fault. */
+/* Findings are taken for forms of one fault if one detour cures them, or if one turns into the other with a sibling construct. */
 import { grouped } from "../../grouped.js";
 import { alignRows, compare } from "../../operations/check.js";
 import { exampleAnswer } from "../../operations/expected.js";
@@ -7,7 +7,8 @@ import type { Answer } from "../../operations/request.js";
 import { type Case, isUpdate, refereeOn, SMALL_QUADS } from "./case.js";
 import { DETOURS, type Detour } from "./detours.js";
 import { partsOf, spell } from "./parts.js";
-import type { Found } from "./shrink.js";
+import { confirm, type Found, gistOf } from "./shrink.js";
+import { shapeOf, siblingText } from "./siblings.js";
 import type { Subject } from "./subject.js";
 
 function isSame(due: Answer, other: Answer): boolean {
@@ -35,7 +36,6 @@ async function isEquivalent({ quads, text }: Case, other: string): Promise<boole
 
 /** The first detour by which the system gives the answer that it failed to give. */
 async function cureOf(subject: Subject, one: Case): Promise<Detour | undefined> {
-  if (one.rules || one.before || one.quads.length > SMALL_QUADS) return undefined;
   const parts = partsOf(one.text);
   for (const detour of DETOURS) {
     const text = spell(detour.rewrite(parts, one.quads));
@@ -45,25 +45,48 @@ async function cureOf(subject: Subject, one: Case): Promise<Detour | undefined> 
   return undefined;
 }
 
+/** A hang and a wrong answer are seldom one fault, and nor are two errors that read differently. */
+function failureOf(one: Found, across?: Detour["across"]): string {
+  if (across === "outcomes") return "";
+  return one.outcome === "error" && !across ? `error ${gistOf(one)}` : one.outcome;
+}
+
+const symptomOf = ({ kind, core }: Found): string => kind.slice(core.join("-").length);
+
+/** The finding that one turns into, and fails as on its own data, once a construct gives way to its sibling. */
+async function siblingOf(subject: Subject, one: Found, others: readonly Found[]): Promise<Found | undefined> {
+  const text = siblingText(one.text);
+  if (!text) return undefined;
+  const isAlike = (other: Found): boolean => failureOf(other) === failureOf(one) && symptomOf(other) === symptomOf(one);
+  const sibling = others.find((other) => isAlike(other) && shapeOf(other.text) === shapeOf(text));
+  const turned = sibling && (await confirm(subject, { quads: one.quads, text }));
+  return turned && isAlike(turned) ? sibling : undefined;
+}
+
 const sizeOf = ({ quads, text }: Case): number => text.replace(/^PREFIX.*/gm, "").length + 20 * quads.length;
 
 /** The same findings. The smallest form of each fault stands for the others, which name it. */
 export async function withTwins(subject: Subject, found: readonly Found[]): Promise<Found[]> {
-  const cures = new Map<Found, Detour | undefined>();
-  for (const one of found) cures.set(one, await cureOf(subject, one));
-  // A hang and a wrong answer are seldom one fault.
-  const keyOf = (one: Found): string => `${cures.get(one)?.name ?? one.name} ${one.outcome}`;
+  const plain = found.filter(({ rules, before, quads }) => !rules && !before && quads.length <= SMALL_QUADS);
+  const [cures, siblings] = [new Map<Found, Detour | undefined>(), new Map<Found, Found | undefined>()];
+  for (const one of plain) cures.set(one, await cureOf(subject, one));
+  // That a detour cures one of two findings and not the other speaks for two faults.
+  const uncured = plain.filter((one) => !cures.get(one));
+  for (const one of uncured) siblings.set(one, await siblingOf(subject, one, uncured));
+  const keyOf = (one: Found): string => {
+    const cure = cures.get(one);
+    return `${cure?.name ?? (siblings.get(one) ?? one).name} ${failureOf(one, cure?.across)}`;
+  };
   const smallestFirst = found.toSorted((a, b) => sizeOf(a) - sizeOf(b));
   return [...grouped(smallestFirst, keyOf).values()].flatMap((forms) =>
     forms.map((one) => {
       const [first = one, cure] = [forms[0], cures.get(one)];
-      if (!cure) return one;
       const explanation = {
         ...one.explanation,
-        detour: `${cure.name}: it is answered rightly ${cure.how}`,
+        detour: cure && `${cure.name}: it is answered rightly ${cure.how}`,
         sameFaultAs: one === first ? undefined : first.name,
       };
-      return { ...one, cause: cure.name, explanation };
+      return { ...one, cause: cure?.name, explanation };
     }),
   );
 }

@@ -8,6 +8,7 @@ import { scratch } from "../../support/cli.js";
 import { startEndpoint } from "../../support/endpoint.js";
 
 const ADAPTER = packageFile("dist/bench/hunt-planted-adapter.js");
+const ONE = '"1"^^<http://www.w3.org/2001/XMLSchema#integer>';
 const planted = (name: string) => ({
   command: [process.execPath, ADAPTER, String(PLANTED.findIndex(([fault]) => fault === name))],
 });
@@ -98,6 +99,41 @@ it("reports once what one detour cures, keeps the other forms on record, and lea
   const known = { builtin: "oxigraph", knownFailures: ["graph-bound", "operator-chain"] };
   writeFileSync(join(cwd, "assay.yaml"), JSON.stringify({ systems: { oxigraph: known } }));
   expect(kinds((await assay(cwd, `${hunt} --requests 0`)).findings)).toEqual([apart[0]]);
+});
+
+it("joins forms across outcomes and sibling constructs, but not faults that only look alike", async () => {
+  const cwd = place({ frail: { command: [process.execPath, "frail.mjs"] } });
+  // It loses the rows of a closure of <urn:p>, and those of a sum. An average is lost only with DISTINCT.
+  const frail = `
+    const parse = JSON.parse;
+    JSON.parse = (line, ...more) =>
+      parse(line.replace(/<urn:p> ?[*+][^}]*|(?:SUM.|AVG.DISTINCT)[^}]*/, "$& FILTER(false)"), ...more);
+    await import(${JSON.stringify(ADAPTER)});`;
+  writeFileSync(join(cwd, "frail.mjs"), frail);
+  const hunted = async (system: string, requests: string[]) => {
+    const folders = requests.map((text, at) => {
+      mkdirSync(join(cwd, system + at, "queries"), { recursive: true });
+      writeFileSync(join(cwd, system + at, "data.nt"), `<urn:s> <urn:p> ${ONE} .\n`);
+      writeFileSync(join(cwd, system + at, "queries", text.startsWith("INSERT") ? "q.ru" : "q.rq"), text);
+      return system + at;
+    });
+    const hunt = `hunt --system ${system} --no-witnesses --ledger ${system}`;
+    await assay(cwd, `${hunt} --from ${folders.join(" ")}`);
+    const { runs } = await assay(cwd, `${hunt} --requests 0`);
+    return runs[0].checks
+      .filter(({ outcome }) => outcome !== "correct")
+      .map(({ name, sameFaultAs = "" }) => `${name.slice(0, -7)} ${sameFaultAs.slice(0, -7)}`.trim());
+  };
+  const closures = ["+", "*"].map((times) => `SELECT * { ?s <urn:p>${times} ?o }`);
+  const totals = ["SUM(", "AVG(DISTINCT "].map((call) => `SELECT (${call}?o) AS ?n) { ?s ?p ?o }`);
+  expect((await hunted("frail", [...closures, ...totals])).sort()).toEqual([
+    "avg-distinct-wrong-type",
+    "plus-path-missing-row",
+    "sum-wrong-value",
+    "zero-length-path-missing-row plus-path-missing-row",
+  ]);
+  const templates = ["CONSTRUCT", "INSERT"].map((form) => `${form} { ?o ?p ?s } WHERE { ?s ?p ?o }`);
+  expect(await hunted("comunica", templates)).toEqual(["construct-error", "update-extra-row construct-error"]);
 });
 
 it("writes only in its own graph of an endpoint", async () => {

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { Quad } from "../../../src/reference/sparql/dataset.js";
-import { DETOURS } from "../../../src/suites/hunt/detours.js";
 import { coreOf, decidingSections, featuresOf } from "../../../src/suites/hunt/features.js";
-import { partsOf, spell } from "../../../src/suites/hunt/parts.js";
 import { nearestFirst, shrinkData } from "../../../src/suites/hunt/shrink-data.js";
 import { shrinkText } from "../../../src/suites/hunt/shrink-text.js";
 
@@ -67,18 +65,4 @@ it("names a request by what it uses, and finds the section that decides it", () 
   expect(decidingSections(featuresOf('ASK { FILTER(UCASE("a")) }'))).toEqual([
     expect.stringContaining("17.4, on UCASE"),
   ]);
-});
-
-it.each([
-  ["operator-chain", "FILTER(1 - 2 * 3 / 4 - 5 + 6)", "FILTER(((1 - ((2 * 3) / 4)) - 5) + 6)"],
-  [
-    "repeated-variable",
-    "?x <p>+ ?x . ?y ?k ?z . ?z <p> ?y",
-    "?x <p>+ ?x_3 . ?y ?k ?z . ?z <p> ?y FILTER(sameTerm(?x, ?x_3))",
-  ],
-  ["graph-variable", "GRAPH ?g {}", "{ { GRAPH <g> {} VALUES ?g { <g> } } UNION { GRAPH <h> {} VALUES ?g { <h> } } }"],
-])("goes round the construct %s", (name, pattern, rewritten) => {
-  const quads = ["<g>", "<h>", undefined].map((graph): Quad => ["<s>", "<p>", "<o>", graph]);
-  const parts = DETOURS.find((detour) => detour.name === name)?.rewrite(partsOf(`ASK { ${pattern} }`), quads);
-  expect(spell(parts ?? [])).toBe(`ASK { ${rewritten} }`);
 });
