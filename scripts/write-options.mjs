@@ -23,10 +23,9 @@ const prose = (text) => text.replace(/`[^`]*`|[^`]+/g, (part) => (part.startsWit
 function rowOf({ key, value, about, off, argument, required, usual }) {
   const [, meaning = about, said] = /^(.*) \(default: ([^()]*)\)$/.exec(about) ?? [];
   const name = flagName(key);
-  const flags = [
-    ...(usual === true ? [] : [argument ? `<${key}>` : [name, value ?? []].flat().join(" ")]),
-    ...(off ? [name.replace("--", "--no-")] : []),
-  ];
+  const negated = name.replace("--", "--no-");
+  if (usual === true) return [code(negated), "", prose(off)];
+  const flags = [argument ? `<${key}>` : [name, value ?? []].flat().join(" "), ...(off ? [negated] : [])];
   const fallback = required ? "required" : usual === undefined ? prose(said ?? "") : code(String(usual));
   return [flags.map(code).join(", "), fallback, prose(meaning)];
 }

@@ -75,6 +75,7 @@ it("is named in messages and comments only by pages that exist", () => {
 it("has the options as the schemas give them: run `npm run docs:options` if not", async () => {
   const page = read("docs/reference/commands.md");
   expect(page.replace(/ +/g, " ")).toContain("| `--reference-time <seconds>` | `600` | the time that");
+  expect(page.replace(/ +/g, " ")).toContain("| `--no-baseline` | | do not add the single-thread");
   expect(page).toBe(await optionsPage());
 });
 
