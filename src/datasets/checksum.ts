@@ -52,7 +52,9 @@ export async function digestOf(
   if (known) return known;
   const hash = createHash("sha256");
   let bytes = 0;
-  for await (const chunk of plainBytesOf(path, unzip, signal, undefined, CHUNK_BYTES)) {
+  // Each read allocates a whole chunk, which for thousands of small files keeps the garbage collector busy.
+  const chunkBytes = stamp || unzip ? CHUNK_BYTES : undefined;
+  for await (const chunk of plainBytesOf(path, unzip, signal, undefined, chunkBytes)) {
     hash.update(chunk);
     bytes += chunk.length;
     onRead?.(bytes);
