@@ -62,7 +62,11 @@ export const number = (least: number, most: number): z.ZodType<number, number> =
 export const integer = (least: number, most: number): z.ZodType<number, number> => typed(integerBetween(least, most));
 export const choice = <const Word extends string>(...words: Word[]): z.ZodType<Word, Word> => typed(oneOf(...words));
 export const text = typed(someText);
-export const bytes = typed<number, number | string>(byteSize);
+/** A number, as a program or a record gives it, is of bytes. Only a text can have lost its unit. */
+export const bytes: z.ZodType<number, number | string> = z.preprocess(
+  (given: number | string) => (typeof given === "number" ? `${given}B` : given),
+  typed(byteSize),
+);
 export const toggle = z.boolean("Give true or false.");
 
 /** One value stands for a list of one, and a value given twice counts once. @param split takes a text apart */

@@ -45,6 +45,9 @@ export function byteSize(value: string): number {
     /^(\d+\.?\d*|\.\d+) ?(?:([kmgt])(ib|i|b)?|b)?$/i.exec(value.trim()) ?? [];
   const power = prefix ? "kmgt".indexOf(prefix.toLowerCase()) + 1 : 0;
   const bytes = Math.round(Number(number) * (suffix.toLowerCase() === "b" ? 1000 : 1024) ** power);
+  if (bytes >= 1 && bytes < 2 ** 20 && number === value.trim()) {
+    throw new InvalidArgumentError(`Give a size with its unit, such as ${number}G or ${number}M.`);
+  }
   if (bytes >= 1 && Number.isSafeInteger(bytes)) return bytes;
   throw new InvalidArgumentError("Give a size above 0, such as 512M, 2G or 1.5T.");
 }

@@ -66,7 +66,8 @@ async function play<Own extends Call>(
   given: RdfMixes<Own>,
   clients: Clients,
 ): Promise<Strain | undefined> {
-  if (!admits(session, given)) return undefined;
+  // A system without SPARQL goes on to fail at its load, as in every suite of RDF.
+  if (!admits(session, given) && session.supports("sparql")) return undefined;
   await session.load(given.file);
   await checkCount(session, "count-after-load", given.file);
   const transcript = new Transcript<Own>(session.log.watching(session.connection));

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { bytes } from "../../src/options/schema.js";
 import { byteSize } from "../../src/options/values.js";
 import type { StepJson } from "../../src/suites/scale/record.js";
 import { callAssay } from "../support/call.js";
@@ -36,7 +37,7 @@ it("exits with 1 at a red notch, and with 2 for a skip without a rationale", asy
 });
 
 it("reads sizes", () => {
-  expect(["2G", "2gib", "2 GB", "512M", "100", "1k"].map(byteSize)).toEqual([
+  expect(["2G", "2gib", "2 GB", "512M", "100B", "1k"].map(byteSize)).toEqual([
     2 ** 31,
     2 ** 31,
     2e9,
@@ -45,4 +46,9 @@ it("reads sizes", () => {
     1024,
   ]);
   for (const size of ["", "0", "-1G", "2X", "1,5G", "G"]) expect(() => byteSize(size), size).toThrow("Give a size");
+});
+
+it("takes a small number for a size that has lost its unit, unless a program gives it", () => {
+  expect(() => byteSize("2")).toThrow("such as 2G or 2M");
+  expect([byteSize("1048576"), bytes.parse(2048)]).toEqual([2 ** 20, 2048]);
 });

@@ -26,10 +26,7 @@ export const DEFAULT_PRESET: PresetName = "d1";
 export function presetNamed(name: string): PresetName {
   const preset = PRESET_NAMES.find((known) => known === name.toLowerCase());
   if (preset) return preset;
-  throw new InputError(
-    `there is no preset "${name}"`,
-    `give one of ${PRESET_NAMES.join(", ")}, or your own model with --model`,
-  );
+  throw new InputError(`there is no preset "${name}"`, `give one of ${PRESET_NAMES.join(", ")}`);
 }
 
 export function presetPath(preset: PresetName): string {

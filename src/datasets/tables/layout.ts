@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { InputError } from "../../errors.js";
+import { grouped } from "../../grouped.js";
 import { unreadable } from "../file-bytes.js";
 import { headerOf, pipeRows } from "./lines.js";
 import type { Schema, Table } from "./schema.js";
@@ -138,9 +139,9 @@ export async function findLayout(listing: Listing, schema: Schema, layouts: read
     }
     if (whole[0]) return { ...whole[0], layout };
   }
-  const known = layouts.map(
-    ({ name, generator, tables }) => `${name} of ${generator.name} (${Object.values(tables)[0]?.[0]?.files}, …)`,
-  );
+  const known = [
+    ...grouped(layouts, ({ generator, tables }) => `${generator.name} (${Object.values(tables)[0]?.[0]?.files}, …)`),
+  ].map(([origin, alike]) => `${alike.map(({ name }) => name).join(" or ")} of ${origin}`);
   throw new InputError(
     nearest
       ? `${listing.folder} is in no layout that can be read. The nearest is ${nearest.layout.name}, but ${nearest.faults[0]}`

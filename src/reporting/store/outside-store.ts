@@ -22,10 +22,10 @@ export async function openStore(name: string, ledger: Ledger, config?: string): 
   const entry = (await loadConfig(config)).systems.get(name);
   if (entry?.kind === "endpoint") return { store: await endpointFromEntry(name, entry), close };
   if (name === KEPT_STORE) return (await import("./kept-store.js")).openKeptStore(ledger);
-  // It may be a mistyped URL with a password in it, so it is not repeated.
+  // Unless it is an entry's name, it may be a mistyped URL with a password in it, so it is not repeated.
   throw new InputError(
-    "--store names no endpoint",
-    `give an http:// or https:// URL, a name with a queryUrl in assay.yaml, or ${KEPT_STORE}`,
+    entry ? `--store: ${name} is a system to measure, and no endpoint that stays up` : "--store names no endpoint",
+    `give the http:// or https:// URL of a running store, the name of one in assay.yaml, or ${KEPT_STORE}`,
   );
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unzipSync } from "fflate";
 import { listFolder } from "../../datasets/tables/layout.js";
-import { InputError, messageOf } from "../../errors.js";
+import { codeOf, InputError, messageOf } from "../../errors.js";
 import { sha256 } from "../../evidence/record.js";
 import type { LdbcIdentity } from "../../evidence/scale/ldbc.js";
 import type { OperationLabel, Workload } from "../../operations/workload.js";
@@ -37,7 +37,8 @@ function manifestOf(jar: string): { bytes: Buffer; manifest: string } {
     // A manifest's long lines go on after a space.
     return { bytes, manifest: new TextDecoder().decode(manifest).replace(/\r?\n /g, "") };
   } catch (error) {
-    throw new InputError(`--driver: cannot read ${jar} as a jar: ${messageOf(error)}`, BUILD);
+    const cause = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw new InputError(`--driver: cannot read ${jar} as a jar: ${cause}`, BUILD);
   }
 }
 

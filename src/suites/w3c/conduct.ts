@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { working } from "../../curation/graph-cache.js";
 import { InputError, messageOf, someOf } from "../../errors.js";
 import type { Trial } from "../../runner/trial.js";
+import { nearest } from "../../systems/nearest.js";
 import { writeWhole } from "../../write-whole.js";
 import type { Conduct, Context } from "../suite.js";
 import { type Case, caseOf, labelOf } from "./cases.js";
@@ -18,10 +19,16 @@ function chosen(tests: readonly Test[], only: readonly string[] = []): readonly 
   const under = ({ name }: Test, wanted: string): boolean => `${name}/`.startsWith(wanted.replace(/\/?$/, "/"));
   const unknown = only.find((wanted) => !tests.some((test) => under(test, wanted)));
   if (unknown !== undefined) {
-    const features = someOf([...new Set(tests.map(({ feature }) => feature))]);
+    const features = [...new Set(tests.map(({ feature }) => feature))];
+    const meant =
+      nearest(unknown, features) ??
+      nearest(
+        unknown,
+        tests.map(({ name }) => name),
+      );
     throw new InputError(
       `--only: there is no test or feature "${unknown}"`,
-      `give one such as ${tests[0]?.name}, or ${features}`,
+      meant ? `did you mean ${meant}?` : `give one such as ${tests[0]?.name}, or ${someOf(features)}`,
     );
   }
   return tests.filter((test) => only.length === 0 || only.some((wanted) => under(test, wanted)));

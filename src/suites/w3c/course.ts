@@ -56,8 +56,8 @@ export async function play(session: Session, cases: readonly Case[], managed: bo
     if (obstacle) session.unsupported(one, obstacle);
     return obstacle || one.kind === "unsent" ? [] : one;
   });
-  if (due.length === 0) return;
-  // Some stores are started only by a load.
+  if (due.length === 0 && session.supports("sparql")) return;
+  // Some stores are started only by a load, and a system without SPARQL fails at it.
   await session.load(await writeQuads([], folder));
   const store = new Store(session, managed, folder);
   session.announce(due.length);

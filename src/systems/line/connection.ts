@@ -104,9 +104,9 @@ export class LineConnection implements Connection {
     const declared = this.hello.capabilities.some(
       (capability) => file.format === (capability === "sparql" ? "ntriples" : capability),
     );
-    if (file.format !== this.graphFormat && !declared) {
-      const wanted = this.graphFormat ? `graphs as ${this.graphFormat}` : "ntriples";
-      throw new SystemFailure("unsupported", `${this.launch.name} loads ${wanted}, not ${file.format}`);
+    const wanted = this.graphFormat ?? "ntriples";
+    if (file.format !== wanted && !declared) {
+      throw new SystemFailure("unsupported", `${this.launch.name} loads graphs as ${wanted}, not ${file.format}`);
     }
     const withholds = "named" in file && file.named && !this.hello.capabilities.includes("named-graphs");
     this.#withheld = withholds ? "the adapter does not declare named-graphs" : undefined;

@@ -153,6 +153,7 @@ it("names the commit only while the files are as they are in it", async () => {
 it.each<[string, () => string[], RegExp]>([
   ["a folder without a manifest", () => [scratch()], /holds no manifest/],
   ["an unknown test", () => [birds, "--only", "sparql1"], /no test or feature "sparql1"/],
+  ["a mistyped test", () => [birds, "--only", "sparql11/raed"], /did you mean sparql11\/read\?/],
   ["a report that cannot be written", () => [birds, "--earl", "absent/earl.ttl"], /--earl: cannot write/],
   ["a manifest that is not Turtle", () => [folderOf({ "manifest.ttl": "<> <" })], /manifest.ttl.* is not Turtle/],
   ["a missing file", () => [folderOf({ "manifest.ttl": `${HEAD} <> mf:include (<gone.ttl>) .` })], /gone.ttl/],

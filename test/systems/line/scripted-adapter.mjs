@@ -74,7 +74,12 @@ for await (const line of createInterface({ input: process.stdin })) {
     folders = rest;
     const protocol = Number(process.env.PROTOCOL ?? 1);
     const about = { name: "scripted", title: "Scripted", version: "1", configuration: { mode: "test" } };
-    write(id, { protocol, ...about, capabilities: ["sparql", "telepathy"], persistent: true });
+    write(id, {
+      protocol,
+      ...about,
+      capabilities: [process.env.CAPABILITY ?? "sparql", "telepathy"],
+      persistent: true,
+    });
   } else if (op === "load") {
     // Nothing but conversion, for a fifth of a second. An empty file makes it lie.
     const start = performance.now();

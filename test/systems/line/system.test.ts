@@ -47,6 +47,16 @@ test("a load's time leaves out the adapter's conversion, which cannot exceed it"
   expect((await failureOf(connection.load(yard.file([]), 60))).message).toContain("conversionSeconds of 1000");
 });
 
+test("an adapter that names no graphFormat gets a graph as N-Triples, even without SPARQL", async () => {
+  const connection = await start({ env: { CAPABILITY: "cypher" } });
+  const graph = { directed: true, vertices: 2, edges: 1, weighted: false, raw: false };
+  const file = { ...yard.file(["<urn:a> <urn:b> <urn:c> ."]), graph };
+  expect(await connection.load(file, 60)).toBeGreaterThan(0);
+  expect((await failureOf(connection.load({ ...file, format: "pairs" }, 60))).message).toBe(
+    "mine loads graphs as ntriples, not pairs",
+  );
+});
+
 test("an error or an unsupported request leaves the adapter ready", async () => {
   const connection = await start();
   expect(await failureOf(ask(connection, "refuse"))).toMatchObject({ outcome: "error", state: "ready" });
