@@ -17,6 +17,13 @@ it.each([
   expect(checks).toMatchObject([{ name: "load", message: expect.stringContaining("has no SPARQL") }]);
 });
 
+it("does not call the harness a bottleneck when its clients had nothing to send", async () => {
+  const mixes = ["--products", "12", "--mixes", "2", "--clients", "2"];
+  const { stdout } = await callAssay(["run", "bsbm", ...mixes, "--system", "reference"]);
+  expect(stdout).toContain("has no SPARQL");
+  expect(stdout).not.toContain("harness-bottleneck");
+});
+
 it.each<[string[], RegExp]>([
   [["run", "inva", "--system", "reference", "--data", "d9"], /no preset "d9"\n.*d7, d8\n/],
   [["run", "spb", "--system", "oxigraph", "--driver", "spb.jar"], /as a jar: there is no such file\n/],

@@ -20,7 +20,7 @@ function queued(count: number): Clients {
       observer?.status("making the requests ready");
       const queue = mixes.map((mix) => mix.map((call) => ({ step: call.step, operation: ready(call) })));
       const [before, opened] = [performance.eventLoopUtilization(), performance.now()];
-      let taken = 0;
+      let [taken, sent] = [0, false];
 
       const client = async (): Promise<void> => {
         for (let mix = queue[taken++]; mix; mix = queue[taken++]) {
@@ -29,6 +29,7 @@ function queued(count: number): Clients {
             if (tally.hasEnded(step.plan)) continue;
             const startSeconds = (performance.now() - opened) / 1e3;
             const attempt = await operation.attempt(timeoutSeconds);
+            sent = true;
             session.written ||= operation.writes;
             tally.add(step, tally.samples.length + 1, operation.parameters, attempt, startSeconds);
             if (failed(attempt) && (attempt.unsettled || operation.writes)) session.lose(step.plan.name, attempt);
@@ -39,7 +40,8 @@ function queued(count: number): Clients {
       const timer = setInterval(show, 500);
       await Promise.all(Array.from({ length: count }, client)).finally(() => clearInterval(timer));
       signal.throwIfAborted();
-      return strainSince(before);
+      // With nothing to wait for, as after a failed load, the thread is never idle, and yet no bottleneck.
+      return sent ? strainSince(before) : undefined;
     },
   };
 }
