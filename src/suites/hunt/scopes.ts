@@ -114,13 +114,18 @@ const unselectedApart: Change = (contents, apart) => {
   );
 };
 
-/** The variable of each BIND, if another pattern has it too. That is the same only where the BIND fails. */
+/** In each nested group, the variable of a BIND that the pattern around it binds too. That is the same where the BIND fails. */
 const assignedApart: Change = (contents, apart) =>
   contents.map((part, at) => {
-    if (typeof part === "string" || !isWord(contents[at - 1], /^BIND$/i)) return part;
-    const target = part[1].slice(-1);
-    const isJoined = (variable: string): boolean => !variablesIn(contents.toSpliced(at, 1)).includes(variable);
-    return bracket(...part[1].slice(0, -1), ...renamed(target, apart(target, isJoined)));
+    if (typeof part === "string" || part[0] !== "{") return part;
+    const around = variablesOf(contents.with(at, group()), inScope);
+    const changed = part[1].map((one, place): Part => {
+      if (typeof one === "string" || !isWord(part[1][place - 1], /^BIND$/i)) return one;
+      const target = one[1].slice(-1);
+      const names = apart(target, (variable) => around.includes(variable));
+      return bracket(...one[1].slice(0, -1), ...renamed(target, names));
+    });
+    return group(...changed);
   });
 
 export const withoutUnseen = (parts: Parts): Parts => inEachGroup(parts, unseenApart);

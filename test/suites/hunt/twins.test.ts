@@ -26,6 +26,7 @@ it.each([
   ["unseen-variable", "?x :p ?y { ?z :q ?v MINUS { ?x :q ?v } }", "?x :p ?y { ?z :q ?v MINUS { ?x_1 :q ?v } }"],
   ["unseen-variable", "?x :p ?y { OPTIONAL { FILTER(?x) } }", "?x :p ?y { OPTIONAL { FILTER(?x_1) } }"],
   ["failed-bind", "?x :p ?y { BIND(?z AS ?x) }", "?x :p ?y { BIND(?z AS ?x_1) }"],
+  ["failed-bind", "?x :p ?y { BIND(?y AS ?y) }", "?x :p ?y { BIND(?y AS ?y_1) }"],
   ["constant-error", "BIND(1 + :a AS ?v)", "BIND(COALESCE(?unbound, 1) + COALESCE(?unbound, :a) AS ?v)"],
   ["outer-binding", "?x :p ?y { OPTIONAL { ?x :q ?v } }", `?x :p ?y { OPTIONAL { ?x_1 :q ?v } } ${SAME}`],
   [
@@ -53,6 +54,7 @@ it.each([
   "?x :p ?y { { ?x :q ?v } UNION { ?z :q ?v } }",
   "{ FILTER(?nowhere) }",
   "BIND(1 + 2 AS ?v)",
+  "SELECT ?y { BIND(1 AS ?m) } ORDER BY ?m",
 ])("has no detour for %s", (pattern) => {
   expect(DETOURS.filter(({ name }) => rewritten(name, ask(pattern)) !== ask(pattern))).toEqual([]);
 });
