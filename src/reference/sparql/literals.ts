@@ -159,7 +159,7 @@ export function canonical(term: Term): Term {
 
 /** A term that is the same for all spellings of exactly the same value. In XML Schema, 5.0 is the integer 5. */
 export function byValue(term: Term): Term {
-  if (isTripleTerm(term)) return mapLeaves(term, byValue);
+  if (term[0] !== '"') return isTripleTerm(term) ? mapLeaves(term, byValue) : term;
   const spelt = canonical(term);
   const whole = spelt.endsWith("#decimal>") && xsdTypeOf(spelt) === "decimal" && /^"-?\d+"/.test(spelt);
   return whole ? xsdTerm(lexicalOf(spelt), "integer") : spelt;
