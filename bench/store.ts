@@ -4,14 +4,11 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { Catalogue } from "../src/evidence/catalogue.js";
 import { Ledger } from "../src/evidence/ledger.js";
+import type { BuiltinConnection } from "../src/systems/commanded/builtin-connection.js";
 import { requireInstalled } from "../src/systems/install/installed.js";
 import { OXIGRAPH_SERVER } from "../src/systems/oxigraph-server/packaging.js";
-import { Supervisor } from "../src/systems/process/supervisor.js";
 import { newSecret } from "../src/systems/virtuoso/access.js";
-import { settingsOf } from "../src/systems/virtuoso/ini.js";
-import { loadInBulk } from "../src/systems/virtuoso/load.js";
-import { locateVirtuoso } from "../src/systems/virtuoso/locate.js";
-import { Server } from "../src/systems/virtuoso/server.js";
+import { virtuoso } from "../src/systems/virtuoso/system.js";
 import { type Benchmark, type Figure, timed } from "./benchmark.js";
 import { assay, buildLedger } from "./large-ledger.js";
 
@@ -69,21 +66,12 @@ async function figuresOf(scratch: string, contender: Contender): Promise<Figure[
 
 async function withVirtuoso<Result>(
   scratch: string,
-  work: (server: Server, secret: string) => Promise<Result>,
+  work: (server: BuiltinConnection, secret: string) => Promise<Result>,
 ): Promise<Result> {
-  const installation = locateVirtuoso(undefined);
-  if (!installation) throw new Error("this needs Virtuoso; run assay systems install virtuoso");
-  const supervisor = await Supervisor.open("virtuoso", join(scratch, "leftovers"));
-  try {
-    const [secret, settings] = [newSecret(), settingsOf("virtuoso")];
-    const server = await Server.start(
-      { name: "virtuoso", installation, settings, supervisor, secret, patienceSeconds: 180 },
-      "empty",
-    );
-    return await work(server, secret).finally(() => server.disconnect());
-  } finally {
-    await supervisor.stop();
-  }
+  const [secret, { signal }] = [newSecret(), new AbortController()];
+  const options = { leftovers: join(scratch, "leftovers"), preloaded: false, timeoutSeconds: 180, signal };
+  const server = (await virtuoso("virtuoso", {}, secret).start(options)) as BuiltinConnection;
+  return work(server, secret).finally(() => server.stop());
 }
 
 /** Virtuoso, by its Graph Store URL. */
@@ -92,7 +80,7 @@ export const store: Benchmark = (scratch) =>
     loadInBulk: (path) =>
       withVirtuoso(
         scratch,
-        async (server) => 1e3 * (await loadInBulk("virtuoso", server, { format: "ntriples", path, triples: 0 }, 7200)),
+        async (server) => 1e3 * (await server.load({ format: "ntriples", path, triples: 0 }, 7200)),
       ),
     empty: (work) =>
       withVirtuoso(scratch, ({ queryUrl }, secret) => {

@@ -5,10 +5,10 @@ import { type Demands, type Description, discloseStore } from "./description.js"
 
 /** A SPARQL server that we start, load and stop as its description says. */
 export function builtinStore(name: string, describe: (demands: Demands) => Description): System {
-  async function start({ leftovers, signal, memoryBytes, threads }: StartOptions): Promise<Connection> {
+  async function start({ leftovers, signal, ...given }: StartOptions): Promise<Connection> {
     const supervisor = await Supervisor.open(name, leftovers);
     return supervisor.starting(signal, async () => {
-      const describeFor = (triples: number): Description => describe({ triples, memoryBytes, threads });
+      const describeFor = (dataBytes: number): Description => describe({ ...given, dataBytes });
       const connection = new BuiltinConnection(name, describeFor, supervisor, leftovers);
       supervisor.beforeStop = () => connection.halt();
       await connection.open();
@@ -16,5 +16,5 @@ export function builtinStore(name: string, describe: (demands: Demands) => Descr
     });
   }
 
-  return { name, disclosure: discloseStore(describe({ triples: 0 })), managed: true, knownFailures: [], start };
+  return { name, disclosure: discloseStore(describe({ dataBytes: 0 })), managed: true, knownFailures: [], start };
 }

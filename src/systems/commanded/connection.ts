@@ -63,7 +63,7 @@ export abstract class ServerConnection {
     const follow = this.graphs.following(request);
     const sent = graph
       ? scopeRequest(request, graph, {
-          ...waysFor(request, this.ways),
+          ...this.waysFor(request),
           named: this.graphs.view,
           unites: this.recipe.builtin,
         })
@@ -109,10 +109,20 @@ export abstract class ServerConnection {
       await this.stop();
       return `${recipe.name} could not be kept running, as it was not up.`;
     }
+    const directions = await this.directions(server);
+    const pid = recipe.builtin && server.measured?.pids()[0];
     await server.keep();
     await supervisor.keep();
-    const url = publicUrl(this.queryUrl);
-    return `${recipe.name} is still running: query it at ${url}. End it with \`assay cleanup\`.`;
+    return `${recipe.name} is still running${pid ? ` (pid ${pid})` : ""}: ${directions}. End it with \`assay cleanup\`.`;
+  }
+
+  /** How to reach a server that is kept. */
+  protected async directions(_kept: Server): Promise<string> {
+    return `query it at ${publicUrl(this.queryUrl)}`;
+  }
+
+  protected waysFor(request: Request): Ways {
+    return waysFor(request, this.ways);
   }
 
   get dataFolder(): string | undefined {

@@ -1,10 +1,13 @@
+import type { Supervisor } from "../process/supervisor.js";
+import type { Ways } from "../sparql/probes.js";
 import type { Disclosure, RdfFile, StartOptions } from "../system.js";
 import { type Entry, Recipe } from "./recipe.js";
 
 /** What a store's settings may depend on. Before there is data, its size is 0. */
 export interface Demands extends Pick<StartOptions, "memoryBytes" | "threads"> {
-  /** In all graphs. */
-  readonly triples: number;
+  /** Of the N-Triples and N-Quads. */
+  readonly dataBytes: number;
+  readonly timeoutSeconds?: number;
 }
 
 /** Where one life of a server is. */
@@ -12,6 +15,8 @@ export interface Site {
   /** `http://127.0.0.1:PORT` */
   readonly origin: string;
   readonly port: string;
+  /** Another free one. */
+  readonly port2: string;
   /** All in it counts as the store's disk, except its `logs`. */
   readonly dataDir: string;
   /** For settings, logs and temporary files. It lasts as long as the data. */
@@ -33,6 +38,9 @@ export interface Loader {
   readonly failsOn?: RegExp;
 }
 
+/** What only a running server can tell. */
+export type Found = Pick<Disclosure, "indexes"> & Pick<Ways, "insertWhere">;
+
 /** A built-in SPARQL server that keeps its data on disk. */
 export interface Description {
   readonly disclosure: Omit<Disclosure, "transport">;
@@ -43,12 +51,22 @@ export interface Description {
   readonly updatePath: string;
   /** Stands for the default graph, where the store's own is the union of its graphs. It must heed `default-graph-uri`. */
   readonly graph?: string;
+  /** All queries keep their text and name `graph` by the protocol, as its disclosure must say. */
+  readonly byProtocol?: boolean;
+  /** What its log holds once it is up, for a store that may answer before that. */
+  readonly online?: RegExp;
+  /** The time to allow for a start, and for `create` and `checkpoint`. */
+  readonly startSeconds?: number;
   /** Answers a GET with 2xx once it is up. Without it, the server is ready when it answers a query. */
   readonly readyPath?: string;
   /** Writes its settings, before each start and before a `Loader`. */
   furnish?(site: Site): Promise<void>;
   /** Makes the database, after a start on an empty folder. */
-  create?(site: Site, timeoutSeconds: number): Promise<void>;
+  create?(site: Site, timeoutSeconds: number, supervisor: Supervisor): Promise<Found | undefined>;
+  /** Moves what is only in its log into its files, before they are measured and before a shutdown. */
+  checkpoint?(site: Site, timeoutSeconds: number): Promise<unknown>;
+  /** The lines that tell a user how to write to a server that is kept. They may hold a secret. */
+  login?(site: Site): string;
   /** A function loads into the running server, and resolves to the seconds that it took. */
   readonly load: Loader | ((site: Site, input: Input, timeoutSeconds: number) => Promise<number>);
   /** The names in `{dataDir}` that hold no data. */
@@ -63,7 +81,7 @@ export const HOST = "http://127.0.0.1";
 
 /** The entry that a user would write for it. @param folder where its commands run */
 export function recipeOf(name: string, description: Description, folder: string): Recipe {
-  const { start, env, queryPath, updatePath, readyPath, load, graph } = description;
+  const { start, env, queryPath, updatePath, readyPath, load, graph, online, startSeconds } = description;
   const url = (path: string): string => `${HOST}:{port}${path}`;
   const entry: Entry = {
     kind: "server",
@@ -74,10 +92,11 @@ export function recipeOf(name: string, description: Description, folder: string)
     graph,
     queryUrl: url(queryPath),
     updateUrl: url(updatePath),
+    startTimeout: startSeconds,
     ready: readyPath && url(readyPath),
     ...(typeof load !== "function" && { load: load.commands.flat(), loadWhen: "before-start" }),
   };
-  return new Recipe(name, entry, true);
+  return new Recipe(name, entry, true, online);
 }
 
 export function discloseStore({ disclosure }: Description): Disclosure {

@@ -33,6 +33,8 @@ export class Recipe {
     readonly entry: Entry,
     /** The commands are ours. So they hold no secret, and the server is a process in the foreground. */
     readonly builtin = false,
+    /** It is sent nothing until its log holds this. */
+    readonly online?: RegExp,
   ) {
     const { ready } = entry;
     const texts = textsOf(entry);

@@ -20,7 +20,7 @@ const KEEPER = `trap : TERM; "$@" </dev/null >&2; code=$?; trap '' TERM; echo $c
 /** A shell reports a death by a signal as this plus the signal's number. */
 const SIGNALLED = 128;
 const KILLED = SIGNALLED + constants.signals.SIGKILL;
-const BIND_FAILED = /address already in use|EADDRINUSE|BindException|failed to bind|port in use/i;
+const BIND_FAILED = /address already in use|EADDRINUSE|BindException|failed to bind|failed.*listen|port in use/i;
 const POLL_MILLISECONDS = 25;
 /** How long a server whose data is not wanted has to go, after its stop command or after SIGKILL. */
 const DISCARD_SECONDS = 5;
@@ -85,7 +85,8 @@ export class Server {
   /** A message with the server's last output, if it is known to have ended. */
   obituary(): string | undefined {
     const { name, entry, builtin } = this.recipe;
-    if (builtin && this.#exitCode !== undefined) return this.explain(`${name} ${endingOf(this.#exitCode)}`);
+    const when = this.#ready ? "" : " while starting";
+    if (builtin && this.#exitCode !== undefined) return this.explain(`${name} ${endingOf(this.#exitCode)}${when}`);
     if (this.#exitCode === 0 && !entry.stop) {
       return this.explain(
         `the start command of ${name} has ended: keep the server in the foreground, or give the entry a stop ` +
@@ -161,6 +162,7 @@ export class Server {
   /** A port is free when it is chosen, and may be another's seconds later. So a built-in store must hold its own. */
   async #whyNotListening(): Promise<string | undefined> {
     const { recipe, values } = this;
+    if (recipe.online?.test(this.#keeper?.tail() ?? "") === false) return "its log does not say that it is up";
     if (!recipe.builtin || process.platform !== "linux") return undefined;
     const { queryUrl } = recipe.endpoint(values);
     const host = await answering([queryUrl]);

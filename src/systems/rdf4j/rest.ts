@@ -44,7 +44,7 @@ function sender(
   };
 }
 
-export async function createRepository({ origin }: Site, timeoutSeconds: number): Promise<void> {
+export async function createRepository({ origin }: Site, timeoutSeconds: number): Promise<undefined> {
   const settings = { path: packageFile("src/systems/rdf4j/repository.ttl"), mediaType: "text/turtle" };
   await sender("making the repository", timeoutSeconds)("PUT", origin + REPOSITORY, settings);
 }

@@ -1,14 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { text } from "node:stream/consumers";
-import { SystemFailure } from "../../operations/reply.js";
+import { type Reply, SystemFailure } from "../../operations/reply.js";
 import { withhold } from "../../secrets/scrub.js";
-import type { Launch } from "./launch.js";
+import type { Site } from "../commanded/description.js";
+import type { Supervisor } from "../process/supervisor.js";
+import { SparqlClient } from "../sparql/client.js";
 
 const FACTORY_LOGIN = ["dba", "dba"];
 const ISQL_OPTIONS = ["VERBOSE=OFF", "BANNER=OFF", "PROMPT=OFF", "ECHO=OFF", "ERRORS=stdout"];
 
 export const UPDATE_PATH = "/update";
-export const SQL_PATH = "/sql";
+const SQL_PATH = "/sql";
 
 /**
  * Answers at `SQL_PATH`: runs the SQL in the `update` field and prints the first column. isql would need the
@@ -28,6 +30,28 @@ const SQL_PROCEDURE = String.raw`create procedure DB.DBA.ASSAY_SQL () __soap_htt
   return '';
 }`;
 
+/** One running server, as its administrator reaches it. */
+export class Admin {
+  constructor(
+    readonly name: string,
+    readonly site: Site,
+    /** The administrator's password, and the key of the URLs that can write. */
+    readonly secret: string,
+    readonly timeoutSeconds: number,
+  ) {}
+
+  /** Runs one SQL statement, and gives the first column of its result and the seconds taken. */
+  async sql(text: string): Promise<{ lines: string[]; seconds: number }> {
+    const { body, seconds } = await this.update(text, SQL_PATH);
+    return { lines: String(body).split("\n").filter(Boolean), seconds };
+  }
+
+  update(text: string, path = UPDATE_PATH): Promise<Reply> {
+    const client = new SparqlClient({ queryUrl: `${this.site.origin}${path}?key=${this.secret}` });
+    return client.send({ form: "update", text }, this.timeoutSeconds).finally(() => client.close());
+  }
+}
+
 /** Letters and digits, so that it needs no quoting in SQL or a URL. */
 export function newSecret(): string {
   return `k${randomBytes(16).toString("hex")}`;
@@ -37,8 +61,8 @@ export function newSecret(): string {
  * Replaces a new database's factory passwords, and opens the two paths that act as the administrator for whoever has
  * the key. That is one string comparison for each update, where Digest would take a challenge and two hashes.
  */
-export async function secure(launch: Launch, sqlAddress: string): Promise<void> {
-  const { name, installation, supervisor, secret, patienceSeconds } = launch;
+export async function secure(admin: Admin, program: string, supervisor: Supervisor): Promise<void> {
+  const { name, site, secret, timeoutSeconds } = admin;
   withhold({ kind: "password", value: secret });
   const script = `
     set password dba ${secret};
@@ -58,13 +82,13 @@ export async function secure(launch: Launch, sqlAddress: string): Promise<void> 
     DB.DBA.VHOST_DEFINE (lpath => '${SQL_PATH}', ppath => '/SOAP/Http/ASSAY_SQL', soap_user => 'dba');
     checkpoint;
   `;
-  const command = [installation.isql, sqlAddress, ...FACTORY_LOGIN, ...ISQL_OPTIONS];
+  const command = [program, `127.0.0.1:${site.port2}`, ...FACTORY_LOGIN, ...ISQL_OPTIONS];
   const [isql, printed] = await supervisor.spawn(
     { command, piped: true },
     (child) => [child, text(child.output)] as const,
   );
   isql.input.end(script);
-  await isql.finish(patienceSeconds);
+  await isql.finish(timeoutSeconds);
   // isql exits with 0 after an SQL error.
   const error = /\*\*\* Error.*/.exec((await printed) + isql.tail())?.[0];
   if (error !== undefined || !isql.succeeded) {

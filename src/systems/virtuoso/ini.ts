@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.js";
+import { DATA, TEMPORARY } from "../commanded/recipe.js";
 import { systemCores } from "../process/cores.js";
 import { machineBytes } from "../process/memory.js";
 import type { StartOptions } from "../system.js";
@@ -63,20 +64,20 @@ function defaults({ threads = systemCores(), memoryBytes, dataBytes = 0 }: Allow
   };
 }
 
-/** Ports and paths. The paths are relative to the server's folder, whose name therefore needs no quoting. */
+/** Ports and paths. The paths are relative to the scratch folder, whose name therefore needs no quoting. */
 function placement(sqlPort: number, httpPort: number): Ini {
   return {
     Database: {
-      DatabaseFile: "virtuoso.db",
-      ErrorLogFile: "virtuoso.log",
-      LockFile: "virtuoso.lck",
-      TransactionFile: "virtuoso.trx",
-      xa_persistent_file: "virtuoso.pxa",
+      DatabaseFile: `${DATA}/virtuoso.db`,
+      ErrorLogFile: `${DATA}/virtuoso.log`,
+      LockFile: `${DATA}/virtuoso.lck`,
+      TransactionFile: `${DATA}/virtuoso.trx`,
+      xa_persistent_file: `${DATA}/virtuoso.pxa`,
       TempStorage: "TempDatabase",
     },
-    TempDatabase: { DatabaseFile: "virtuoso-temp.db", TransactionFile: "virtuoso-temp.trx" },
-    Parameters: { ServerPort: `127.0.0.1:${sqlPort}`, DisableUnixSocket: "1", DirsAllowed: "." },
-    HTTPServer: { ServerPort: `127.0.0.1:${httpPort}`, ServerRoot: "www" },
+    TempDatabase: { DatabaseFile: `${DATA}/virtuoso-temp.db`, TransactionFile: `${DATA}/virtuoso-temp.trx` },
+    Parameters: { ServerPort: `127.0.0.1:${sqlPort}`, DisableUnixSocket: "1", DirsAllowed: TEMPORARY },
+    HTTPServer: { ServerPort: `127.0.0.1:${httpPort}`, ServerRoot: `${DATA}/www` },
   };
 }
 

@@ -1,15 +1,17 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { InputError } from "../../errors.js";
+import { builtinStore } from "../commanded/builtin.js";
+import type { Description, Site } from "../commanded/description.js";
+import { DATA } from "../commanded/recipe.js";
 import { disclosedInstall, requireInstalled } from "../install/installed.js";
-import { Supervisor } from "../process/supervisor.js";
-import { NamedGraphs } from "../sparql/named-graphs.js";
 import { HttpFailure } from "../sparql/response.js";
-import type { Connection, Disclosure, StartOptions, System } from "../system.js";
-import { newSecret } from "./access.js";
-import { VirtuosoConnection } from "./connection.js";
-import { disclosedSettings, type Ini, settingsOf } from "./ini.js";
+import type { System } from "../system.js";
+import { Admin, newSecret, secure, UPDATE_PATH } from "./access.js";
+import { disclosedSettings, type Ini, iniText, settingsOf } from "./ini.js";
+import { DATA_GRAPH, loadInBulk } from "./load.js";
 import { type Installation, locateVirtuoso } from "./locate.js";
 import { VIRTUOSO } from "./packaging.js";
-import { DATA_GRAPH, Server } from "./server.js";
 
 export interface VirtuosoOptions {
   /** The virtuoso-t to run. */
@@ -27,37 +29,47 @@ const INDEXES = `select sprintf ('%s %d %s', KEY_NAME, KP_NTH, "COLUMN") from DB
     and KP_NTH < KEY_DECL_PARTS`;
 
 /** Virtuoso Open Source, started on loopback in a scratch folder. */
-export function virtuoso(name: string, options: VirtuosoOptions = {}): System {
-  const usual = settingsOf(name, options.ini);
+export function virtuoso(name: string, options: VirtuosoOptions = {}, secret = newSecret()): System {
+  // A wrong setting is reported before a missing installation.
+  settingsOf(name, options.ini);
   const installation = locateVirtuoso(options.binary, options.version) ?? missing(name, options);
-
-  async function start(given: StartOptions): Promise<Connection> {
-    const { leftovers, timeoutSeconds, signal } = given;
-    const settingsFor = (dataBytes: number): Ini => settingsOf(name, options.ini, { ...given, dataBytes });
-    const settings = settingsFor(0);
-    const supervisor = await Supervisor.open(name, leftovers);
-    const patienceSeconds = Math.max(timeoutSeconds, START_SECONDS);
-    const launch = { name, installation, settings, settingsFor, supervisor, secret: newSecret(), patienceSeconds };
-    return supervisor.starting(signal, async () => {
-      const server = await Server.start(launch, "empty");
-      const disclosure = { ...disclose(installation, settings), indexes: await indexesOf(server) };
-      const insertWhere = await refusesBlankNodes(server, patienceSeconds);
-      const graphs = new NamedGraphs(DATA_GRAPH);
-      await graphs.survey(server.client, patienceSeconds);
-      return new VirtuosoConnection(launch, server, disclosure, insertWhere, graphs);
-    });
-  }
-
-  return { name, disclosure: disclose(installation, usual), managed: true, knownFailures: [], start };
+  const adminAt = (site: Site, seconds: number): Admin => new Admin(name, site, secret, seconds);
+  const updatePath = `${UPDATE_PATH}?key=${secret}`;
+  return builtinStore(name, (demands) => {
+    const settings = settingsOf(name, options.ini, demands);
+    return {
+      disclosure: disclose(installation, settings),
+      start: [installation.server, "+foreground", "+configfile", `${DATA}/virtuoso.ini`],
+      queryPath: "/sparql",
+      updatePath,
+      graph: DATA_GRAPH,
+      byProtocol: true,
+      online: /^(?=.*HTTP server online at).* Server online at/s,
+      startSeconds: Math.max(demands.timeoutSeconds ?? 0, START_SECONDS),
+      async furnish({ dataDir, port, port2 }) {
+        await mkdir(join(dataDir, "www"), { recursive: true });
+        await rm(join(dataDir, "virtuoso.lck"), { force: true });
+        await writeFile(join(dataDir, "virtuoso.ini"), iniText(settings, Number(port2), Number(port)));
+      },
+      async create(site, seconds, supervisor) {
+        const admin = adminAt(site, seconds);
+        await secure(admin, installation.isql, supervisor);
+        return { indexes: await indexesOf(admin), insertWhere: await refusesBlankNodes(admin) };
+      },
+      load: (site, input, seconds) => loadInBulk(adminAt(site, seconds), input),
+      checkpoint: (site, seconds) => adminAt(site, seconds).sql("checkpoint"),
+      login: ({ origin, port2 }) => `update URL: ${origin}${updatePath}\nisql: 127.0.0.1:${port2} dba ${secret}\n`,
+      survivesKill: true,
+    };
+  });
 }
 
-function disclose(installation: Installation, settings: Ini): Disclosure {
+function disclose(installation: Installation, settings: Ini): Description["disclosure"] {
   const threads = Number(settings.Parameters?.ThreadsPerQuery);
   return {
     name: "virtuoso",
     title: "Virtuoso Open Source (on disk, over HTTP)",
     version: installation.version,
-    transport: "http",
     configuration: {
       ...disclosedSettings(settings),
       ...disclosedInstall(installation.installed),
@@ -88,9 +100,9 @@ function missing(name: string, { binary, version }: VirtuosoOptions): never {
 }
 
 /** The quad table's indexes with their columns, such as "RDF_QUAD_SP (SP)", from the catalogue. */
-async function indexesOf(server: Server): Promise<string> {
+async function indexesOf(admin: Admin): Promise<string> {
   const columns = new Map<string, string>();
-  for (const line of (await server.sql(INDEXES)).lines.sort()) {
+  for (const line of (await admin.sql(INDEXES)).lines.sort()) {
     const [index = "", , column = ""] = line.split(" ");
     columns.set(index, (columns.get(index) ?? "") + column);
   }
@@ -98,14 +110,13 @@ async function indexesOf(server: Server): Promise<string> {
 }
 
 /** Asks the server itself, so that no build gets a rewrite that it does not need. */
-async function refusesBlankNodes({ client }: Server, timeoutSeconds: number): Promise<boolean> {
+async function refusesBlankNodes(admin: Admin): Promise<boolean> {
   try {
-    const text = `INSERT DATA { GRAPH <${PROBE_GRAPH}> { _:node <${PROBE_GRAPH}> 1 } }`;
-    await client.send({ form: "update", text }, timeoutSeconds);
+    await admin.update(`INSERT DATA { GRAPH <${PROBE_GRAPH}> { _:node <${PROBE_GRAPH}> 1 } }`);
   } catch (error) {
     if (error instanceof HttpFailure && error.message.includes("SP031")) return true;
     throw error;
   }
-  await client.send({ form: "update", text: `CLEAR GRAPH <${PROBE_GRAPH}>` }, timeoutSeconds);
+  await admin.update(`CLEAR GRAPH <${PROBE_GRAPH}>`);
   return false;
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -64,17 +64,19 @@ describe("a built-in store", () => {
 
   test("is made and loaded while it runs, with the settings for the data's size", async () => {
     const made: number[] = [];
-    const connection = await start(({ triples }) => ({
-      disclosure: { ...SMALL.disclosure, configuration: { cache: triples > 3 ? "large" : "small" } },
-      create: async () => void made.push(triples),
+    const connection = await start(({ dataBytes }) => ({
+      disclosure: { ...SMALL.disclosure, configuration: { cache: dataBytes > 0 ? "large" : "small" } },
+      create: async () => void made.push(dataBytes),
       async load({ origin }, { path, mediaType }) {
         expect(mediaType).toBe("application/n-quads");
         await fetch(`${origin}/store?default`, { method: "POST", body: readFileSync(path) });
         return 7;
       },
     }));
-    expect(await connection.load(yard.dataset(FEW, ['_:loaded <urn:name> "too" <urn:g> .']), 60)).toBe(7);
-    expect([made, connection.disclosure.configuration.cache]).toEqual([[0, 6], "large"]);
+    const data = yard.dataset(FEW, ['_:loaded <urn:name> "too" <urn:g> .']);
+    const bytes = statSync(data.path).size + statSync(data.named?.path ?? "").size;
+    expect(await connection.load(data, 60)).toBe(7);
+    expect([made, connection.disclosure.configuration.cache]).toEqual([[0, bytes], "large"]);
     expect(await column(connection, "SELECT ?x { <urn:a> <urn:part> ?b GRAPH ?g { ?b ?p ?x } }")).toEqual(["too"]);
   });
 

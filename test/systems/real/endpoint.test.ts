@@ -13,12 +13,12 @@ import { StoreConnection } from "../../../src/reporting/store/connection.js";
 import { selectIn } from "../../../src/reporting/store/outside-store.js";
 import { answerOwnQuery, roundsNumbers } from "../../../src/reporting/store/own-query.js";
 import { synchronise } from "../../../src/reporting/store/sync.js";
-import { Supervisor } from "../../../src/systems/process/supervisor.js";
+import type { ServerConnection } from "../../../src/systems/commanded/connection.js";
 import { SparqlClient } from "../../../src/systems/sparql/client.js";
-import { settingsOf } from "../../../src/systems/virtuoso/ini.js";
+import type { Connection } from "../../../src/systems/system.js";
 import { locateVirtuoso } from "../../../src/systems/virtuoso/locate.js";
 import { VIRTUOSO } from "../../../src/systems/virtuoso/packaging.js";
-import { Server } from "../../../src/systems/virtuoso/server.js";
+import { virtuoso } from "../../../src/systems/virtuoso/system.js";
 import { runAssay } from "../../support/cli.js";
 import { fixtureLedger, rowsOfEveryReport } from "../../support/fixture-ledger.js";
 import { installedFile } from "./installed.js";
@@ -43,8 +43,7 @@ for (const { source, binary, fault } of BUILDS) {
   describe.skipIf(!process.env.CI && !installation)(`Virtuoso from ${source}, as somebody else's endpoint`, () => {
     const secret = `k${randomBytes(16).toString("hex")}`;
     let folder: string;
-    let supervisor: Supervisor | undefined;
-    let server: Server;
+    let server: ServerConnection;
     let origin: string;
     let before: string;
 
@@ -76,19 +75,17 @@ for (const { source, binary, fault } of BUILDS) {
     beforeAll(async () => {
       folder = await mkdtemp(join(tmpdir(), "assay-test-"));
       if (!installation) throw new Error(`Virtuoso is not installed at ${binary}`);
-      supervisor = await Supervisor.open("virtuoso", join(folder, "notes"));
-      const settings = settingsOf("virtuoso");
-      const launch = { name: "virtuoso", installation, settings, supervisor, secret, patienceSeconds: 180 };
-      server = await Server.start(launch, "empty");
+      const { signal } = new AbortController();
+      const options = { leftovers: join(folder, "notes"), preloaded: false, timeoutSeconds: 180, signal };
+      server = (await virtuoso("virtuoso", { binary }, secret).start(options)) as Connection & ServerConnection;
       origin = new URL(server.queryUrl).origin;
-      await server.client.send({ form: "update", text: FOREIGN }, 60);
+      await server.prepare({ dialect: "sparql", form: "update", text: FOREIGN, user: "unconfined" }).send(60);
       before = await graphSizes();
       expect(before).toContain("urn:theirs");
     });
 
     afterAll(async () => {
-      await server?.disconnect();
-      await supervisor?.stop();
+      await server?.stop();
       await rm(folder, { recursive: true });
     });
 
