@@ -1,21 +1,12 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
 import { codeOf, InputError, messageOf } from "../errors.js";
 import { MASK } from "../secrets/secret.js";
 import { stopLeftover, within } from "./commanded/stop.js";
 import type { Config } from "./config.js";
 import { endpointFromEntry, endpointFromUrl } from "./configured-endpoint.js";
-import {
-  describeLeftover,
-  isScratchDirectory,
-  isScratchGraph,
-  isScratchLabel,
-  type Leftover,
-  type Note,
-  startTimeOf,
-} from "./leftovers.js";
+import { describeLeftover, type Leftover, type Note, noteSchema, startTimeOf } from "./leftovers.js";
 import { ProcessTree } from "./process/tree.js";
 import { type Endpoint, publicUpdateUrl } from "./sparql/endpoint.js";
 import { removeGraph } from "./sparql/own-graph.js";
@@ -30,29 +21,6 @@ export interface Cleaned {
 const PATIENCE_SECONDS = 30;
 /** A server is asked to stop before its processes are killed, and they go before the folder that they write in. */
 const ORDER: readonly Leftover["kind"][] = ["server", "process", "directory", "nodes", "networks", "graph"];
-
-// A ledger is copied and merged, so a note is input like any other.
-const system = z.string();
-const directory = z.string().refine(isScratchDirectory);
-const noteSchema: z.ZodType<Note> = z.object({
-  leftover: z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("process"), system, pid: z.int().min(2), directory: directory.optional() }),
-    z.object({ kind: z.literal("server"), system, directory, ports: z.array(z.int().min(1).max(65_535)).length(3) }),
-    z.object({
-      kind: z.literal("nodes"),
-      system,
-      boltUrl: z.string(),
-      database: z.string().optional(),
-      label: z.string().refine(isScratchLabel),
-    }),
-    z.object({ kind: z.literal("networks"), system, restUrl: z.string(), label: z.string().refine(isScratchLabel) }),
-    z.object({ kind: z.literal("directory"), system, directory }),
-    z.object({ kind: z.literal("graph"), system, graph: z.string().refine(isScratchGraph), updateUrl: z.string() }),
-  ]),
-  host: z.string(),
-  started: z.string().optional(),
-  owner: z.object({ pid: z.int().min(1), started: z.string().optional() }).optional(),
-});
 
 /**
  * Removes what crashed or kept runs have left, as noted in `folder`.

@@ -4,51 +4,39 @@ import { readFileSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
+import { z } from "zod";
 import { writeWhole } from "../write-whole.js";
 
-/** Something that a crash could leave behind. It holds no secret. */
-export type Leftover =
-  | {
-      readonly kind: "process";
-      readonly system: string;
-      /** It leads its process group. */
-      readonly pid: number;
-      readonly directory?: string;
-    }
-  | {
-      /** One that a command of assay.yaml stops. The note has the values of its placeholders, and never the command. */
-      readonly kind: "server";
-      readonly system: string;
-      readonly directory: string;
-      readonly ports: readonly number[];
-    }
-  | {
-      /** Those with a label of ours, on a Bolt server. */
-      readonly kind: "nodes";
-      readonly system: string;
-      readonly boltUrl: string;
-      readonly database?: string;
-      readonly label: string;
-    }
-  | {
-      /** Those whose names begin with a label of ours, in Cytoscape. */
-      readonly kind: "networks";
-      readonly system: string;
-      readonly restUrl: string;
-      readonly label: string;
-    }
-  | { readonly kind: "directory"; readonly system: string; readonly directory: string }
-  | { readonly kind: "graph"; readonly system: string; readonly graph: string; readonly updateUrl: string };
+const system = z.string();
+const directory = z.string().refine(isScratchDirectory);
+const label = z.string().refine(isScratchLabel);
+const ports = z.array(z.int().min(1).max(65_535)).length(3).readonly();
 
-/** What is kept on disk for one leftover. */
-export interface Note {
-  readonly leftover: Leftover;
-  readonly host: string;
+/** What is kept on disk for one leftover. A ledger is copied and merged, so a note is input like any other. */
+export const noteSchema = z.object({
+  leftover: z.discriminatedUnion("kind", [
+    // It leads its process group.
+    z.object({ kind: z.literal("process"), system, pid: z.int().min(2), directory: directory.optional() }),
+    // One that a command of assay.yaml stops. The note has the values of its placeholders, and never the command.
+    z.object({ kind: z.literal("server"), system, directory, ports }),
+    // Those with a label of ours, on a Bolt server.
+    z.object({ kind: z.literal("nodes"), system, boltUrl: z.string(), database: z.string().optional(), label }),
+    // Those whose names begin with a label of ours, in Cytoscape.
+    z.object({ kind: z.literal("networks"), system, restUrl: z.string(), label }),
+    z.object({ kind: z.literal("directory"), system, directory }),
+    z.object({ kind: z.literal("graph"), system, graph: z.string().refine(isScratchGraph), updateUrl: z.string() }),
+  ]),
+  host: z.string(),
   /** The start time of a leftover process, so that another with its pid is never taken for it. */
-  readonly started?: string;
+  started: z.string().optional(),
   /** The run that uses it; absent once the run has let go of it. */
-  readonly owner?: { readonly pid: number; readonly started?: string };
-}
+  owner: z.object({ pid: z.int().min(1), started: z.string().optional() }).optional(),
+});
+
+export type Note = z.output<typeof noteSchema>;
+
+/** Something that a crash could leave behind. It holds no secret. */
+export type Leftover = Note["leftover"];
 
 export interface NotedLeftover {
   /** The thing is gone, so forget it. It may be called twice. */

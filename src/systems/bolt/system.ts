@@ -10,6 +10,7 @@ import { MEMGRAPH } from "../memgraph/product.js";
 import { NEO4J_PACKAGING } from "../neo4j/packaging.js";
 import { NEO4J } from "../neo4j/product.js";
 import { type FoundPackage, findPackage, missingPackages, packageIn } from "../packages.js";
+import { abortableStart } from "../process/abortable.js";
 import type { Connection, Disclosure, StartOptions, System } from "../system.js";
 import { type Ask, BoltClient, type BoltServer } from "./client.js";
 import { BoltConnection } from "./connection.js";
@@ -99,10 +100,7 @@ async function connect(
 ): Promise<Connection> {
   const { signal, timeoutSeconds } = options;
   const client = new BoltClient(server);
-  const interrupt = (): void => void client.close();
-  signal.addEventListener("abort", interrupt);
-  try {
-    signal.throwIfAborted();
+  async function open(): Promise<Connection> {
     const { ask } = client.within(Math.max(timeoutSeconds, LEAST_OPENING_SECONDS));
     const version = String((await ask(kind.versionQuery))[0]?.[0] ?? "unknown");
     await requireEmpty(ask, server, kind);
@@ -113,13 +111,8 @@ async function connect(
     const { title, storage } = product;
     const configuration = { [name]: library ?? "none", ...known.configuration };
     return new BoltConnection(server, client, product, options, { ...known, title, storage, version, configuration });
-  } catch (error) {
-    await client.close();
-    signal.throwIfAborted();
-    throw error;
-  } finally {
-    signal.removeEventListener("abort", interrupt);
   }
+  return abortableStart(signal, open, () => client.close());
 }
 
 /** A library that is there but may not be called is the server's error, and not its absence. */

@@ -1,21 +1,20 @@
 import { z } from "zod";
-import { messageOf } from "../../errors.js";
 import { handle, operationsOf } from "../../operations/inva/model.js";
 import type { NetworkFiles } from "../../operations/inva/network.js";
 import { readNetwork } from "../../operations/inva/network-files.js";
 import type { Handlers } from "../../operations/inva/requests.js";
-import { SystemFailure } from "../../operations/reply.js";
 import { unsupported } from "../database/tasks.js";
 import type { Explorer } from "../explorer.js";
-import { type NotedLeftover, noteLeftover, scratchLabel } from "../leftovers.js";
-import type { Connection, Disclosure, Footprint, Recovery, StartOptions } from "../system.js";
+import { scratchLabel } from "../leftovers.js";
+import type { Connection, Disclosure, Footprint, Recovery } from "../system.js";
+import { Tenancy } from "../tenancy.js";
 import { CyRestClient, type Rest } from "./client.js";
 import { Collection } from "./collection.js";
 import { cytoscapeHandlers, UNDIRECTED_ONLY } from "./inva.js";
 import { clearOwnNetworks, removeOwnNetworks, requireEmpty } from "./own-networks.js";
 
-/** How long a request under way may take to end before our networks are removed; a later end could make another. */
-const GRACE_SECONDS = 10;
+/** The least time to allow for a request that is not measured. */
+const PATIENCE_SECONDS = 10;
 const SOURCES = ["inva", "collection"].map((name) => `src/systems/cytoscape/${name}.ts`);
 const ONLY_INVA = "Cytoscape takes part only in INVA";
 
@@ -28,17 +27,17 @@ export class CytoscapeConnection implements Connection {
   readonly #own = scratchLabel();
   readonly #client: CyRestClient;
   #collection: Collection | undefined;
-  /** There from just before the first write. */
-  #note: Promise<NotedLeftover> | undefined;
-  #stopped: Promise<void> | undefined;
+  readonly #tenancy: Tenancy;
 
   constructor(
     private readonly name: string,
-    private readonly restUrl: string,
-    private readonly options: StartOptions,
+    restUrl: string,
+    leftovers: string,
     public disclosure: Disclosure,
   ) {
     this.#client = new CyRestClient(restUrl);
+    const data = { kind: "networks", system: name, restUrl, label: this.#own } as const;
+    this.#tenancy = new Tenancy(leftovers, data, this.#client, () => removeOwnNetworks(restUrl, this.#own));
     const operations = operationsOf(this.#handlers(this.#client.within(0)));
     this.explorer = {
       offer: { format: "parquet", operations, undirectedOnly: UNDIRECTED_ONLY, sources: SOURCES },
@@ -52,23 +51,12 @@ export class CytoscapeConnection implements Connection {
   }
 
   /** Reads the version, and refuses a session that is not ours to fill. It writes nothing. */
-  async open(): Promise<void> {
-    const { signal, timeoutSeconds } = this.options;
-    const interrupt = (): void => void this.stop();
-    signal.addEventListener("abort", interrupt);
-    try {
-      signal.throwIfAborted();
-      const rest = this.#client.within(Math.max(timeoutSeconds, GRACE_SECONDS));
-      const { cytoscapeVersion } = await rest.call("GET", "/version", versionReply);
-      await requireEmpty(rest, this.name);
-      this.disclosure = { ...this.disclosure, version: cytoscapeVersion };
-    } catch (error) {
-      await this.stop();
-      signal.throwIfAborted();
-      throw error;
-    } finally {
-      signal.removeEventListener("abort", interrupt);
-    }
+  async open(timeoutSeconds: number): Promise<this> {
+    const rest = this.#client.within(Math.max(timeoutSeconds, PATIENCE_SECONDS));
+    const { cytoscapeVersion } = await rest.call("GET", "/version", versionReply);
+    await requireEmpty(rest, this.name);
+    this.disclosure = { ...this.disclosure, version: cytoscapeVersion };
+    return this;
   }
 
   async load(): Promise<number> {
@@ -81,7 +69,8 @@ export class CytoscapeConnection implements Connection {
 
   async clear(timeoutSeconds: number): Promise<void> {
     this.#collection = undefined;
-    if (this.#note) await clearOwnNetworks(this.#client.within(Math.max(timeoutSeconds, GRACE_SECONDS)), this.#own);
+    if (this.#tenancy.begun)
+      await clearOwnNetworks(this.#client.within(Math.max(timeoutSeconds, PATIENCE_SECONDS)), this.#own);
   }
 
   async noop(timeoutSeconds: number): Promise<number> {
@@ -106,15 +95,11 @@ export class CytoscapeConnection implements Connection {
   }
 
   stop(): Promise<void> {
-    this.#stopped ??= this.#removeAndClose();
-    return this.#stopped;
+    return this.#tenancy.stop();
   }
 
-  async keep(): Promise<string> {
-    this.#stopped ??= this.#client.close(GRACE_SECONDS).then(async () => (await this.#note)?.keep());
-    await this.#stopped;
-    if (!this.#note) return `nothing was written to ${this.name}`;
-    return `the networks named ${this.#own} stay in ${this.name}; \`assay cleanup\` removes them`;
+  keep(): Promise<string> {
+    return this.#tenancy.keep();
   }
 
   #handlers(rest: Rest): Handlers {
@@ -125,30 +110,12 @@ export class CytoscapeConnection implements Connection {
   }
 
   async #fill(files: NetworkFiles, timeoutSeconds: number): Promise<number> {
-    const { name: system, restUrl } = this;
     const network = await readNetwork(files);
     // Somebody may have opened a network since the start.
-    await requireEmpty(this.#client.within(timeoutSeconds), system);
-    if (this.#stopped) throw new SystemFailure("error", `the connection to ${system} has been closed`, "unsettled");
-    this.#note ??= noteLeftover(this.options.leftovers, { kind: "networks", system, restUrl, label: this.#own });
-    await this.#note;
+    await requireEmpty(this.#client.within(timeoutSeconds), this.name);
+    await this.#tenancy.begin();
     const rest = this.#client.within(timeoutSeconds);
     this.#collection = await Collection.load(rest, this.#own, network);
     return rest.seconds;
-  }
-
-  async #removeAndClose(): Promise<void> {
-    const ended = await this.#client.close(this.#note ? GRACE_SECONDS : 0);
-    const note = await this.#note;
-    if (!note) return;
-    try {
-      await removeOwnNetworks(this.restUrl, this.#own);
-      if (!ended) throw new Error("they were removed, but a request that never ended may yet make one");
-    } catch (error) {
-      await note.keep().catch(() => undefined);
-      const left = `networks named ${this.#own} may be left in ${this.name}: ${messageOf(error)}`;
-      throw new SystemFailure("error", `${left}; run \`assay cleanup\` to remove them`);
-    }
-    await note.clear();
   }
 }

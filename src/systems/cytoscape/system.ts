@@ -3,6 +3,7 @@ import { UNTRIED } from "../bolt/product.js";
 import type { Config, SystemEntry } from "../config.js";
 import type { BuiltinEntry } from "../config-schema.js";
 import type { Leftover } from "../leftovers.js";
+import { abortableStart } from "../process/abortable.js";
 import type { Disclosure, System } from "../system.js";
 import { BATCH_ROWS } from "./collection.js";
 import { CytoscapeConnection } from "./connection.js";
@@ -41,9 +42,9 @@ export function cytoscape(name: string, { restUrl, configuration = {}, placeOf }
     async start(options): ReturnType<System["start"]> {
       if (options.preloaded)
         throw new InputError(`${name} cannot be used with data of your own in it`, "use a SPARQL store");
-      const connection = new CytoscapeConnection(name, restUrl, options, disclosure);
-      await connection.open();
-      return connection;
+      const connection = new CytoscapeConnection(name, restUrl, options.leftovers, disclosure);
+      const open = (): Promise<CytoscapeConnection> => connection.open(options.timeoutSeconds);
+      return abortableStart(options.signal, open, () => connection.stop());
     },
   };
 }

@@ -4,6 +4,7 @@ import { codeOf } from "../../errors.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { type NotedLeftover, noteLeftover, scratchDirectory } from "../leftovers.js";
 import type { Footprint } from "../system.js";
+import { abortableStart } from "./abortable.js";
 import { Child, type Command } from "./child.js";
 import { allocatedBytes } from "./disk.js";
 import type { ProcessTree } from "./tree.js";
@@ -54,22 +55,8 @@ export class Supervisor {
   }
 
   /** Runs the start of a system, and ends what it began if it fails or is aborted. */
-  async starting<T>(signal: AbortSignal, start: () => Promise<T>): Promise<T> {
-    // A failure to stop is reported by the `stop` below.
-    const abort = (): void => void this.stop().catch(() => {});
-    signal.addEventListener("abort", abort);
-    try {
-      signal.throwIfAborted();
-      const started = await start();
-      signal.throwIfAborted();
-      return started;
-    } catch (error) {
-      await this.stop();
-      signal.throwIfAborted();
-      throw error;
-    } finally {
-      signal.removeEventListener("abort", abort);
-    }
+  starting<T>(signal: AbortSignal, start: () => Promise<T>): Promise<T> {
+    return abortableStart(signal, start, () => this.stop());
   }
 
   /** Makes an empty folder within the scratch folder, in place of any of that name. */

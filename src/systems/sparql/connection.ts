@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Capability, Request } from "../../operations/operation.js";
 import { SystemFailure } from "../../operations/reply.js";
-import { iri } from "../../terms.js";
-import { type NotedLeftover, noteLeftover, scratchGraph } from "../leftovers.js";
+import { scratchGraph } from "../leftovers.js";
+import { abortableStart } from "../process/abortable.js";
 import type {
   Connection,
   Disclosure,
@@ -13,18 +13,17 @@ import type {
   Recovery,
   StartOptions,
 } from "../system.js";
+import { Tenancy, WRITE_GRACE_SECONDS } from "../tenancy.js";
 import { BATCH_TRIPLES } from "./batches.js";
 import { SparqlClient } from "./client.js";
 import { discloseEndpoint, type Endpoint, publicUpdateUrl } from "./endpoint.js";
 import { probeGraphStore } from "./graph-store-probe.js";
 import { loadOverHttp, rdfFileOf } from "./load.js";
-import { dropGraph, isEmpty, leftBehind, removeGraph } from "./own-graph.js";
+import { dropGraph, isEmpty, removeGraph } from "./own-graph.js";
 import { heedsProtocol, probeWrites, type Ways, WriteRefused, waysFor } from "./probes.js";
 import { proxySetting } from "./proxy.js";
 import { scopeRequest } from "./scope.js";
 
-/** How long a write under way may take to end before the graph is dropped; a later end could bring it back. */
-const WRITE_GRACE_SECONDS = 10;
 /** After Ctrl-C somebody is waiting, so a store has less time to show that it still answers. */
 const HURRIED_SECONDS = 5;
 /** No-ops count as back to their baseline within this factor, plus a millisecond for jitter. */
@@ -38,19 +37,22 @@ export class EndpointConnection implements Connection {
   readonly #client: SparqlClient;
   /** The only graph that we write in; none on a preloaded store. */
   readonly #own: string | undefined;
-  #note: NotedLeftover | undefined;
+  readonly #tenancy: Tenancy;
   #disclosure: Disclosure;
   #ways: Ways = {};
   #baselineSeconds = 0;
   #loaded = false;
   #busy = false;
-  #stopped: Promise<void> | undefined;
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly options: StartOptions,
   ) {
-    this.#own = options.preloaded ? undefined : scratchGraph();
+    const graph = scratchGraph();
+    this.#own = options.preloaded ? undefined : graph;
+    const data = { kind: "graph", graph, system: endpoint.name, updateUrl: publicUpdateUrl(endpoint) } as const;
+    const client = { close: (graceSeconds: number) => this.#close(graceSeconds) };
+    this.#tenancy = new Tenancy(options.leftovers, data, client, () => this.#remove(graph));
     this.#client = new SparqlClient({ ...endpoint, defaultGraph: this.#own ?? endpoint.graph, proxied: true });
     this.#disclosure = discloseEndpoint(endpoint);
     this.capabilities = [
@@ -69,37 +71,14 @@ export class EndpointConnection implements Connection {
   }
 
   /** Finds out what the store needs. If that fails or is interrupted, it removes what it wrote. */
-  async open(): Promise<void> {
-    const { signal, timeoutSeconds, leftovers } = this.options;
-    const interrupt = (): void => void this.#client.close(this.#graceSeconds);
-    signal.throwIfAborted();
-    signal.addEventListener("abort", interrupt);
-    try {
-      await this.noop(timeoutSeconds);
-      if (this.endpoint.cancelsOnDisconnect) this.#baselineSeconds = await this.#medianNoop(timeoutSeconds);
-      if (this.#own) {
-        const place = { system: this.endpoint.name, updateUrl: publicUpdateUrl(this.endpoint) };
-        this.#note = await noteLeftover(leftovers, { kind: "graph", graph: this.#own, ...place });
-        this.#ways = await probeWrites(this.#client, this.#own, timeoutSeconds);
-        if (this.endpoint.graphStoreUrl) await probeGraphStore(this.#client, this.#own, timeoutSeconds);
-      } else if (this.endpoint.graph) {
-        this.#ways = { byProtocol: await heedsProtocol(this.#client, this.endpoint.graph, timeoutSeconds) };
-      }
-      signal.throwIfAborted();
-      const settings = { ...this.#settings(), ...proxySetting(this.endpoint) };
-      const { detours, server } = this.#client;
-      this.#disclosure = discloseEndpoint({ ...this.endpoint, ...detours }, { server, settings });
-    } catch (error) {
-      if (error instanceof WriteRefused) {
-        await this.#note?.clear();
-        this.#note = undefined;
-      }
-      await this.stop();
-      signal.throwIfAborted();
-      throw error;
-    } finally {
-      signal.removeEventListener("abort", interrupt);
-    }
+  open(): Promise<void> {
+    const interrupt = (): Promise<boolean> => this.#close(WRITE_GRACE_SECONDS);
+    return abortableStart(
+      this.options.signal,
+      () => this.#probe(),
+      () => this.stop(),
+      interrupt,
+    );
   }
 
   /** Named graphs are left out, and `prepare` refuses whatever could see them. */
@@ -147,35 +126,40 @@ export class EndpointConnection implements Connection {
   }
 
   stop(): Promise<void> {
-    this.#stopped ??= this.#dropAndClose();
-    return this.#stopped;
+    return this.#tenancy.stop();
   }
 
-  async keep(): Promise<string> {
-    this.#stopped ??= this.#client.close(this.#graceSeconds).then(() => this.#note?.keep());
-    await this.#stopped;
-    if (!this.#own) return `nothing was written to ${this.endpoint.name}`;
-    return `the data stays on ${this.endpoint.name} in the graph ${iri(this.#own)}; \`assay cleanup\` drops it`;
+  keep(): Promise<string> {
+    return this.#tenancy.keep();
   }
 
-  async #dropAndClose(): Promise<void> {
-    const writesEnded = await this.#client.close(this.#graceSeconds);
-    if (!this.#own || !this.#note) return;
+  async #probe(): Promise<void> {
+    const { timeoutSeconds } = this.options;
+    await this.noop(timeoutSeconds);
+    if (this.endpoint.cancelsOnDisconnect) this.#baselineSeconds = await this.#medianNoop(timeoutSeconds);
+    if (this.#own) {
+      await this.#tenancy.begin();
+      this.#ways = await probeWrites(this.#client, this.#own, timeoutSeconds).catch(async (error: unknown) => {
+        if (error instanceof WriteRefused) await this.#tenancy.withdraw();
+        throw error;
+      });
+      if (this.endpoint.graphStoreUrl) await probeGraphStore(this.#client, this.#own, timeoutSeconds);
+    } else if (this.endpoint.graph) {
+      this.#ways = { byProtocol: await heedsProtocol(this.#client, this.endpoint.graph, timeoutSeconds) };
+    }
+    const settings = { ...this.#settings(), ...proxySetting(this.endpoint) };
+    const { detours, server } = this.#client;
+    this.#disclosure = discloseEndpoint({ ...this.endpoint, ...detours }, { server, settings });
+  }
+
+  #close(graceSeconds: number): Promise<boolean> {
+    return this.#client.close(Math.min(this.options.timeoutSeconds, graceSeconds));
+  }
+
+  #remove(graph: string): Promise<void> {
     const { signal, timeoutSeconds } = this.options;
     const interrupted = signal.aborted && !(signal.reason instanceof SystemFailure);
-    try {
-      await removeGraph(this.endpoint, this.#own, timeoutSeconds, interrupted ? HURRIED_SECONDS : undefined);
-      if (!writesEnded) throw new Error("it was dropped, but the store may yet apply a write that never ended");
-    } catch (error) {
-      // If the note cannot be rewritten, it still stands, and counts as let go once this process has ended.
-      await this.#note.keep().catch(() => undefined);
-      throw leftBehind(this.endpoint.name, this.#own, error);
-    }
-    await this.#note.clear();
-  }
-
-  get #graceSeconds(): number {
-    return Math.min(this.options.timeoutSeconds, WRITE_GRACE_SECONDS);
+    return removeGraph(this.endpoint, graph, timeoutSeconds, interrupted ? HURRIED_SECONDS : undefined);
   }
 
   #writableGraph(): string {

@@ -1,4 +1,3 @@
-import { messageOf } from "../../errors.js";
 import { checkReply } from "../../operations/check.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { iri } from "../../terms.js";
@@ -45,12 +44,4 @@ export async function removeGraph(
   } finally {
     await client.close();
   }
-}
-
-/** The failure to report when a graph of ours may still be in a store. */
-export function leftBehind(system: string, graph: string, cause: unknown): SystemFailure {
-  return new SystemFailure(
-    "error",
-    `the graph ${iri(graph)} may be left on ${system}: ${messageOf(cause)}; run \`assay cleanup\` to drop it`,
-  );
 }
