@@ -46,6 +46,15 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
+/** The result of some work, or nothing if it throws, whatever the cause. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** The first few of some names, and how many more there are. */
 export function someOf(names: readonly string[], most = 10): string {
   const more = names.length > most ? ` and ${(names.length - most).toLocaleString("en")} more` : "";

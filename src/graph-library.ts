@@ -1,13 +1,9 @@
 import * as imports from "./curation/dataset-import.js";
 import * as graphs from "./curation/graph-data.js";
 import * as generation from "./curation/graph-generate.js";
-import type { GraphGenerator } from "./datasets/generator.js";
 import type { GraphFormat } from "./datasets/graph/estimate.js";
 import type { Graph } from "./datasets/graph/graph.js";
-import { graph500 } from "./datasets/kronecker/graph500.js";
-import { type NoisyOptions, noisy, type RmatOptions, rmat } from "./datasets/kronecker/rmat.js";
-import { smooth } from "./datasets/kronecker/smooth.js";
-import { loadNetworkModel, network } from "./datasets/network/network.js";
+import { chosenGenerator, type GeneratorChoice } from "./datasets/graph-generators.js";
 import { normalised } from "./evidence/bundle/identifiers.js";
 import type { DatasetJson } from "./evidence/json.js";
 import { type InLedger, watched } from "./experiments/watched.js";
@@ -17,19 +13,7 @@ type Own<Options> = Omit<Options, "signal" | "onProgress" | "credit">;
 
 export interface ImportOptions extends InLedger, Own<imports.ImportOptions> {}
 
-export type GenerateGraphOptions = InLedger &
-  Own<generation.GenerateGraphOptions> & { readonly seed?: string } & (
-    | {
-        readonly generator: "graph500";
-        readonly scale: number;
-        readonly edgefactor?: number;
-        readonly weights?: boolean;
-      }
-    | { readonly generator: "smooth"; readonly scale: number; readonly edgefactor?: number }
-    | ({ readonly generator: "rmat" } & Omit<RmatOptions, "seed">)
-    | ({ readonly generator: "noisy" } & Omit<NoisyOptions, "seed">)
-    | { readonly generator: "network"; readonly scale?: number; readonly preset?: string; readonly model?: string }
-  );
+export type GenerateGraphOptions = InLedger & Own<generation.GenerateGraphOptions> & GeneratorChoice;
 
 export interface DeriveOptions extends InLedger, graphs.Changes, Own<graphs.GraphOptions> {}
 
@@ -62,19 +46,10 @@ export async function openGraph(
   return { dataset: json, graph, warnings };
 }
 
-async function generatorOf(options: GenerateGraphOptions): Promise<GraphGenerator> {
-  if (options.generator === "graph500") return graph500(options);
-  const seed = options.seed ?? "1";
-  if (options.generator === "smooth") return smooth({ ...options, seed });
-  if (options.generator === "rmat") return rmat({ ...options, seed });
-  if (options.generator === "noisy") return noisy({ ...options, seed });
-  return network(await loadNetworkModel({ preset: options.preset, path: options.model }), { ...options, seed });
-}
-
 /** As `assay generate graph500`, `smooth`, `noisy`, `rmat` or `network`. */
 export function generateGraph(options: GenerateGraphOptions): Promise<DatasetJson> {
   return watched("generating", options, async (ledger, watch) => {
-    const generator = await generatorOf(options);
+    const generator = await chosenGenerator(options);
     return (await generation.generateGraph(ledger, generator, { ...normalised(options), ...watch })).json;
   });
 }

@@ -26,8 +26,8 @@ export const EXCEPTIONS: readonly Exception[] = [
     reason: "The generators of these names, and their registry.",
   },
   {
-    names: ["remark", "graph500"],
-    places: ["src/index.ts", "src/graph-library.ts"],
+    names: ["remark"],
+    places: ["src/index.ts"],
     reason: "The library's documented functions.",
   },
   {

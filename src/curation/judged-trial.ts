@@ -7,7 +7,13 @@ import { latitudeOf } from "../operations/reference/latitude.js";
 import type { Ruling } from "../operations/reference/question.js";
 import { openStandard } from "../operations/reference/standards.js";
 import type { Standard } from "../operations/standard.js";
-import { chooseOperations, type RequestPlan, type Sampling } from "../operations/workload.js";
+import {
+  chooseOperations,
+  type OperationLabel,
+  type OperationPlan,
+  type RequestPlan,
+  type Sampling,
+} from "../operations/workload.js";
 import { sizeOf } from "../reference/sparql/allowed.js";
 import { type QueryTrial, rdfTrial } from "../runner/query-trial.js";
 import type { Setting } from "../runner/trial.js";
@@ -16,16 +22,10 @@ import type { TrialData } from "./generated-data.js";
 import { type Electorate, votedStandards } from "./vote.js";
 
 /** A SPARQL query with its different requests, in the order in which they are used. */
-export interface TemplatedRead {
-  readonly name: string;
-  readonly description: string;
-  readonly group: string;
-  readonly template: string;
+export interface TemplatedRead extends OperationLabel, Pick<OperationPlan, "unavailable"> {
   /** A `large` one is sampled less often. */
   readonly size?: "small" | "large";
   readonly requests: readonly { readonly parameters?: Parameters; readonly text: string }[];
-  /** Why it has no requests, if so. */
-  readonly unavailable?: string;
 }
 
 export interface JudgedReads

@@ -8,6 +8,7 @@ import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { open, openAmong, type Pointer } from "../evidence/rdf.js";
 import { idOf } from "../evidence/record.js";
+import type { Annotation } from "../evidence/records/annotation.js";
 import { formatOfMediaType } from "../evidence/records/dataset.js";
 import { abbreviate, type Name } from "../evidence/vocabulary.js";
 import { iri } from "../terms.js";
@@ -21,12 +22,10 @@ export interface StoredFile extends Pick<DatasetFile, "bytes" | "sha256" | "comp
 }
 
 /** A dataset in the ledger, as `assay dataset show --json` prints it. */
-export interface StoredDataset extends Omit<DatasetJson, "files"> {
+export interface StoredDataset
+  extends Omit<DatasetJson, "files">,
+    Pick<Annotation, "license" | "source" | "domain" | "citation"> {
   readonly dois: readonly string[];
-  readonly license?: string;
-  readonly source?: string;
-  readonly domain?: string;
-  readonly citation?: string;
   readonly files: readonly StoredFile[];
 }
 

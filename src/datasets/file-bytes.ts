@@ -46,3 +46,15 @@ export function checkNotPacked(name: string): void {
   const [ending] = PACKED.exec(name) ?? [];
   if (ending) throw new InputError(`${name} is packed as ${ending}, and only gzip (.gz) is read`, "unpack it first");
 }
+
+/** Decodes UTF-8 piece by piece. A last call without a piece ends the text. */
+export function utf8Decoder(refusal: () => InputError): (piece?: Buffer) => string {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  return (piece) => {
+    try {
+      return decoder.decode(piece, { stream: piece !== undefined });
+    } catch {
+      throw refusal();
+    }
+  };
+}

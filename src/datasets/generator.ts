@@ -66,7 +66,7 @@ export function refuseOversizedGraph({ title, vertexCount }: Pick<GraphGenerator
 }
 
 /** Edges in the `tuples` format. */
-export function pairsOf({ sources, targets }: EdgeBatch): Uint8Array {
+export function pairsOf({ sources, targets }: Record<"sources" | "targets", ArrayLike<number>>): Uint8Array {
   const pairs = new Uint32Array(2 * sources.length);
   for (let edge = 0; edge < sources.length; edge++) {
     pairs[2 * edge] = sources[edge] as number;

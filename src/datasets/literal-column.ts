@@ -1,5 +1,6 @@
 import * as arrow from "apache-arrow";
 import { type Term, XSD } from "../terms.js";
+import { tableOfData } from "./graph/arrow-columns.js";
 
 /** A column of a table, and how a row gives its cell. */
 export interface Field<Row> {
@@ -12,10 +13,7 @@ export const TEXT: arrow.DataType = new arrow.Utf8();
 
 /** Every batch must have the same schema, whether or not it happens to hold a null. */
 export function tableOfVectors(columns: readonly (readonly [string, arrow.Vector])[]): arrow.Table {
-  const fields = columns.map(([name, vector]) => new arrow.Field(name, vector.type, true));
-  const children = columns.map(([, vector]) => vector.data[0] as arrow.Data);
-  const data = arrow.makeData({ type: new arrow.Struct(fields), length: children[0]?.length, children });
-  return new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data));
+  return tableOfData(columns.map(([name, vector]) => [name, vector.data[0] as arrow.Data]));
 }
 
 export function tableOfRows<Row>(rows: readonly Row[], fields: readonly Field<Row>[]): arrow.Table {

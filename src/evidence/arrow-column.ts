@@ -1,4 +1,5 @@
 import type * as Arrow from "apache-arrow";
+import { EncodedTexts } from "../datasets/graph/encoded-texts.js";
 
 export type ColumnType = "Utf8" | "Int32" | "Float64" | "Bool";
 
@@ -10,14 +11,8 @@ function bitsOf(values: readonly unknown[], isSet: (value: unknown) => boolean):
 }
 
 function textsOf(values: readonly unknown[]): { data: Uint8Array; valueOffsets: Int32Array } {
-  const texts = values.map((value) => String(value ?? ""));
-  const data = Buffer.alloc(texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0));
-  const valueOffsets = new Int32Array(texts.length + 1);
-  for (let at = 0, end = 0; at < texts.length; at++) {
-    end += data.write(texts[at] as string, end);
-    valueOffsets[at + 1] = end;
-  }
-  return { data, valueOffsets };
+  const { bytes, offsets } = EncodedTexts.of(values.map((value) => String(value ?? "")));
+  return { data: bytes, valueOffsets: new Int32Array(offsets.buffer) };
 }
 
 /** What `vectorFromArray` gives, in a fraction of its time: it makes several calls for each value, and an array for each text. */

@@ -2,25 +2,20 @@ import type { Outcome } from "../operations/operation.js";
 import type { Pointer } from "./rdf.js";
 import { hashOfNiUri } from "./record.js";
 import { FILED, type FiledPart } from "./records/filing.js";
+import type { Explanation } from "./run.js";
 import { outcomeNamed, warmMeasurements } from "./verify/recompute.js";
 import { expand, type Name } from "./vocabulary.js";
 
 /** A wrong answer, or another failure that has data of its own, as its run's record tells it. */
-export interface Finding {
+export interface Finding extends Pick<Explanation, "message" | "fix" | "request" | "diff" | "detour" | "sameFaultAs"> {
   /** Of the operation or check. */
   readonly name: string;
   readonly step: "operation" | "check";
   readonly outcome: Outcome;
-  readonly message: string;
-  readonly fix?: string;
-  readonly request?: string;
-  readonly diff?: string;
   readonly bindings: readonly string[];
   readonly notes: readonly string[];
   readonly decidedBy: readonly string[];
   readonly witnesses: readonly string[];
-  readonly detour?: string;
-  readonly sameFaultAs?: string;
   readonly form: string;
   /** The hash of each part that was kept whole. */
   readonly blobs: Readonly<Partial<Record<FiledPart, string>>>;

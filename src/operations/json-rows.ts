@@ -1,5 +1,6 @@
 // Cuts SPARQL JSON results into batches of rows, which JSON.parse reads several times as fast as a streaming parser.
 
+import { attempt } from "../errors.js";
 import { isObject, isTextList, jsonSolution } from "./results-json.js";
 import type { RowReader, Solution } from "./results-term.js";
 
@@ -12,11 +13,7 @@ const FRAME = { longest: 16 * 2 ** 20, mostLists: 100 };
 
 /** Whether a list that opens after this text is `results.bindings`. An earlier one of that name has been left empty. */
 function opensRows(frame: string): boolean {
-  try {
-    return JSON.parse(`${frame}0}}`).results.bindings === 0;
-  } catch {
-    return false;
-  }
+  return attempt(() => JSON.parse(`${frame}0}}`).results.bindings) === 0;
 }
 
 /** It only finds where rows end. Every character still passes through JSON.parse, with the rows or with their frame. */

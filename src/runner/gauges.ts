@@ -40,12 +40,12 @@ export class Gauges {
   /** Notes what the first load takes. @param load resolves to its seconds */
   async loading(load: () => Promise<number>): Promise<number> {
     const { connection } = this;
-    const empty = await connection.footprint();
+    const empty = (await connection.footprint?.()) ?? {};
     const processes = this.processIds?.() ?? [];
-    const cpuBefore = connection.cpuSeconds();
+    const cpuBefore = connection.cpuSeconds?.();
     const seconds = await load();
-    const cpuAfter = connection.cpuSeconds();
-    const loaded = await connection.footprint();
+    const cpuAfter = connection.cpuSeconds?.();
+    const loaded = (await connection.footprint?.()) ?? {};
     // A server that is started after an offline load has touched none of the data, so it has no memory net of the empty one's.
     const replaced = processes.length > 0 && !this.processIds?.().some((id) => processes.includes(id));
     Object.assign(this.figures, {
@@ -62,12 +62,12 @@ export class Gauges {
 
   async read(): Promise<void> {
     const { figures } = this;
-    const cpu = this.connection.cpuSeconds();
+    const cpu = this.connection.cpuSeconds?.();
     if (cpu !== undefined) {
       figures.cpuSeconds = (figures.cpuSeconds ?? 0) + Math.max(cpu - this.cpuSeen, 0);
       this.cpuSeen = cpu;
     }
-    const { peakResidentBytes: peak } = await this.connection.footprint();
+    const { peakResidentBytes: peak } = (await this.connection.footprint?.()) ?? {};
     if (peak !== undefined && peak !== this.ourPeak) {
       figures.peakMemoryBytes = Math.max(figures.peakMemoryBytes ?? 0, peak);
     }
@@ -81,8 +81,8 @@ export class Gauges {
 
   /** Waits for work that may restart the system. A count of CPU time that has gone down belongs to a new process. */
   async across(work: () => Promise<void>): Promise<void> {
-    const before = this.connection.cpuSeconds() ?? 0;
+    const before = this.connection.cpuSeconds?.() ?? 0;
     await work();
-    if ((this.connection.cpuSeconds() ?? 0) < before) this.cpuSeen = 0;
+    if ((this.connection.cpuSeconds?.() ?? 0) < before) this.cpuSeen = 0;
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statfsSync, statSync } from "node:fs";
 import os from "node:os";
+import { attempt } from "../errors.js";
 import type { Machine } from "../evidence/run.js";
 import { machineCores } from "../systems/process/cores.js";
 
@@ -7,11 +8,7 @@ const GIB = 2 ** 30;
 
 /** A file that the kernel or distribution may offer. */
 function systemFile(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8").trim();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(path, "utf8").trim());
 }
 
 /** The highest rate where the clock scales, since the current one would make each run's machine another node. */

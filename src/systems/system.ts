@@ -75,7 +75,8 @@ export interface Connection {
   runTask?(task: Task, timeoutSeconds: number): Promise<TaskReply>;
   /** The cheapest round trip on the same transport, in seconds. */
   noop(timeoutSeconds: number): Promise<number>;
-  footprint(): Promise<Footprint>;
+  /** Of a managed system. */
+  footprint?(): Promise<Footprint>;
   /**
    * Of a managed system: its memory now, and the disk of its whole scratch folder, logs and temporary files included.
    * It sends no request, so it may be called every 50 ms whatever is under way. A dead process shows no memory: keep
@@ -83,7 +84,7 @@ export interface Connection {
    */
   usage?(): Promise<Footprint>;
   /** CPU seconds of the process tree since it was last started, where they can be seen. Cheap. */
-  cpuSeconds(): number | undefined;
+  cpuSeconds?(): number | undefined;
   /** Of a system whose processes stay the same from one request to the next. */
   processIds?(): number[];
   /** Stops the system and starts it on the same data. Only where we manage it and it persists. */

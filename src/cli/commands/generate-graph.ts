@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { GraphGenerator, Part } from "../../datasets/generator.js";
+import { chosenGenerator, type GeneratorChoice } from "../../datasets/graph-generators.js";
 import { NETWORK_PRESETS } from "../../datasets/network/presets.js";
 import { InputError } from "../../errors.js";
 import { commaSeparated, integerBetween, numberBetween } from "../../options/values.js";
@@ -17,13 +18,6 @@ import { type GlobalOptions, seedOption } from "../options.js";
 import { emit, emitJson, emitTables, say } from "../output.js";
 
 interface Options extends GlobalOptions, OutputFlags, ProfileFlags {
-  readonly scale: number;
-  readonly seed: string;
-  readonly edgefactor?: number;
-  readonly weights?: boolean;
-  readonly initiator?: number[];
-  readonly noise?: number;
-  readonly directed?: boolean;
   readonly preset?: string;
   readonly model?: string;
   readonly printModel?: boolean;
@@ -51,81 +45,49 @@ function withDrawOptions(command: Command): void {
   withProfileOptions(command);
 }
 
-export function generateGraph500(parent: Command): void {
-  const command = parent
-    .command("graph500")
-    .description("the Graph500 reference generator's stream, bit for bit, with its search roots")
-    .option("--scale <n>", "2^n vertices; above 32, only as parts or with --spark", integerBetween(1, 42), 10)
-    .addOption(edgefactorOption())
-    .addOption(seedOption("the first of the reference's two seeds").default("2"))
-    .option("--weights", "give the edges the reference's weights")
-    .action(async () => {
-      const options: Options = command.optsWithGlobals();
-      const { graph500 } = await import("../../datasets/kronecker/graph500.js");
-      await generate(graph500(options), options);
-    });
-  withDrawOptions(command);
-}
-
-export function generateSmooth(parent: Command): void {
-  const command = parent
-    .command("smooth")
-    .description("a Smooth Kronecker graph, whose degrees do not fall into a comb")
-    .option("--scale <n>", "about 2^n vertices", integerBetween(1, 32), 10)
-    .addOption(edgefactorOption())
-    .addOption(seedOption("the seed of the data"))
-    .action(async () => {
-      const options: Options = command.optsWithGlobals();
-      const { smooth } = await import("../../datasets/kronecker/smooth.js");
-      await generate(smooth(options), options);
-    });
-  withDrawOptions(command);
-}
-
-function recursiveCommand(parent: Command, name: "rmat" | "noisy", description: string): Command {
+/** One command for each generator of graphs. */
+export function generateGraphs(parent: Command): void {
+  const add = (name: GeneratorChoice["generator"], about: string): Command => parent.command(name).description(about);
   const chances = (value: string): number[] => commaSeparated(value).map(numberBetween(0, 1));
-  const command = parent
-    .command(name)
-    .description(description)
-    .option("--scale <n>", "2^n vertices", integerBetween(1, 32), 10)
-    .addOption(edgefactorOption())
-    .option("--initiator <a,b,c[,d]>", "the chances of the quadrants (default: 0.57,0.19,0.19,0.05)", chances)
-    .option("--directed", "take each tuple as an arc")
-    .addOption(seedOption("the seed of the data"))
-    .action(async () => {
-      const options: Options = command.optsWithGlobals();
-      await generate((await import("../../datasets/kronecker/rmat.js"))[name](options), options);
+  const recursive = (command: Command): Command =>
+    command
+      .option("--scale <n>", "2^n vertices", integerBetween(1, 32), 10)
+      .addOption(edgefactorOption())
+      .option("--initiator <a,b,c[,d]>", "the chances of the quadrants (default: 0.57,0.19,0.19,0.05)", chances)
+      .option("--directed", "take each tuple as an arc")
+      .addOption(seedOption("the seed of the data"));
+  const commands = [
+    add("graph500", "the Graph500 reference generator's stream, bit for bit, with its search roots")
+      .option("--scale <n>", "2^n vertices; above 32, only as parts or with --spark", integerBetween(1, 42), 10)
+      .addOption(edgefactorOption())
+      .addOption(seedOption("the first of the reference's two seeds").default("2"))
+      .option("--weights", "give the edges the reference's weights"),
+    add("smooth", "a Smooth Kronecker graph, whose degrees do not fall into a comb")
+      .option("--scale <n>", "about 2^n vertices", integerBetween(1, 32), 10)
+      .addOption(edgefactorOption())
+      .addOption(seedOption("the seed of the data")),
+    recursive(add("noisy", "a Noisy Kronecker graph, whose levels each shift the initiator")).option(
+      "--noise <n>",
+      "the most that a level shifts b and c (default: 0.1)",
+      numberBetween(0, 0.5),
+    ),
+    recursive(add("rmat", "an R-MAT graph, from your own initiator")),
+    add("network", "a network with attributes on its nodes and links, from a model")
+      .option("--preset <name>", `${Object.keys(NETWORK_PRESETS).join(", ")} (default: d1)`)
+      .option("--model <file>", "your own data model, in Turtle")
+      .option("--scale <n>", "multiplies the model's nodes", numberBetween(1e-6, 1e6), 1)
+      .addOption(seedOption("the seed of the data"))
+      .option("--print-model", "print the model, to start your own from, and write nothing"),
+  ];
+  for (const command of commands) {
+    withDrawOptions(command);
+    command.action(async () => {
+      const options = { ...command.optsWithGlobals(), generator: command.name() } as Options & GeneratorChoice;
+      if (!options.printModel) return generate(await chosenGenerator(options), options);
+      const { loadNetworkModel } = await import("../../datasets/network/network.js");
+      await emit((await loadNetworkModel({ preset: options.preset, path: options.model })).turtle);
     });
-  return command;
-}
-
-export function generateRmat(parent: Command): void {
-  withDrawOptions(recursiveCommand(parent, "rmat", "an R-MAT graph, from your own initiator"));
-}
-
-export function generateNoisy(parent: Command): void {
-  const command = recursiveCommand(parent, "noisy", "a Noisy Kronecker graph, whose levels each shift the initiator");
-  withDrawOptions(
-    command.option("--noise <n>", "the most that a level shifts b and c (default: 0.1)", numberBetween(0, 0.5)),
-  );
-}
-
-export function generateNetwork(parent: Command): void {
-  const command = parent
-    .command("network")
-    .description("a network with attributes on its nodes and links, from a model")
-    .option("--preset <name>", `${Object.keys(NETWORK_PRESETS).join(", ")} (default: d1)`)
-    .option("--model <file>", "your own data model, in Turtle")
-    .option("--scale <n>", "multiplies the model's nodes", numberBetween(1e-6, 1e6), 1)
-    .addOption(seedOption("the seed of the data"))
-    .option("--print-model", "print the model, to start your own from, and write nothing")
-    .action(async () => {
-      const options: Options = command.optsWithGlobals();
-      const { loadNetworkModel, network } = await import("../../datasets/network/network.js");
-      const model = await loadNetworkModel({ preset: options.preset, path: options.model });
-      await (options.printModel ? emit(model.turtle) : generate(network(model, options), options));
-    });
-  withDrawOptions(command);
+  }
 }
 
 async function generateOnCluster(generator: GraphGenerator, master: string, options: Options): Promise<void> {

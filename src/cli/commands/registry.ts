@@ -42,17 +42,8 @@ export const COMMANDS: readonly Register[] = [
     (await import("./hunt.js")).shrink,
   ]),
   lazy("generate", "write a synthetic dataset", async () => {
-    const graphs = await import("./generate-graph.js");
     const { generateRemark, generateRdf } = await import("./generate-rdf.js");
-    return [
-      generateRemark,
-      generateRdf,
-      graphs.generateGraph500,
-      graphs.generateSmooth,
-      graphs.generateNoisy,
-      graphs.generateRmat,
-      graphs.generateNetwork,
-    ];
+    return [generateRemark, generateRdf, (await import("./generate-graph.js")).generateGraphs];
   }),
   lazy("dataset", "import, list, show, derive or write datasets", async () => [
     (await import("./dataset-import.js")).datasetImport,

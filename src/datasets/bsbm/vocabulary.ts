@@ -19,8 +19,5 @@ const published =
 
 export const producerIri: (producer: number) => Term = published("Producer", "Producer");
 export const productIri: (producer: number, product: number) => Term = published("Producer", "Product");
-export const vendorIri: (vendor: number) => Term = published("Vendor", "Vendor");
 export const offerIri: (vendor: number, offer: number) => Term = published("Vendor", "Offer");
-export const siteIri: (site: number) => Term = published("RatingSite", "RatingSite");
-export const reviewerIri: (site: number, reviewer: number) => Term = published("RatingSite", "Reviewer");
 export const reviewIri: (site: number, review: number) => Term = published("RatingSite", "Review");

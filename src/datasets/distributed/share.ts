@@ -5,9 +5,7 @@ import { type GraphGenerator, MAX_GRAPH_VERTICES, type Part } from "../generator
 import { BATCH_ROWS } from "../graph/batches.js";
 import { fieldOf, sliceColumn, wordsOf } from "../graph/columns.js";
 import { type Column, type Field, WEIGHT } from "../graph/graph.js";
-import { graph500 } from "../kronecker/graph500.js";
-import { noisy, rmat } from "../kronecker/rmat.js";
-import { smooth } from "../kronecker/smooth.js";
+import { chosenGenerator } from "../graph-generators.js";
 import { network, parseNetworkModel } from "../network/network.js";
 
 /** The attributes of a generator's graph, in the order of its columns. */
@@ -17,15 +15,17 @@ export interface Attributes {
 }
 
 async function rebuilt({ generator, seed, parameters, model }: Recipe): Promise<GraphGenerator> {
-  const [scale, edgefactor] = [Number(parameters.scale), Number(parameters.edgefactor)];
+  const [scale, edgefactor, noise] = [
+    Number(parameters.scale),
+    Number(parameters.edgefactor),
+    Number(parameters.noise),
+  ];
   if (model) return network(await parseNetworkModel(model.turtle, "the model"), { seed, scale });
-  if (generator === "smooth") return smooth({ scale, edgefactor, seed });
-  if (generator === "rmat" || generator === "noisy") {
-    const initiator = parameters.initiator?.split(",").map(Number);
-    const options = { scale, edgefactor, seed, initiator, directed: parameters.directed === "true" };
-    return generator === "rmat" ? rmat(options) : noisy({ ...options, noise: Number(parameters.noise) });
-  }
-  return graph500({ scale, edgefactor, seed, weights: parameters.weights === "true" });
+  const initiator = parameters.initiator?.split(",").map(Number);
+  const [directed, weights] = [parameters.directed === "true", parameters.weights === "true"];
+  const known = (["smooth", "rmat", "noisy"] as const).find((name) => name === generator) ?? "graph500";
+  const options = { scale, edgefactor, seed, noise, initiator, directed, weights };
+  return chosenGenerator({ generator: known, ...options });
 }
 
 /** The generator that another machine has described. A release that would draw other data is refused. */

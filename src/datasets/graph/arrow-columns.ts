@@ -15,10 +15,21 @@ export type Writable = Column | { readonly name: string; readonly type: "string"
 
 /** Columns of one length as a table. The first `required` of them are declared to miss no value. */
 export function arrowTable(columns: readonly Writable[], required: number): arrow.Table {
-  const fields = columns.map(({ name, type }, at) => new arrow.Field(name, ARROW_TYPES[type], at >= required));
-  const children = columns.map((column) =>
-    "texts" in column ? textData(column.texts, { length: column.texts.offsets.length - 1 }) : dataOf(column),
+  const dataIn = (column: Writable): arrow.Data =>
+    "texts" in column ? textData(column.texts, { length: column.texts.offsets.length - 1 }) : dataOf(column);
+  return tableOfData(
+    columns.map((column) => [column.name, dataIn(column)]),
+    required,
   );
+}
+
+/** @param required how many columns, from the first, hold no null */
+export function tableOfData(
+  columns: readonly (readonly [name: string, data: arrow.Data])[],
+  required = 0,
+): arrow.Table {
+  const fields = columns.map(([name, { type }], at) => new arrow.Field(name, type, at >= required));
+  const children = columns.map(([, data]) => data);
   const data = arrow.makeData({ type: new arrow.Struct(fields), length: children[0]?.length ?? 0, children });
   return new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data));
 }

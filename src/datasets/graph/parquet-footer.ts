@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attempt } from "../../errors.js";
 import type { RawGraph } from "./graph.js";
 
 /** One key holds all, since the encoder writes several in an order that changes from one file to the next. */
@@ -36,11 +37,7 @@ export function metadataOf(graph: RawGraph, table: GraphFooter["table"]): Map<st
 
 /** Nothing for a file that another program wrote. */
 export function graphFooterOf(metadata: ReadonlyMap<string, string>): GraphFooter | undefined {
-  try {
-    return FOOTER.parse(JSON.parse(metadata.get(KEY) ?? ""));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => FOOTER.parse(JSON.parse(metadata.get(KEY) ?? "")));
 }
 
 /** Attributes' names as columns: with `_` added until they differ from all before them, in any letter case, as SQL needs. */

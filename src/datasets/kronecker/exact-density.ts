@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../errors.js";
 import type { Range } from "../block-job.js";
-import { type DrawOptions, type GraphGenerator, partRange, tuplesOf } from "../generator.js";
+import { type DrawOptions, type GraphGenerator, partRange } from "../generator.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { canonicalSeed } from "../random.js";
 import { REFERENCE_SEED } from "./graph500.js";
-import { checkScale, kroneckerGraph } from "./parameters.js";
+import { checkScale, kroneckerGenerator } from "./parameters.js";
 import { firstPairs, type PairSet } from "./race.js";
 import { scramble } from "./scramble.js";
 
@@ -79,16 +79,7 @@ export function exactDensity(options: ExactDensityOptions): GraphGenerator {
     }
   }
 
-  return {
-    ...size,
-    recipe: {
-      generator: "exact-density",
-      version: VERSION,
-      seed,
-      parameters: { scale: String(scale), density: String(density) },
-    },
-    directed: false,
-    graph: (draw) => kroneckerGraph(size, draw, { edgeFields: [], edges: () => edges(draw) }),
-    tuples: (draw) => tuplesOf(edges(draw)),
-  };
+  const parameters = { scale: String(scale), density: String(density) };
+  const recipe = { generator: "exact-density", version: VERSION, seed, parameters };
+  return kroneckerGenerator({ ...size, recipe, directed: false }, edges);
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
-import { type DrawOptions, type GraphGenerator, partRange, refuseOversizedGraph } from "../generator.js";
-import type { RawGraph } from "../graph/graph.js";
+import { type DrawOptions, type GraphGenerator, partRange, refuseOversizedGraph, tuplesOf } from "../generator.js";
+import type { EdgeBatch, RawGraph } from "../graph/graph.js";
 
 /** Graph500's chances of the quadrants (0,0), (0,1), (1,0) and (1,1), at each level. */
 export const INITIATOR = [0.57, 0.19, 0.19, 0.05] as const;
@@ -43,5 +43,20 @@ export function kroneckerGraph(
     edgeFields,
     edgeCount: end - start,
     edges,
+  };
+}
+
+/** A generator of edges without attributes. */
+export function kroneckerGenerator(
+  about: Omit<GraphGenerator, "graph" | "tuples">,
+  edges: (draw?: DrawOptions) => AsyncIterable<EdgeBatch>,
+): GraphGenerator {
+  return {
+    ...about,
+    graph: (draw) => ({
+      ...kroneckerGraph(about, draw, { edgeFields: [], edges: () => edges(draw) }),
+      directed: about.directed,
+    }),
+    tuples: (draw) => tuplesOf(edges(draw)),
   };
 }

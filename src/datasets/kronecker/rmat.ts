@@ -1,9 +1,9 @@
 import { InputError } from "../../errors.js";
 import type { Range } from "../block-job.js";
-import { type DrawOptions, drawBlocks, type GraphGenerator, tuplesOf } from "../generator.js";
+import { drawBlocks, type GraphGenerator } from "../generator.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { canonicalSeed, RandomStream } from "../random.js";
-import { checkScale, countTuples, DEFAULT_EDGEFACTOR, INITIATOR, kroneckerGraph } from "./parameters.js";
+import { checkScale, countTuples, DEFAULT_EDGEFACTOR, INITIATOR, kroneckerGenerator } from "./parameters.js";
 import { TupleRandom } from "./tuple-random.js";
 
 const VERSION = "1";
@@ -128,7 +128,6 @@ function generatorOf(options: RmatOptions, noise?: number): GraphGenerator {
     count: size.tupleCount,
     blockSize: BLOCK_TUPLES,
   };
-  const edges = (draw?: DrawOptions): AsyncIterable<EdgeBatch> => drawBlocks(job, draw);
   const parameters = {
     scale: String(scale),
     edgefactor: String(edgefactor),
@@ -136,13 +135,8 @@ function generatorOf(options: RmatOptions, noise?: number): GraphGenerator {
     directed: String(directed),
     ...(noise !== undefined && { noise: String(noise) }),
   };
-  return {
-    ...size,
-    recipe: { generator, version: VERSION, seed, parameters },
-    directed,
-    graph: (draw) => ({ ...kroneckerGraph(size, draw, { edgeFields: [], edges: () => edges(draw) }), directed }),
-    tuples: (draw) => tuplesOf(edges(draw)),
-  };
+  const recipe = { generator, version: VERSION, seed, parameters };
+  return kroneckerGenerator({ ...size, recipe, directed }, (draw) => drawBlocks(job, draw));
 }
 
 /** R-MAT (Chakrabarti, Zhan and Faloutsos): each tuple picks a quadrant of the matrix at every level. */

@@ -1,8 +1,8 @@
 import type { Range } from "../block-job.js";
-import { type DrawOptions, drawBlocks, type GraphGenerator, tuplesOf } from "../generator.js";
+import { drawBlocks, type GraphGenerator } from "../generator.js";
 import type { EdgeBatch } from "../graph/graph.js";
 import { canonicalSeed, RandomStream } from "../random.js";
-import { checkScale, countTuples, DEFAULT_EDGEFACTOR, INITIATOR, kroneckerGraph } from "./parameters.js";
+import { checkScale, countTuples, DEFAULT_EDGEFACTOR, INITIATOR, kroneckerGenerator } from "./parameters.js";
 import { ternaryInitiator } from "./ternary-initiator.js";
 import { TupleRandom } from "./tuple-random.js";
 
@@ -137,18 +137,7 @@ export function smooth(options: SmoothOptions): GraphGenerator {
     count: size.tupleCount,
     blockSize: BLOCK_TUPLES,
   };
-  const edges = (draw?: DrawOptions): AsyncIterable<EdgeBatch> => drawBlocks(job, draw);
-
-  return {
-    ...size,
-    recipe: {
-      generator: "smooth",
-      version: VERSION,
-      seed,
-      parameters: { scale: String(scale), edgefactor: String(edgefactor) },
-    },
-    directed: false,
-    graph: (draw) => kroneckerGraph(size, draw, { edgeFields: [], edges: () => edges(draw) }),
-    tuples: (draw) => tuplesOf(edges(draw)),
-  };
+  const parameters = { scale: String(scale), edgefactor: String(edgefactor) };
+  const recipe = { generator: "smooth", version: VERSION, seed, parameters };
+  return kroneckerGenerator({ ...size, recipe, directed: false }, (draw) => drawBlocks(job, draw));
 }

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
 import { noteDigest, type OnBytes, stampOf } from "../checksum.js";
 import type { DatasetFile } from "../dataset.js";
-import { checkNotPacked, plainBytesOf, unreadable } from "../file-bytes.js";
+import { checkNotPacked, plainBytesOf, unreadable, utf8Decoder } from "../file-bytes.js";
 import { refuseForeign } from "./foreign.js";
 import { type RdfFormat, rdfFormatOf } from "./formats.js";
 
@@ -70,14 +70,8 @@ export async function* textOf(
   onRead: (bytes: number) => void,
   signal?: AbortSignal,
 ): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (chunk?: Buffer): string => {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw new InputError(`${source.name} is not UTF-8 text`, "save it as UTF-8 or, if it is gzipped, name it .gz");
-    }
-  };
+  const fix = "save it as UTF-8 or, if it is gzipped, name it .gz";
+  const decode = utf8Decoder(() => new InputError(`${source.name} is not UTF-8 text`, fix));
   const hash = createHash("sha256");
   for await (const chunk of plainBytesOf(
     source.name,

@@ -1,5 +1,5 @@
 import * as arrow from "apache-arrow";
-import { bitmapOf } from "../graph/arrow-columns.js";
+import { bitmapOf, tableOfData } from "../graph/arrow-columns.js";
 import { parquetChunks } from "../parquet.js";
 import { BATCH_ROWS, type Batch, type Cells, ITEM_SEPARATOR } from "./batch.js";
 import { keyCount, type Table } from "./schema.js";
@@ -40,12 +40,8 @@ function dataOf(cells: Cells, length: number): arrow.Data {
 }
 
 function arrowOf({ table, columns, rows }: Batch): arrow.Table {
-  const children = columns.map((cells) => dataOf(cells, rows));
-  const fields = table.columns.map(
-    ({ name }, at) => new arrow.Field(name, (children[at] as arrow.Data).type, at >= keyCount(table)),
-  );
-  const data = arrow.makeData({ type: new arrow.Struct(fields), length: rows, children });
-  return new arrow.Table(new arrow.RecordBatch(new arrow.Schema(fields), data));
+  const named = table.columns.map(({ name }, at) => [name, dataOf(columns[at] as Cells, rows)] as const);
+  return tableOfData(named, keyCount(table));
 }
 
 /** A table as Parquet. A time is a 64-bit integer, so that no reader's time zone can change it. */

@@ -1,4 +1,5 @@
 /* What must be in the embedded store for a query on the whole ledger: columns, whole records, and derived triples. */
+import { attempt } from "../../errors.js";
 import type { Query, Template } from "../../reference/sparql/algebra.js";
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
 import type { Term } from "../../terms.js";
@@ -163,9 +164,5 @@ export function needsOf(query: Query, sources: Sources, stages = Infinity): Need
 
 /** Nothing if the text is not a query that the parser knows: the engine then says what is wrong, or answers from all. */
 export function parsed(text: string, base?: string): Query | undefined {
-  try {
-    return parseSparql(text, { base }).query;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parseSparql(text, { base }).query);
 }

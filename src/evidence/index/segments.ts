@@ -2,8 +2,10 @@
  * The columns on disk. A segment holds those of a few hundred records: a sealed header, and a gzipped block for each
  * column. It is written whole and never changed, so processes need no lock. Where two hold a record, either will do.
  */
+
 import { closeSync, fstatSync, openSync, readdirSync, readSync, rmSync, statSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { attempt } from "../../errors.js";
 import { sweepPartials } from "../../partial-files.js";
 import type { Catalogue, Entry } from "../catalogue.js";
 import type { Ledger } from "../ledger.js";
@@ -50,14 +52,6 @@ function bytesAt(path: string, position: number, length: number): Buffer {
     return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, position));
   } finally {
     closeSync(file);
-  }
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }
 

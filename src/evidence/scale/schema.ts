@@ -13,7 +13,6 @@ export const ERROR_CLASSES = [
   "out_of_envelope_skip",
 ] as const;
 
-export type Track = (typeof TRACKS)[number];
 export type ErrorClass = (typeof ERROR_CLASSES)[number];
 
 const GSI = /^G[UDx]-(\d\d|\*\*)-(XS|SM|MD|LG|[2-5]?XL|BIG)-D(\d\d|100)$/;

@@ -1,3 +1,4 @@
+import { attempt } from "../../errors.js";
 import type { Expression, Pattern, Query, Select, Slot } from "../../reference/sparql/algebra.js";
 import { type Parsed, parseForServer } from "../../reference/sparql/parser/parse.js";
 import { mentioned, partsOf, within } from "../../reference/sparql/variables.js";
@@ -122,11 +123,7 @@ function doubtOf({ query, updates }: Parsed, open: OpenValues): string | undefin
 }
 
 export function tryParse(text: string): Parsed | undefined {
-  try {
-    return parseForServer(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parseForServer(text));
 }
 
 function selectLatitude(text: string, { select, variables }: Query, open: OpenValues): Latitude {

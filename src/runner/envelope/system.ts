@@ -95,11 +95,11 @@ function guarded(connection: Connection, guard: EnvelopeGuard): Connection {
     footprint: () =>
       within(async () => {
         // Where there is no /proc, the adapter's own figures are all that we have.
-        const footprint = await connection.footprint();
+        const footprint = (await connection.footprint?.()) ?? {};
         guard.note(footprint);
         return footprint;
       }),
-    cpuSeconds: () => connection.cpuSeconds(),
+    cpuSeconds: () => connection.cpuSeconds?.(),
     reopen: reopen && (() => within(() => reopen.call(connection))),
     recover: (seconds) => within(() => connection.recover(seconds)),
     stop,

@@ -1,3 +1,4 @@
+import type { OperationLabel } from "../../operations/workload.js";
 import type { Survey } from "./survey/survey.js";
 import { DATES, FILTERS, NUMBERS, SEARCH, STRINGS } from "./templates/expressions.js";
 import { COUNTS, DISTINCT, EXPORT, GROUPING, ORDERING } from "./templates/modifiers.js";
@@ -23,13 +24,7 @@ const FAMILIES: Readonly<Record<string, readonly Template[]>> = {
   counts: COUNTS,
 };
 
-export interface Feature {
-  readonly name: string;
-  /** Its family. */
-  readonly group: string;
-  readonly description: string;
-  /** Its query, or else an empty text. */
-  readonly template: string;
+export interface Feature extends OperationLabel {
   /** Why it has no query on this data. */
   readonly lacking?: string;
 }

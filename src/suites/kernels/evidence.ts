@@ -6,17 +6,11 @@ import type { LedgerRecord } from "../../evidence/record.js";
 import { STEP } from "../../evidence/records/graph.js";
 import type { KernelPlan, StartVertex } from "../../operations/kernel-plan.js";
 import type { Kernel, TriangleDefinition } from "../../reference/task.js";
+import type { KernelOffer } from "../../systems/system.js";
 import type { Gail, Observation } from "./measure.js";
 
-/** How a system does a kernel, in its own words. */
-export interface Implementation {
-  readonly algorithm: string;
-  readonly implementation: string;
-  readonly synchronous?: boolean;
-}
-
 /** What a measurement of a kernel says besides its times, in its record and in `--json`. */
-export interface KernelFacts extends Partial<Omit<Implementation, "synchronous">> {
+export interface KernelFacts extends Partial<Pick<KernelOffer, "algorithm" | "implementation">> {
   readonly kernel: Kernel;
   readonly startVertices?: readonly StartVertex[];
   readonly control?: boolean;
@@ -53,7 +47,7 @@ function definitionOf({ tasks: [task] }: KernelPlan, synchronous: boolean | unde
  */
 export function kernelFacts(
   plan: KernelPlan,
-  offer: Implementation | undefined,
+  offer: KernelOffer | undefined,
   { timed, firstAnswer, gail }: Observation,
   size: number,
 ): KernelFacts {

@@ -1,5 +1,6 @@
 import type { FoundLayout, Layout, Listing } from "../../datasets/tables/layout.js";
 import type { RowCounts, Schema } from "../../datasets/tables/schema.js";
+import type { LdbcIdentity } from "../../evidence/scale/ldbc.js";
 import type { Cells, CellTypes } from "../../operations/cell.js";
 import type { Dialect } from "../../operations/operation.js";
 import type { ResultRule } from "../../operations/typed-rows.js";
@@ -145,15 +146,9 @@ export interface Reading {
   readonly note: string;
 }
 
-export interface LdbcWorkload {
-  /** As `assay run` names it. */
-  readonly suite: string;
+export interface LdbcWorkload extends LdbcIdentity {
   /** Changes whenever the same data would give other requests. */
   readonly suiteVersion: string;
-  /** The contract's `ldbc` fields. */
-  readonly benchmark: string;
-  readonly workload: string;
-  readonly specVersion: string;
   readonly schema: Schema;
   readonly layouts: readonly Layout[];
   /** Has a folder of query files for each dialect that it is written in, named as the dialect. See `QueryPack`. */

@@ -2,7 +2,7 @@ import type { Network } from "../../operations/inva/network.js";
 import { LABEL } from "../database/cypher.js";
 import { unsupported } from "../database/tasks.js";
 import { scratchLabel } from "../leftovers.js";
-import type { Connection, Disclosure, Footprint, GraphFiles, RdfFile, Recovery, StartOptions } from "../system.js";
+import type { Connection, Disclosure, GraphFiles, RdfFile, Recovery, StartOptions } from "../system.js";
 import { Tenancy } from "../tenancy.js";
 import type { Ask, BoltClient, BoltResult, BoltServer, Statement } from "./client.js";
 import { loadGraph, loadNetwork } from "./load.js";
@@ -37,14 +37,6 @@ export class BoltConnection extends BoltQueries implements Connection {
 
   async clear(): Promise<void> {
     if (this.#tenancy.begun) await clearOwnData(this.client, this.product, this.own);
-  }
-
-  async footprint(): Promise<Footprint> {
-    return {};
-  }
-
-  cpuSeconds(): undefined {
-    return undefined;
   }
 
   /** A request that was cut off may have left half of its changes, so the data goes. */

@@ -3,20 +3,16 @@ import { readdirSync, readlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { codeOf } from "../../errors.js";
 import { readProc } from "../process/tree.js";
+import { hostOf, portOf } from "../sparql/proxy.js";
 
 const CONNECT_MILLISECONDS = 2000;
 /** The state of a listening socket in /proc/net/tcp. */
 const LISTEN = "0A";
 
-export function portOf(url: string): number {
-  const { port, protocol } = new URL(url);
-  return Number(port || (protocol === "https:" ? 443 : 80));
-}
-
 /** The host and port of the first of these URLs at which something accepts a connection. Nothing is sent to it. */
 export async function answering(urls: readonly string[]): Promise<string | undefined> {
   for (const [host, url] of new Map(urls.map((each) => [new URL(each).host, each]))) {
-    const socket = connect(portOf(url), new URL(url).hostname.replace(/^\[|\]$/g, ""));
+    const socket = connect(Number(portOf(new URL(url))), hostOf(new URL(url)));
     try {
       await once(socket, "connect", { signal: AbortSignal.timeout(CONNECT_MILLISECONDS) });
       return host;
@@ -31,11 +27,12 @@ export async function answering(urls: readonly string[]): Promise<string | undef
 
 /** Whether one of these processes itself listens on the URL's port. Without /proc the answer is no. */
 export function listensAt(url: string, pids: readonly number[]): boolean {
+  const port = Number(portOf(new URL(url)));
   const sockets = new Set(
     ["net/tcp", "net/tcp6"]
       .flatMap((table) => (readProc(process.pid, table) ?? "").split("\n"))
       .map((row) => row.trim().split(/\s+/))
-      .filter(([, local, , state]) => state === LISTEN && Number(`0x${local?.split(":")[1]}`) === portOf(url))
+      .filter(([, local, , state]) => state === LISTEN && Number(`0x${local?.split(":")[1]}`) === port)
       .map((row) => `socket:[${row[9]}]`),
   );
   return pids.some((pid) =>

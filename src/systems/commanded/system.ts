@@ -3,8 +3,9 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
 import { isScratchDirectory } from "../leftovers.js";
 import { Supervisor } from "../process/supervisor.js";
+import { portOf } from "../sparql/proxy.js";
 import type { Connection, StartOptions, System } from "../system.js";
-import { answering, portOf } from "./address.js";
+import { answering } from "./address.js";
 import { ConfiguredConnection } from "./configured-connection.js";
 import { discloseServer } from "./disclosure.js";
 import { type Entry, Recipe, SOME_PORTS } from "./recipe.js";
@@ -46,7 +47,7 @@ export function commandedSystem(name: string, entry: Entry): System {
     name,
     disclosure: discloseServer(recipe),
     managed: true,
-    occupies: fixedUrls.map((url) => `port ${portOf(url)}`),
+    occupies: fixedUrls.map((url) => `port ${portOf(new URL(url))}`),
     entails: entry.entailment === "rdfs",
     jit: entry.jit ?? "unknown",
     knownFailures: entry.knownFailures ?? [],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attempt } from "../../errors.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { scrub } from "../../secrets/scrub.js";
 import { type HttpRequest, Transport } from "../sparql/transport.js";
@@ -34,14 +35,6 @@ function quoted(value: unknown): string {
   return scrub(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), "echo").slice(0, QUOTED_LENGTH);
 }
 
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 export class CyRestClient {
   readonly #transport = new Transport(MOST_REPLY_BYTES);
   readonly #origin: string;
@@ -74,7 +67,8 @@ export class CyRestClient {
         const { status, seconds, body: bytes } = exchange.response;
         rest.seconds += seconds;
         if (status >= 300) throw new SystemFailure("error", `${asked} got HTTP ${status}: ${quoted(String(bytes))}`);
-        return parsed(reply, jsonOf(String(bytes)), asked);
+        const [json = String(bytes)] = [attempt(() => JSON.parse(String(bytes)))];
+        return parsed(reply, json, asked);
       },
       async command(name, reply, parameters) {
         const { data, errors } = await rest.call("POST", `/commands/${name}`, commandReply, parameters);

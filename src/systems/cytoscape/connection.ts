@@ -6,7 +6,7 @@ import type { Handlers } from "../../operations/inva/requests.js";
 import { unsupported } from "../database/tasks.js";
 import type { Explorer } from "../explorer.js";
 import { scratchLabel } from "../leftovers.js";
-import type { Connection, Disclosure, Footprint, Recovery } from "../system.js";
+import type { Connection, Disclosure, Recovery } from "../system.js";
 import { Tenancy } from "../tenancy.js";
 import { CyRestClient, type Rest } from "./client.js";
 import { Collection } from "./collection.js";
@@ -77,14 +77,6 @@ export class CytoscapeConnection implements Connection {
     const rest = this.#client.within(timeoutSeconds);
     await rest.call("GET", "/version", versionReply);
     return rest.seconds;
-  }
-
-  async footprint(): Promise<Footprint> {
-    return {};
-  }
-
-  cpuSeconds(): undefined {
-    return undefined;
   }
 
   /** An operation that was cut off may have left half of its changes, so the networks go. */

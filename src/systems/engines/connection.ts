@@ -146,10 +146,6 @@ export class EngineConnection implements Connection {
     return this.supervisor.usage();
   }
 
-  cpuSeconds(): undefined {
-    return undefined;
-  }
-
   async recover(): Promise<Recovery> {
     return "intact";
   }

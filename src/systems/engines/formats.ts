@@ -1,4 +1,5 @@
 /* The engines' input formats. Binary numbers are in the machine's own byte order, as the engines read them. */
+import { pairsOf } from "../../datasets/generator.js";
 import type { Adjacency } from "../../reference/csr.js";
 import type { Values } from "../../reference/task.js";
 
@@ -62,18 +63,9 @@ export function* gapGraph(rows: Adjacency, reversed?: Adjacency): Generator<Uint
     for (const starts of chunksOf(offsets)) yield bytesOf(BigUint64Array.from(starts, BigInt));
     for (let start = 0; start < targets.length; start += CHUNK) {
       const ends = targets.subarray(start, start + CHUNK);
-      yield bytesOf(weights ? inTurn(ends, weights.subarray(start, start + CHUNK)) : ends);
+      yield weights ? pairsOf({ sources: ends, targets: weights.subarray(start, start + CHUNK) }) : bytesOf(ends);
     }
   }
-}
-
-function inTurn(first: Values, second: Values): Uint32Array {
-  const pairs = new Uint32Array(2 * first.length);
-  for (let place = 0; place < first.length; place++) {
-    pairs[2 * place] = first[place] as number;
-    pairs[2 * place + 1] = second[place] as number;
-  }
-  return pairs;
 }
 
 /** GraphChi's: a source and a target to a line. */

@@ -1,3 +1,4 @@
+import { grouped } from "../../grouped.js";
 import type { TaskOf, TaskResult } from "../../reference/task.js";
 import { type CypherDatabase, cypherKernels, withBothWays } from "../database/cypher-kernels.js";
 import { columnOf, labelsOf, searchResult, type TaskRows } from "../database/task-rows.js";
@@ -19,16 +20,13 @@ function tree(falkordb: CypherDatabase, source: number, execution: Execution): P
 
 /** Each vertex's depth in a tree, or -1 if the tree does not lead from the source to it. */
 function depthsIn(rows: TaskRows, source: number, vertices: number): Int32Array {
-  const children = new Map<number, number[]>();
-  for (const [vertex = -1, , parent = -1] of rows) {
-    const siblings = children.get(parent);
-    if (siblings) siblings.push(vertex);
-    else children.set(parent, [vertex]);
-  }
+  const children = grouped(rows, ([, , parent]) => parent);
   const depths = new Int32Array(vertices).fill(-1);
   for (let level = [source], depth = 0; level.length > 0; depth++) {
     for (const vertex of level) depths[vertex] = depth;
-    level = level.flatMap((vertex) => children.get(vertex) ?? []).filter((child) => depths[child] === -1);
+    level = level
+      .flatMap((vertex) => children.get(vertex)?.map(([child = -1]) => child) ?? [])
+      .filter((child) => depths[child] === -1);
   }
   return depths;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { InputError } from "../../errors.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { engineSystem } from "../line/system.js";
 import { locatePackage } from "../packages.js";
 import { findProgram } from "../process/program.js";
@@ -9,14 +10,8 @@ import { CLIENT, FALKORDB, MARK, MODULE } from "./packaging.js";
 
 const REDIS = "install Redis 8 (conda-forge's redis-server), and put redis-server on the PATH or name it as binary";
 
-export interface FalkorOptions {
-  /** The redis-server to run. */
-  readonly binary?: string;
-  readonly version?: string;
-}
-
 /** FalkorDB's module in a Redis server, which a child process starts and speaks to. */
-export function falkordb(name: string, { binary, version }: FalkorOptions = {}): System {
+export function falkordb(name: string, { binary, version }: BuiltinEntry = {}): System {
   const module = locatePackage(MODULE, FALKORDB, version);
   const { installed } = module;
   const client = installed ? join(installed.folder, "node_modules", CLIENT) : locatePackage(CLIENT, FALKORDB).folder;

@@ -2,15 +2,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageFile } from "../../package.js";
 import { builtinStore } from "../commanded/builtin.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { disclosedInstall, requireInstalled } from "../install/installed.js";
 import { javaFor, jvm } from "../process/java.js";
 import type { System } from "../system.js";
 import { FUSEKI } from "./packaging.js";
-
-export interface FusekiOptions {
-  readonly version?: string;
-  readonly javaOptions?: readonly string[];
-}
 
 /** As in the makers' start script, for any size: TDB2 maps its files outside the heap. */
 const HEAP_BYTES = 4 * 2 ** 30;
@@ -18,7 +14,7 @@ const SERVER = "org.apache.jena.fuseki.main.cmds.FusekiMainCmd";
 const LOGGING = `-Dlog4j.configurationFile=${pathToFileURL(packageFile("src/systems/fuseki/log4j2.properties"))}`;
 
 /** Apache Jena's Fuseki on a TDB2 database. */
-export async function fuseki(name: string, { version, javaOptions }: FusekiOptions = {}): Promise<System> {
+export async function fuseki(name: string, { version, javaOptions }: BuiltinEntry = {}): Promise<System> {
   const installed = requireInstalled(FUSEKI, version);
   const jar = join(installed.folder, "lib", `jena-fuseki-server-${installed.version}.jar`);
   const java = await javaFor(`fuseki ${installed.version}`, jar, SERVER);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { InputError } from "../../errors.js";
+import { attempt, InputError } from "../../errors.js";
 import type { Need, Packaging } from "./packaging.js";
 
 /** One version of a system, as `assay systems install` left it. */
@@ -73,7 +73,7 @@ export function notInstalled(packaging: Packaging, version = packaging.version):
 
 /** The oldest first. */
 export function allInstalled(packaging: Packaging): Installed[] {
-  return namesIn(join(systemsFolder(), packaging.name))
+  return (attempt(() => readdirSync(join(systemsFolder(), packaging.name))) ?? [])
     .filter((name) => VERSION.test(name))
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
     .flatMap((version) => findInstalled(packaging, version) ?? []);
@@ -82,12 +82,4 @@ export function allInstalled(packaging: Packaging): Installed[] {
 /** For a system's disclosed configuration. */
 export function disclosedInstall(installed: Installed | undefined): Record<string, string> {
   return installed ? { "installed packages": `${installed.version}, ${installed.checksum}` } : {};
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { InputError, messageOf } from "../../errors.js";
 import { packageFile } from "../../package.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { disclosedInstall } from "../install/installed.js";
 import { lineSystem } from "../line/system.js";
 import { runToEnd } from "../process/child.js";
@@ -10,21 +11,13 @@ import type { Supervisor } from "../process/supervisor.js";
 import type { StartOptions, System } from "../system.js";
 import { type Installation, locateJena } from "./locate.js";
 
-export interface JenaOptions {
-  /** An unpacked Apache Jena, with its jars in lib/. */
-  readonly home?: string;
-  readonly version?: string;
-  readonly entailment?: "rdfs";
-  readonly javaOptions?: readonly string[];
-}
-
 const START_SECONDS = 120;
 const SHADED = "org/apache/jena/ext/";
 /** The JVM's own warnings would go among the replies, and its counters file would outlive a kill. */
 const QUIET = ["-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"];
 
 /** Apache Jena's TDB2, in a JVM that speaks the line protocol. */
-export function jena(name: string, { home, version, entailment, javaOptions = [] }: JenaOptions = {}): System {
+export function jena(name: string, { home, version, entailment, javaOptions = [] }: BuiltinEntry = {}): System {
   const installation = locateJena(name, home, version);
   const system = lineSystem({
     name,

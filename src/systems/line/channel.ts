@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { HarnessFault } from "../../errors.js";
+import { attempt, HarnessFault } from "../../errors.js";
 import { exhaustionIn, type Resource } from "../../operations/exhaustion.js";
 import { SystemFailure } from "../../operations/reply.js";
 import { Spill } from "../../operations/spill.js";
@@ -126,7 +126,7 @@ export class Channel {
   }
 
   #deliver(line: string, at: number): void {
-    const message = parseJson(line);
+    const message: unknown = attempt(() => JSON.parse(line));
     const head = envelope.safeParse(message);
     if (!head.success) {
       const detail = message instanceof Object ? ` (${describe(head.error)})` : "";
@@ -181,14 +181,6 @@ export class Channel {
   #quote(text: string): string {
     const safe = scrub(text, "echo");
     return JSON.stringify(safe.length > 120 ? `${safe.slice(0, 120)}…` : safe);
-  }
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }
 

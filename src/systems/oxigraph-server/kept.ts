@@ -1,16 +1,15 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "../commanded/stop.js";
 import { requireInstalled } from "../install/installed.js";
-import type { Child } from "../process/child.js";
 import { freePorts } from "../process/ports.js";
 import { Supervisor } from "../process/supervisor.js";
 import { SparqlClient } from "../sparql/client.js";
 import type { Endpoint } from "../sparql/endpoint.js";
 import { OXIGRAPH_SERVER } from "./packaging.js";
 
-const POLL_MILLISECONDS = 25;
-const START_POLLS = 24_000;
+const START_SECONDS = 600;
 /** The server of a process that was killed a moment ago may still hold the database. */
 const LOCKED = /\block\b/i;
 const LOCKED_TRIES = 50;
@@ -41,13 +40,18 @@ export async function keptServer({
     for (let tries = 1; ; tries++) {
       await mkdir(folder, { recursive: true });
       const child = await supervisor.spawn({ command }, (spawned) => spawned);
-      if (await isReady(child, queryUrl)) {
+      // Nothing is sent before the server says that the port is its own.
+      const up = async (): Promise<boolean> => !child.running || child.tail().includes("Listening for requests");
+      if (!(await within(START_SECONDS, up))) await child.kill();
+      if (child.running) {
+        const client = new SparqlClient({ queryUrl });
+        await client.noop(60).finally(() => client.close());
         // Whoever asks next is told that the store cannot be reached.
         child.ended.then(() => (supervisor.closed ? undefined : start())).catch(() => {});
         return;
       }
       const said = child.tail();
-      if (LOCKED.test(said) && tries < LOCKED_TRIES) await sleep(4 * POLL_MILLISECONDS);
+      if (LOCKED.test(said) && tries < LOCKED_TRIES) await sleep(100);
       else if (LOCKED.test(said) || !DAMAGED.test(said) || emptied) throw child.failure(`${name} did not start`);
       else emptied = await rm(folder, { recursive: true }).then(() => true);
     }
@@ -57,18 +61,4 @@ export async function keptServer({
   // Without a transaction, what is posted goes to the bulk loader.
   const endpoint = { name, queryUrl, updateUrl, graphStoreUrl: `http://${address}/store?no_transaction` };
   return { endpoint, stop: () => supervisor.stop() };
-}
-
-/** Nothing is sent before the server says that the port is its own. */
-async function isReady(child: Child, queryUrl: string): Promise<boolean> {
-  for (let polls = 0; child.running && !child.tail().includes("Listening for requests"); polls++) {
-    if (polls === START_POLLS) await child.kill();
-    await sleep(POLL_MILLISECONDS);
-  }
-  if (!child.running) return false;
-  const client = new SparqlClient({ queryUrl });
-  return client
-    .noop(60)
-    .then(() => true)
-    .finally(() => client.close());
 }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { codeOf } from "../../errors.js";
+import { attempt, codeOf } from "../../errors.js";
 import type { Footprint } from "../system.js";
 
 /** USER_HZ, which is 100 on every Linux architecture that Node supports. */
@@ -106,11 +106,7 @@ function statusOf(pid: number): Status | undefined {
 
 /** Undefined when the process has ended meanwhile or is hidden from us. */
 export function readProc(pid: number, file: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, "utf8");
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, "utf8"));
 }
 
 /** The folder in /proc of each of a process's threads. It throws if the process has ended. */

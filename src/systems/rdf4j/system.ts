@@ -3,16 +3,12 @@ import { join } from "node:path";
 import { packageFile } from "../../package.js";
 import { builtinStore } from "../commanded/builtin.js";
 import type { Site } from "../commanded/description.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { disclosedInstall, requireInstalled } from "../install/installed.js";
 import { javaFor, jvm } from "../process/java.js";
 import type { System } from "../system.js";
 import { needsOf, RDF4J } from "./packaging.js";
 import { APPLICATION, createRepository, GRAPH, loadRepository, REPOSITORY } from "./rest.js";
-
-export interface Rdf4jOptions {
-  readonly version?: string;
-  readonly javaOptions?: readonly string[];
-}
 
 /** As in the makers' container, for any size: the native store reads its files through the page cache. */
 const HEAP_BYTES = 2 * 2 ** 30;
@@ -30,7 +26,7 @@ async function furnish({ dataDir, tempDir }: Site): Promise<void> {
 }
 
 /** Eclipse RDF4J's native store, behind RDF4J Server in Tomcat. */
-export async function rdf4j(name: string, { version, javaOptions }: Rdf4jOptions = {}): Promise<System> {
+export async function rdf4j(name: string, { version, javaOptions }: BuiltinEntry = {}): Promise<System> {
   const installed = requireInstalled(RDF4J, version);
   const war = join(installed.folder, "webapps", `rdf4j-http-server-${installed.version}.war`);
   const lib = join(installed.folder, "lib");

@@ -6,7 +6,6 @@ import { abortableStart } from "../process/abortable.js";
 import type {
   Connection,
   Disclosure,
-  Footprint,
   GraphFiles,
   PreparedRequest,
   RdfFile,
@@ -105,14 +104,6 @@ export class EndpointConnection implements Connection {
 
   noop(timeoutSeconds: number): Promise<number> {
     return this.#client.noop(timeoutSeconds);
-  }
-
-  async footprint(): Promise<Footprint> {
-    return {};
-  }
-
-  cpuSeconds(): undefined {
-    return undefined;
   }
 
   async recover(timeoutSeconds: number): Promise<Recovery> {

@@ -5,7 +5,7 @@ import type { Disclosure } from "../system.js";
 import type { Credentials } from "./auth.js";
 
 /** A SPARQL endpoint that somebody else runs. Its URLs may hold secrets. */
-export interface Endpoint {
+export interface Endpoint extends Partial<Omit<Disclosure, "name" | "transport">> {
   readonly name: string;
   readonly queryUrl: string;
   readonly updateUrl?: string;
@@ -14,12 +14,6 @@ export interface Endpoint {
   readonly credentials?: Credentials;
   /** Where preloaded data is, if not in the default graph. */
   readonly graph?: string;
-  readonly title?: string;
-  readonly version?: string;
-  readonly configuration?: Readonly<Record<string, string>>;
-  readonly storage?: string;
-  readonly indexes?: string;
-  readonly threads?: number;
   readonly entailment?: "rdfs";
   /** The store stops working on a request when its connection closes. */
   readonly cancelsOnDisconnect?: boolean;

@@ -4,6 +4,7 @@ import { InputError } from "../../errors.js";
 import { builtinStore } from "../commanded/builtin.js";
 import type { Description, Site } from "../commanded/description.js";
 import { DATA } from "../commanded/recipe.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { disclosedInstall, requireInstalled } from "../install/installed.js";
 import { HttpFailure } from "../sparql/response.js";
 import type { System } from "../system.js";
@@ -13,14 +14,6 @@ import { DATA_GRAPH, loadInBulk } from "./load.js";
 import { type Installation, locateVirtuoso } from "./locate.js";
 import { VIRTUOSO } from "./packaging.js";
 
-export interface VirtuosoOptions {
-  /** The virtuoso-t to run. */
-  readonly binary?: string;
-  readonly version?: string;
-  /** Settings for virtuoso.ini, laid over ours. */
-  readonly ini?: Ini;
-}
-
 /** Making a new database takes about ten seconds, and longer on a busy machine. */
 const START_SECONDS = 180;
 const PROBE_GRAPH = "urn:graph-assay:probe";
@@ -29,7 +22,7 @@ const INDEXES = `select sprintf ('%s %d %s', KEY_NAME, KP_NTH, "COLUMN") from DB
     and KP_NTH < KEY_DECL_PARTS`;
 
 /** Virtuoso Open Source, started on loopback in a scratch folder. */
-export function virtuoso(name: string, options: VirtuosoOptions = {}, secret = newSecret()): System {
+export function virtuoso(name: string, options: BuiltinEntry = {}, secret = newSecret()): System {
   // A wrong setting is reported before a missing installation.
   settingsOf(name, options.ini);
   const installation = locateVirtuoso(options.binary, options.version) ?? missing(name, options);
@@ -83,7 +76,7 @@ function disclose(installation: Installation, settings: Ini): Description["discl
   };
 }
 
-function missing(name: string, { binary, version }: VirtuosoOptions): never {
+function missing(name: string, { binary, version }: BuiltinEntry): never {
   const given = version ? undefined : binary || process.env.ASSAY_VIRTUOSO;
   if (!given) {
     const { folder } = requireInstalled(VIRTUOSO, version);

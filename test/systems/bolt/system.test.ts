@@ -140,7 +140,9 @@ test("a server that has gone is reported with what is left on it, and the note s
   await loadPath(yard, connection);
   close();
   expect(await failureOf(connection.noop(60))).toMatchObject({ outcome: "error", state: "unsettled" });
-  expect((await failureOf(connection.stop())).message).toMatch(/labelled Assay_\w+ on memgraph may be left.*assay cleanup/s);
+  expect((await failureOf(connection.stop())).message).toMatch(
+    /labelled Assay_\w+ on memgraph may be left.*assay cleanup/s,
+  );
   expect(yard.left()).toHaveLength(1);
 });
 

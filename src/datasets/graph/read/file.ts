@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { InputError } from "../../../errors.js";
 import { printable } from "../../../printable.js";
-import { plainBytesOf, unreadable } from "../../file-bytes.js";
+import { plainBytesOf, unreadable, utf8Decoder } from "../../file-bytes.js";
 import type { Work } from "../graph.js";
 import { isGzipped } from "./formats.js";
 
@@ -52,14 +52,7 @@ export async function* chunksOf(path: string, work?: Work): AsyncGenerator<Buffe
 }
 
 export async function* textOf(path: string, work?: Work): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const decode = (chunk?: Buffer): string => {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw notText(path);
-    }
-  };
+  const decode = utf8Decoder(() => notText(path));
   for await (const chunk of chunksOf(path, work)) yield decode(chunk);
   decode();
 }
