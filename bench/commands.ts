@@ -1,4 +1,5 @@
 /* Whole commands, from the start of their process to its end, and the gaps to their aims with the worst first. */
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
@@ -13,6 +14,7 @@ import type { Benchmark, Figure } from "./benchmark.js";
 import { CASES, type Case } from "./command-cases.js";
 import type { Input } from "./command-inputs.js";
 import { ASSAY } from "./large-ledger.js";
+import { usageIn } from "./peak-memory.js";
 
 interface Cost {
   readonly seconds: number;
@@ -22,7 +24,7 @@ interface Cost {
 
 /** What takes less is run three times, and the median kept. */
 const SHORT_SECONDS = 1;
-const NODE = [process.execPath, "--import", packageFile("dist/bench/report-peak.js")];
+const NODE = [process.execPath, "--import", packageFile("dist/bench/report-usage.js")];
 const { ASSAY_TEST_DATA: DATA, ASSAY_BENCH_ONLY: ONLY = "" } = process.env;
 
 async function runToEnd([program = "", ...words]: readonly string[], cwd: string): Promise<Cost> {
@@ -32,7 +34,7 @@ async function runToEnd([program = "", ...words]: readonly string[], cwd: string
   const seconds = (performance.now() - began) / 1e3;
   // 1 is the exit code of a benchmark that found something, and also that of a crash.
   if (code !== 0 && (code !== 1 || /^Node\.js v/m.test(said))) throw new Error(said.trim().slice(-300));
-  return { seconds, megabytes: Number(said.trim().split("\n").at(-1)) || undefined };
+  return { seconds, megabytes: usageIn(said).peak || undefined };
 }
 
 async function firstAnswer(path: string, ledger: string): Promise<Cost> {

@@ -1,4 +1,5 @@
 /* Whole commands on one core: `assay generate`, and a benchmark's official generator. */
+
 import { execFile } from "node:child_process";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { promisify } from "node:util";
 import { packageFile } from "../src/package.js";
 import { type Figure, ms, timed } from "./benchmark.js";
 import { pinning } from "./generation.js";
+import { usageIn } from "./peak-memory.js";
 
 const MAX_MEGABYTES = 300;
 
@@ -28,10 +30,10 @@ export async function runPinned(scratch: string, words: string[]): Promise<Timed
 
 /** @param words what follows `assay generate` */
 export async function generateFigure(scratch: string, name: string, words: string[]): Promise<Figure & Timed> {
-  const assay = ["--import", packageFile("dist/bench/report-peak.js"), packageFile("dist/linked/assay.js")];
+  const assay = ["--import", packageFile("dist/bench/report-usage.js"), packageFile("dist/linked/assay.js")];
   const command = [process.execPath, ...assay, "generate", ...words, "--ledger", "ledger", "--json"];
   const { time, stdout, stderr } = await runPinned(scratch, command);
-  const [megabytes, { triples }] = [Number(stderr.trim().split("\n").at(-1)), JSON.parse(stdout).dataset];
+  const [megabytes, { triples }] = [usageIn(stderr).peak, JSON.parse(stdout).dataset];
   return {
     time,
     name: `${name}, ${(await pinning()).length > 0 ? "on one core" : "not pinned to a core"}`,

@@ -1,13 +1,15 @@
 /** One measurement of generation, in a process of its own: `generation-child.js CONTENDER SCALE FOLDER`. */
+
 import { createHash } from "node:crypto";
 import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Parser, Writer } from "n3";
-import { generateRemark } from "../src/datasets/remark/generate.js";
+import { remarkGenerator } from "../src/datasets/remark/generate.js";
 import { loadModel } from "../src/datasets/remark/model.js";
 import { ntriplesChunks } from "../src/datasets/remark/ntriples.js";
 import { planOf } from "../src/datasets/remark/plan.js";
 import { remarkData } from "../src/datasets/remark/remark-data.js";
+import { writeGenerated } from "../src/datasets/write-generated.js";
 import { peakMegabytes } from "./peak-memory.js";
 
 /** Our generator into a file, the same only hashed, n3's Writer into a file, or ready-made bytes into a file. */
@@ -39,7 +41,7 @@ async function timed<Result>(work: () => Result | Promise<Result>): Promise<Resu
 async function generator(): Promise<{ triples: number; sha256: string }> {
   const formats = contender === "file" ? (["ntriples"] as const) : [];
   const { triples, contentHash } = await timed(() =>
-    generateRemark(remarkData(model, { scale, seed: SEED }), model, { out, formats, gzip: false }),
+    writeGenerated(remarkGenerator(remarkData(model, { scale, seed: SEED }), model), { out, formats, gzip: false }),
   );
   return { triples, sha256: contentHash.replace("rdf1:", "") };
 }

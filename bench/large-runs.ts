@@ -6,6 +6,7 @@ import type { RunJson } from "../src/evidence/json.js";
 import { generateRemark } from "../src/index.js";
 import { packageFile } from "../src/package.js";
 import { type Benchmark, timed } from "./benchmark.js";
+import { usageIn } from "./peak-memory.js";
 
 /** The last line of standard error is then the process's own CPU seconds and peak megabytes. */
 const USAGE = `--import=${packageFile("dist/bench/report-usage.js")}`;
@@ -37,7 +38,7 @@ export const longAnswer: Benchmark = async (scratch) => {
     const { stdout, stderr } = await runQueries(folder, ...args);
     const [operation] = (JSON.parse(stdout).runs[0] as RunJson).operations;
     if (operation?.outcome !== "correct") throw new Error(`the answer was ${operation?.outcome}`);
-    const [cpu = Number.NaN, peak = Number.NaN] = JSON.parse(stderr.trim().split("\n").at(-1) ?? "") as number[];
+    const { cpu, peak } = usageIn(stderr);
     const sampled = SAMPLES * (operation.medianSeconds ?? Number.NaN);
     figures.push(
       {

@@ -3,9 +3,10 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { geometricMean, median } from "simple-statistics";
-import { generateRemark } from "../src/datasets/remark/generate.js";
+import { remarkGenerator } from "../src/datasets/remark/generate.js";
 import { loadModel } from "../src/datasets/remark/model.js";
 import { remarkData } from "../src/datasets/remark/remark-data.js";
+import { writeGenerated } from "../src/datasets/write-generated.js";
 import type { Operation } from "../src/operations/operation.js";
 import type { RequestPlan } from "../src/operations/workload.js";
 import { packageFile } from "../src/package.js";
@@ -29,7 +30,11 @@ interface Reads {
 async function remarkReads(scale: number, out: string): Promise<Reads> {
   const model = await loadModel();
   const data = remarkData(model, { scale, seed: "1" });
-  const { files, triples } = await generateRemark(data, model, { out, formats: ["ntriples"], gzip: false });
+  const { files, triples } = await writeGenerated(remarkGenerator(data, model), {
+    out,
+    formats: ["ntriples"],
+    gzip: false,
+  });
   const reads = remarkWorkload(data)
     .operations.filter(({ kind, needs }) => kind === "read" && !needs.includes("rdfs-entailment"))
     .map(

@@ -10,16 +10,23 @@ export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** The value under a key, which is made and kept if there is none yet. */
+export function valueIn<Key, Value>(
+  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
+  const value = map.get(key) ?? make();
+  map.set(key, value);
+  return value;
+}
+
 const placesByName = new WeakMap<object, Map<string, number>>();
 
 /** Where the first item of a name is, or -1. The list is indexed once, so it must not change afterwards. */
 export function placeByName(items: readonly { readonly name: string }[], name: string): number {
-  let places = placesByName.get(items);
-  if (!places) {
-    places = new Map(items.map((item, at) => [item.name, at] as const).reverse());
-    placesByName.set(items, places);
-  }
-  return places.get(name) ?? -1;
+  const index = () => new Map(items.map((item, at) => [item.name, at] as const).reverse());
+  return valueIn(placesByName, items, index).get(name) ?? -1;
 }
 
 /** The item at `placeByName`. */

@@ -51,3 +51,14 @@ export function fromRdfJs(term: RdfJsTerm): Term {
   if (term.termType !== "Literal") throw new TypeError(`a ${term.termType} is not an RDF 1.1 term`);
   return term.language ? tagged(term.value, term.language) : typed(term.value, term.datatype?.value ?? `${XSD}string`);
 }
+
+const UNESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
+
+/** A literal's text, without its quotes, escapes, language or datatype. */
+export function lexicalForm(literal: Term): string {
+  return literal
+    .slice(1, literal.lastIndexOf('"'))
+    .replace(/\\(u.{4}|U.{8}|.)/g, (_, one: string) =>
+      one.length > 1 ? String.fromCodePoint(Number.parseInt(one.slice(1), 16)) : (UNESCAPED[one] ?? one),
+    );
+}

@@ -1,5 +1,5 @@
 import * as arrow from "apache-arrow";
-import { type Term, XSD } from "../terms.js";
+import { lexicalForm, type Term, XSD } from "../terms.js";
 import { tableOfData } from "./graph/arrow-columns.js";
 
 /** A column of a table, and how a row gives its cell. */
@@ -38,16 +38,6 @@ const KINDS: readonly { fits: RegExp; type: arrow.DataType; value(text: string):
   },
 ];
 
-const UNESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
-
-function textOf(term: Term): string {
-  return term
-    .slice(1, term.lastIndexOf('"'))
-    .replace(/\\(u.{4}|U.{8}|.)/g, (_, one: string) =>
-      one.length > 1 ? String.fromCodePoint(Number.parseInt(one.slice(1), 16)) : (UNESCAPED[one] ?? one),
-    );
-}
-
 const tagOf = (term: Term): string | null =>
   term.endsWith('"') || term.endsWith(">") ? null : term.slice(term.lastIndexOf('"') + 2);
 
@@ -75,7 +65,7 @@ export class LiteralColumn {
         ? { name, type: new arrow.List(new arrow.Field("element", type, true)), cell: (row) => termsOf(row).map(value) }
         : { name, type, cell: (row) => termsOf(row).map(value)[0] ?? null };
     const { type, value } = this.#kinds[0] ?? { type: TEXT, value: String };
-    const values = field(this.name, type, (term) => value(textOf(term)));
+    const values = field(this.name, type, (term) => value(lexicalForm(term)));
     return this.#tagged ? [values, field(`${this.name}_lang`, TEXT, tagOf)] : [values];
   }
 }

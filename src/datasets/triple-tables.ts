@@ -1,9 +1,11 @@
 /* Any stream of N-Triples as a property graph, in bounded memory: a table for each label, and for each kind of edge. */
+
 import { appendFileSync, createReadStream, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setImmediate } from "node:timers/promises";
 import type { Table } from "apache-arrow";
+import { valueIn } from "../grouped.js";
 import { LiteralColumn, TEXT, tableOfRows } from "./literal-column.js";
 import type { GraphTable, RdfGenerator } from "./rdf-generator.js";
 
@@ -16,11 +18,6 @@ const usualLabel = (iri: string): string => /[/#]([A-Za-z]+)\d+$/.exec(iri)?.[1]
 
 /** An IRI without its brackets. A blank node keeps its `_:`. */
 const bare = (term: string): string => (term.startsWith("<") ? term.slice(1, -1) : term);
-
-/** The value under a key, which is made if need be. */
-function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  return map.get(key) ?? (map.set(key, make()).get(key) as Value);
-}
 
 function bucketOf(iri: string, buckets: number): number {
   let hash = 0;
@@ -71,8 +68,8 @@ export class TripleTables {
     for (const bucket of this.#buckets) {
       for (const [iri, properties] of this.#verticesIn(bucket)) {
         const label = this.#labelOf(iri);
-        const columns = entry(labels, label, () => new Map<string, LiteralColumn>());
-        for (const [name, terms] of properties) entry(columns, name, () => new LiteralColumn(name)).see(terms);
+        const columns = valueIn(labels, label, () => new Map<string, LiteralColumn>());
+        for (const [name, terms] of properties) valueIn(columns, name, () => new LiteralColumn(name)).see(terms);
         this.#spool(label, JSON.stringify([iri, ...properties]));
       }
       advance(0);
@@ -109,7 +106,7 @@ export class TripleTables {
 
   /** A predicate's local name. One that is taken, in any case of letters, gets a number. */
   #nameOf(predicate: string): string {
-    return entry(this.#names, predicate, () => {
+    return valueIn(this.#names, predicate, () => {
       const local = predicate.replace(/^.*[/#:]/, "").replace(/\W/g, "_") || "property";
       const taken = ["iri", ...[...this.#names.values()].flatMap((name) => [name, `${name}_lang`])];
       const isFree = (name: string): boolean => !taken.some((other) => other.toLowerCase() === name.toLowerCase());
@@ -128,7 +125,7 @@ export class TripleTables {
   }
 
   #spool(file: string, line: string): void {
-    entry(this.#held, file, () => []).push(line);
+    valueIn(this.#held, file, () => []).push(line);
     this.#characters += line.length;
     if (this.#characters > SPOOL.heldCharacters) this.#flush();
   }
@@ -146,8 +143,8 @@ export class TripleTables {
     for (const line of readFileSync(path, "utf8").split("\n").slice(0, -1)) {
       const second = line.indexOf(" ") + 1;
       const third = line.indexOf(" ", second) + 1;
-      const properties = entry(vertices, second > 0 ? line.slice(0, second - 1) : line, () => new Map());
-      if (second > 0) entry(properties, line.slice(second, third - 1), (): string[] => []).push(line.slice(third));
+      const properties = valueIn(vertices, second > 0 ? line.slice(0, second - 1) : line, () => new Map());
+      if (second > 0) valueIn(properties, line.slice(second, third - 1), (): string[] => []).push(line.slice(third));
     }
     rmSync(path);
     return vertices;

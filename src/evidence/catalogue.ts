@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { InputError } from "../errors.js";
-import { grouped } from "../grouped.js";
+import { grouped, valueIn } from "../grouped.js";
 import { type Entry, entryOf, FACTS, type Packed, packed, unpacked } from "./catalogue-entry.js";
 import { indexPath, Seal, save } from "./index/seal.js";
 import { DamagedFile, type Ledger } from "./ledger.js";
@@ -225,9 +225,7 @@ export class Catalogue {
 
   /** Each way of grouping the entries is worked out once, under a name. */
   private groups(name: string, keyOf: (entry: Entry) => string | undefined, among = this.entries): Groups {
-    const groups = this.grouping.get(name) ?? grouped(among, keyOf);
-    this.grouping.set(name, groups);
-    return groups;
+    return valueIn(this.grouping, name, () => grouped(among, keyOf));
   }
 }
 

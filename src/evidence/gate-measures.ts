@@ -1,5 +1,5 @@
 import { mean, median } from "simple-statistics";
-import { grouped } from "../grouped.js";
+import { grouped, valueIn } from "../grouped.js";
 import { isFailure } from "../operations/operation.js";
 import { type Pair, type Side, WHOLE } from "./gate.js";
 import { interquartileMean, type Limits, type Series } from "./gate-statistics.js";
@@ -68,8 +68,7 @@ export function timingsOf(sides: Pair<Pick<Side, "samples">>, timings: Timings =
     ),
   );
   for (const [name, all] of baseline) {
-    const timing = timings.get(name) ?? { byRound: new Map(), seconds: [] as number[] };
-    timings.set(name, timing);
+    const timing = valueIn(timings, name, () => ({ byRound: new Map(), seconds: [] as number[] }));
     for (const { seconds } of all) if (typeof seconds === "number") timing.seconds.push(seconds);
     const others = grouped(candidate?.get(name) ?? [], ({ group }) => group);
     for (const [round, samples] of [...grouped(all, ({ group }) => group)].sort(([a], [b]) => a - b)) {

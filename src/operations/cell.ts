@@ -1,6 +1,7 @@
 import { isSafeNumber } from "lossless-json";
 import { timeOf } from "../datasets/tables/time.js";
 import type { Term } from "../terms.js";
+import { lexicalForm } from "../terms.js";
 import { parseValue } from "./rows.js";
 import type { Value } from "./value.js";
 
@@ -33,8 +34,6 @@ const TRUTHS = new Map([
   ["false", false],
   ["0", false],
 ]);
-const UNESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r" };
-
 export function showCell(cell: Cell | Value): string {
   if (cell instanceof Date) return cell.toISOString();
   if (Array.isArray(cell)) return `[${cell.map(showCell).join(", ")}]`;
@@ -118,8 +117,7 @@ export function cellsOf(given: Value, types: CellTypes): Cells {
 
 /** A literal's text, or an IRI in its brackets. */
 export function textOfTerm(term: Term | null): string | null {
-  if (!term?.startsWith('"')) return term;
-  return term.slice(1, term.lastIndexOf('"')).replace(/\\(.)/g, (_, escaped: string) => UNESCAPED[escaped] ?? escaped);
+  return term?.startsWith('"') ? lexicalForm(term) : term;
 }
 
 /** As it is bound in Cypher and SQL, where a time is milliseconds since 1970. */

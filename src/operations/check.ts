@@ -7,7 +7,7 @@ import { type Answer, readAnswer } from "./answer.js";
 import { type Difference, difference, printable, rowByValue, shortDiff } from "./difference.js";
 import { rowKey, sameBlankStructure, sameSequence } from "./isomorphism.js";
 import type { Expectation, Request, Row } from "./operation.js";
-import { type Reply, SystemFailure, type Verdict } from "./reply.js";
+import { type Reply, SystemFailure, uncheckedRows, type Verdict } from "./reply.js";
 import type { Summary } from "./standard.js";
 import { answerOf } from "./write-answer.js";
 
@@ -151,13 +151,11 @@ export function deviating(verdict: Verdict, more: readonly string[] = []): Verdi
 function judge(reply: Reply, form: Answer["form"], expected: Expectation | undefined): Verdict {
   try {
     const answer = readAnswer(reply, form);
-    if (expected) return deviating(compare(expected, answer), deviationsOf(answer));
-    return {
-      outcome: "unchecked",
-      rows: sizeOf(answer),
-      deviations: deviationsOf(answer),
-      notes: ["unchecked: nothing says what the right answer is"],
-    };
+    const unknown = "nothing says what the right answer is";
+    return deviating(
+      expected ? compare(expected, answer) : uncheckedRows(sizeOf(answer), unknown),
+      deviationsOf(answer),
+    );
   } catch (error) {
     if (!(error instanceof SystemFailure)) throw error;
     return { outcome: "error", message: printable(error.message) };

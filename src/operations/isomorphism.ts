@@ -1,4 +1,4 @@
-import { grouped } from "../grouped.js";
+import { grouped, valueIn } from "../grouped.js";
 import { isTripleTerm, leavesOf, mapLeaves } from "../rdf12-terms.js";
 import type { Term } from "../terms.js";
 import type { Row } from "./operation.js";
@@ -72,8 +72,7 @@ function recolour({ rows, colours }: Side, palette: Map<string, number>): Side {
   const next = new Map<Term, number>();
   for (const [blank, around] of rowsByBlank(rows)) {
     const signature = `${colours.get(blank)} ${fingerprint(around, (other) => other === blank || colours.get(other))}`;
-    const colour = palette.get(signature) ?? palette.size;
-    palette.set(signature, colour);
+    const colour = valueIn(palette, signature, () => palette.size);
     next.set(blank, colour);
   }
   return { rows, colours: next };
@@ -147,7 +146,7 @@ export function sameBlankStructure(left: readonly Row[], right: readonly Row[]):
 export function sameSequence(left: readonly Row[], right: readonly Row[]): boolean {
   const keysOf = (rows: readonly Row[]): string[] => {
     const numbers = new Map<Term, number>();
-    const rename = (blank: Term): unknown => numbers.get(blank) ?? numbers.set(blank, numbers.size).get(blank);
+    const rename = (blank: Term): unknown => valueIn(numbers, blank, () => numbers.size);
     return rows.map((row) => rowKey(row, rename));
   };
   const wanted = keysOf(left);

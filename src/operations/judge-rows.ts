@@ -10,6 +10,7 @@ import { isWhole } from "./expected.js";
 import { sameBlankStructure } from "./isomorphism.js";
 import type { Row } from "./operation.js";
 import type { Verdict } from "./reply.js";
+import { uncheckedRows } from "./reply.js";
 import { type Fit, fitBounds, fitOrder, fitStretches, type Misfit, unpaired } from "./stretches.js";
 
 /** Rows beside what they are held to, both without repeats where those do not count. */
@@ -42,12 +43,8 @@ function asSets(rows: readonly Row[], allowed: Allowed): [readonly Row[], Allowe
   return [distinctRows(rows), { ...allowed, stretches, doubt: doubt && { ...doubt, bounds } }];
 }
 
-function uncheckedFor({ rows }: Comparison, why: string): Verdict {
-  return { outcome: "unchecked", rows: rows.length, deviations: [], notes: [`unchecked: ${why}`] };
-}
-
 function verdictOf(fit: Fit, comparison: Comparison): Judged {
-  if ("undecided" in fit) return uncheckedFor(comparison, fit.undecided);
+  if ("undecided" in fit) return uncheckedRows(comparison.rows.length, fit.undecided);
   if ("deviations" in fit) return { outcome: "correct", rows: comparison.rows.length, ...fit };
   const { message, missing, unexpected } = fit;
   return {
@@ -106,7 +103,7 @@ function accepted(verdict: Verdict & { readonly rows: number }, comparison: Comp
   const { variables, stretches, rows, pool, opens } = comparison;
   const blind = variables.every((_, column) => opens[column]?.kind === "fresh");
   if (blind && rows.some((row, at) => keyOf(row) !== keyOf(pool[at] ?? []))) {
-    return uncheckedFor(comparison, `only the number of rows could be checked: ${opens[0]?.why}`);
+    return uncheckedRows(rows.length, `only the number of rows could be checked: ${opens[0]?.why}`);
   }
   const notes = [
     ...variables.map((name, column) => opens[column] && NOTES[opens[column].kind]?.(name)),
@@ -138,5 +135,7 @@ export function judgeRows(given: readonly Row[], expected: Allowed): Judged {
   const second = doubt
     ? doubt.bounds && byBounds(comparison, doubt.bounds, "possible")
     : byStretches(comparison, "possible");
-  return second?.outcome === "wrong" ? second : uncheckedFor(comparison, `the answer is not the usual one, but ${why}`);
+  return second?.outcome === "wrong"
+    ? second
+    : uncheckedRows(rows.length, `the answer is not the usual one, but ${why}`);
 }

@@ -19,7 +19,7 @@ import { difference, printable, rowByValue } from "./difference.js";
 import { type DigestOptions, summaryOf } from "./digest.js";
 import { type Digest, type Expected, exampleAnswer, poolSizeOf } from "./expected.js";
 import { type Judged, judgeRows } from "./judge-rows.js";
-import { type Reply, SystemFailure, type Verdict } from "./reply.js";
+import { type Reply, SystemFailure, uncheckedRows, type Verdict } from "./reply.js";
 import type { Row } from "./request.js";
 import { type QueryForm, readerOf } from "./scan.js";
 import type { Reading, Standard, Summary } from "./standard.js";
@@ -30,7 +30,7 @@ export const SPARE_ROWS = 10_000;
 export const rowsIn = (answer: Answer | Summary): number => (answer.form === "summary" ? answer.size : sizeOf(answer));
 
 export function unchecked(answer: Answer | Summary, why: string): Verdict & { outcome: "unchecked" } {
-  return { outcome: "unchecked", rows: rowsIn(answer), deviations: [], notes: [`unchecked: ${why}`] };
+  return uncheckedRows(rowsIn(answer), why);
 }
 
 export function withNotes(verdict: Verdict, notes: readonly string[]): Verdict {

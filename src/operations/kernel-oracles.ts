@@ -1,6 +1,7 @@
 import { type Graph, WEIGHT } from "../datasets/graph/graph.js";
 import { collect } from "../datasets/graph/memory.js";
 import { toCsr } from "../datasets/graph/to-csr.js";
+import { valueIn } from "../grouped.js";
 import type { EdgeArrays } from "../reference/csr.js";
 import { runTask } from "../reference/run-task.js";
 import type { TaskResult } from "../reference/task.js";
@@ -25,12 +26,7 @@ const MOST_VERIFIED_EDGES = 20_000_000;
 
 function remembering(oracle: KernelOracle): KernelOracle {
   const known = new Map<string, TaskResult>();
-  return (task) => {
-    const key = JSON.stringify({ ...task, variant: undefined });
-    const result = known.get(key) ?? oracle(task);
-    known.set(key, result);
-    return result;
-  };
+  return (task) => valueIn(known, JSON.stringify({ ...task, variant: undefined }), () => oracle(task));
 }
 
 async function edgeArrays(graph: Graph, weighted: boolean): Promise<EdgeArrays> {

@@ -94,3 +94,8 @@ export type Verdict =
       readonly answers?: Answers;
       readonly notes?: readonly string[];
     };
+
+/** The verdict on an answer of so many rows that nothing could check. */
+export function uncheckedRows(rows: number, why: string): Verdict & { outcome: "unchecked" } {
+  return { outcome: "unchecked", rows, deviations: [], notes: [`unchecked: ${why}`] };
+}

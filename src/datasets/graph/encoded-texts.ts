@@ -1,3 +1,5 @@
+import { valueIn } from "../../grouped.js";
+
 /** Texts are copied a word at a time, so this many bytes past their end may be read and written. */
 export const SLACK_BYTES = 3;
 
@@ -57,7 +59,5 @@ const encoded = new WeakMap<readonly string[], EncodedTexts>();
 
 /** A graph's text ids, which are encoded once for all who write them. */
 export function encodedIds({ values }: { readonly values: readonly string[] }): EncodedTexts {
-  const texts = encoded.get(values) ?? EncodedTexts.of(values);
-  encoded.set(values, texts);
-  return texts;
+  return valueIn(encoded, values, () => EncodedTexts.of(values));
 }

@@ -1,6 +1,4 @@
-import type { Dataset } from "../dataset.js";
 import type { RdfGenerator } from "../rdf-generator.js";
-import { type GenerateOptions, writeGenerated } from "../write-generated.js";
 import type { RemarkData } from "./data.js";
 import { estimateBytes } from "./estimate.js";
 import type { RemarkModel } from "./model.js";
@@ -34,8 +32,4 @@ export function remarkGenerator(data: RemarkData, model: RemarkModel): RdfGenera
     chunks: () => ntriplesChunks(plan),
     tables: async () => (await import("./tables.js")).tablesOf(plan),
   };
-}
-
-export async function generateRemark(data: RemarkData, model: RemarkModel, options: GenerateOptions): Promise<Dataset> {
-  return writeGenerated(remarkGenerator(data, model), options);
 }

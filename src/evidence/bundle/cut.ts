@@ -1,6 +1,6 @@
 import type { Quad, Quad_Object, Quad_Subject, Term } from "@rdfjs/types";
 import { InputError } from "../../errors.js";
-import { grouped } from "../../grouped.js";
+import { grouped, valueIn } from "../../grouped.js";
 import { fromRdfJs } from "../../terms.js";
 import { canonicalRecord, contentNode, recordOf, SELF } from "../build.js";
 import type { Evidence } from "../ledger.js";
@@ -140,9 +140,7 @@ class Cutter {
       draft.changed ||= node !== object.value;
       return link(node);
     }
-    const part = draft.parts.get(key) ?? this.part(object, predicate.value, draft);
-    draft.parts.set(key, part);
-    return part;
+    return valueIn(draft.parts, key, () => this.part(object, predicate.value, draft));
   }
 
   private isDescribed(object: Quad_Object): object is Quad_Subject {

@@ -1,6 +1,6 @@
 import { uuidOf } from "../../evidence/named-activities.js";
 import { sha256 } from "../../evidence/record.js";
-import { grouped } from "../../grouped.js";
+import { grouped, valueIn } from "../../grouped.js";
 import { fingerprintOf } from "../../secrets/secret.js";
 import { publicArgument, secretsInUrl } from "../../secrets/urls.js";
 import { commandLine, wordsOf } from "../command-line.js";
@@ -61,8 +61,7 @@ export function planCampaign({ name, comparisons }: Campaign, parts = 1): Cell[]
   const cells = new Map<string, Omit<Cell, "whole">>();
   const turns = new Map<string, number>();
   for (const cell of comparisons.flatMap((comparison) => cellsOf(name, comparison))) {
-    const turn = turns.get(cell.batch) ?? turns.size;
-    turns.set(cell.batch, turn);
+    const turn = valueIn(turns, cell.batch, () => turns.size);
     if (!cells.has(cell.key)) cells.set(cell.key, { ...cell, number: cells.size + 1, part: (turn % parts) + 1 });
   }
   const batches = grouped([...cells.values()], ({ batch }) => batch);

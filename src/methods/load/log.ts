@@ -1,5 +1,6 @@
 import type { Explanation, OperationResult, Rewrite } from "../../evidence/run.js";
 import type { Sample } from "../../evidence/samples.js";
+import { valueIn } from "../../grouped.js";
 import { OUTCOMES, type Outcome } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
 import { type Attempt, type Failure, failed } from "../../runner/attempt.js";
@@ -107,11 +108,6 @@ export class Log {
   }
 
   #notesOf(plan: OperationPlan): Notes {
-    let notes = this.#notes.get(plan);
-    if (!notes) {
-      notes = { rewrites: new Map(), deviations: new Set(), checking: new Set() };
-      this.#notes.set(plan, notes);
-    }
-    return notes;
+    return valueIn(this.#notes, plan, () => ({ rewrites: new Map(), deviations: new Set(), checking: new Set() }));
   }
 }

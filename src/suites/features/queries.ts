@@ -24,6 +24,7 @@ const FAMILIES: Readonly<Record<string, readonly Template[]>> = {
   counts: COUNTS,
 };
 
+/** Its group is its family, and its template is its query, or else an empty text. */
 export interface Feature extends OperationLabel {
   /** Why it has no query on this data. */
   readonly lacking?: string;

@@ -2,6 +2,7 @@ import { type KernelCheck, type KernelOracle, kernelCheck } from "../../operatio
 import type { Standard } from "../../operations/kernel-oracles.js";
 import type { KernelPlan } from "../../operations/kernel-plan.js";
 import type { Verdict } from "../../operations/reply.js";
+import { uncheckedRows } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
 import { checkSummary } from "../../operations/summary-check.js";
 import type { GraphTask, Timing } from "../../operations/task.js";
@@ -54,7 +55,7 @@ function checked(
   check: (() => KernelCheck) | undefined,
   seen: (result: TaskResult, summary?: TaskSummary) => void,
 ): GraphTask {
-  const unchecked: Verdict = { outcome: "unchecked", rows: 0, deviations: [], notes: [`unchecked: ${note}`] };
+  const unchecked = uncheckedRows(0, note);
   const noted = (verdict: Verdict): Verdict =>
     verdict.outcome === "correct" ? { ...verdict, notes: [note, ...(verdict.notes ?? [])] } : verdict;
   return {

@@ -1,5 +1,6 @@
 import type { Cells } from "../../operations/cell.js";
 import type { Verdict } from "../../operations/reply.js";
+import { uncheckedRows } from "../../operations/reply.js";
 import { compareRows, type ResultRule } from "../../operations/typed-rows.js";
 
 type Rows = readonly Cells[];
@@ -26,7 +27,7 @@ export function judge(rows: Rows, rule: ResultRule, { expected, reference, oracl
   if (typeof reference === "string") {
     const right = expected ?? (oracle && { ...oracle, note: `checked against ${oracle.system}` });
     if (right) return by(right.rows, right.note, `either may be at fault, since ${noAnswer(reference)}`);
-    return { outcome: "unchecked", rows: rows.length, deviations: [], notes: [`unchecked: ${noAnswer(reference)}`] };
+    return uncheckedRows(rows.length, noAnswer(reference));
   }
   if (expected) {
     if (agree(reference, expected.rows)) return by(expected.rows, expected.note, "the reference sides with the file");

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { valueIn } from "../../grouped.js";
 import { type Cells, showCell } from "../../operations/cell.js";
 import type { Exchange } from "../../operations/exchange.js";
 import type { Outcome } from "../../operations/operation.js";
@@ -120,12 +121,9 @@ export class Replay {
 
   /** The same for the same read, and for no two writes. */
   choiceOf(call: Call): number {
-    const seen = this.choices.get(call.operation) ?? new Map<string, number>();
-    this.choices.set(call.operation, seen);
+    const seen = valueIn(this.choices, call.operation, () => new Map<string, number>());
     if (call.operation.kind === "write") return this.written;
-    const request = requestOf(call);
-    if (!seen.has(request)) seen.set(request, seen.size);
-    return seen.get(request) as number;
+    return valueIn(seen, requestOf(call), () => seen.size);
   }
 
   timed(call: Call, written: number, { loop }: Procedure, seconds: number): void {
@@ -142,8 +140,7 @@ export class Replay {
 
   account({ operation, parameters }: Item): void {
     this.written++;
-    const tables = this.writers.get(operation) ?? new Set();
-    this.writers.set(operation, tables);
+    const tables = valueIn(this.writers, operation, () => new Set());
     if (!operation.adds) this.added = undefined;
     for (const [table, rows] of Object.entries(operation.adds?.(parameters) ?? {})) {
       if (rows !== 0) tables.add(table);

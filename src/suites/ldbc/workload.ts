@@ -146,6 +146,7 @@ export interface Reading {
   readonly note: string;
 }
 
+/** Its `suite` is as `assay run` names it. The rest of its identity is the contract's `ldbc` fields. */
 export interface LdbcWorkload extends LdbcIdentity {
   /** Changes whenever the same data would give other requests. */
   readonly suiteVersion: string;

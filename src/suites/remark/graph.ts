@@ -1,4 +1,5 @@
 import type { RemarkClass, RemarkData, RemarkProperty } from "../../datasets/remark/data.js";
+import { valueIn } from "../../grouped.js";
 import type { Term, Triple } from "../../terms.js";
 import { hashOf, KeyIndex } from "./key-index.js";
 import { type Nesting, surveyNesting } from "./nesting.js";
@@ -88,9 +89,7 @@ export class Graph {
   }
 
   nesting(extent: Extent): Nesting {
-    const nesting = this.#nestings.get(extent) ?? surveyNesting(extent.members);
-    this.#nestings.set(extent, nesting);
-    return nesting;
+    return valueIn(this.#nestings, extent, () => surveyNesting(extent.members));
   }
 
   /** The instances whose nested nodes refer to a node. */

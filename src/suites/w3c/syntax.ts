@@ -1,5 +1,5 @@
 /* The tests of syntax. No store can be asked only to parse, so each request is carried out, and only its refusal is seen. */
-import { SystemFailure, type Verdict } from "../../operations/reply.js";
+import { SystemFailure, uncheckedRows, type Verdict } from "../../operations/reply.js";
 import type { Request } from "../../operations/request.js";
 import { Unanswerable } from "../../reference/sparql/algebra.js";
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
@@ -19,8 +19,6 @@ const CONTROLS = {
 } as const satisfies Record<string, Request>;
 
 const PASSED: Verdict = { outcome: "correct", rows: 0, deviations: [] };
-
-const undecided = (why: string): Verdict => ({ ...PASSED, outcome: "unchecked", notes: [`unchecked: ${why}`] });
 
 async function refusalOf(store: Store, request: Request): Promise<SystemFailure | undefined> {
   try {
@@ -46,16 +44,16 @@ function callsUnknownFunction({ text }: Request): boolean {
 async function judgeRefusal(store: Store, { request, test }: SyntaxCase, refusal: SystemFailure): Promise<Verdict> {
   const { message } = refusal;
   if (refusal instanceof HttpFailure && refusal.status >= 500)
-    return undecided(`the refusal does not say that the request is malformed: ${message}`);
+    return uncheckedRows(0, `the refusal does not say that the request is malformed: ${message}`);
   if (!test.valid) {
     const control = await refusalOf(store, CONTROLS[test.update ? "update" : "query"]);
     return control ? { outcome: "error", message: `a valid request was refused too: ${control.message}` } : PASSED;
   }
   if (callsUnknownFunction(request))
-    return undecided(`the request calls a function that no store need have: ${message}`);
+    return uncheckedRows(0, `the request calls a function that no store need have: ${message}`);
   // A store without a default graph of its own may need to be told which graph is meant.
   const placed = await refusalOf(store, request).catch((error) => (isRefusal(error) ? error : Promise.reject(error)));
-  if (!placed) return undecided(`the request was taken only once its graphs were named: ${message}`);
+  if (!placed) return uncheckedRows(0, `the request was taken only once its graphs were named: ${message}`);
   return { outcome: "error", message: `refused a valid request: ${message}` };
 }
 

@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { readdirSync, readlinkSync } from "node:fs";
-import { connect } from "node:net";
 import { codeOf } from "../../errors.js";
+import { refusalAt } from "../process/ports.js";
 import { readProc } from "../process/tree.js";
 import { hostOf, portOf } from "../sparql/proxy.js";
 
@@ -11,17 +10,8 @@ const LISTEN = "0A";
 
 /** The host and port of the first of these URLs at which something accepts a connection. Nothing is sent to it. */
 export async function answering(urls: readonly string[]): Promise<string | undefined> {
-  for (const [host, url] of new Map(urls.map((each) => [new URL(each).host, each]))) {
-    const socket = connect(Number(portOf(new URL(url))), hostOf(new URL(url)));
-    try {
-      await once(socket, "connect", { signal: AbortSignal.timeout(CONNECT_MILLISECONDS) });
-      return host;
-    } catch {
-      // Refused, unreachable or silent: nothing answers there.
-    } finally {
-      socket.destroy();
-    }
-  }
+  for (const [host, url] of new Map(urls.map((each) => [new URL(each).host, new URL(each)])))
+    if (!(await refusalAt(hostOf(url), Number(portOf(url)), CONNECT_MILLISECONDS))) return host;
   return undefined;
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { InputError } from "../../errors.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { engineSystem } from "../line/system.js";
 import { type FoundPackage, findPackage, isAtLeast, locatePackage, packageIn } from "../packages.js";
 import type { System } from "../system.js";
@@ -11,14 +12,8 @@ import { OXIGRAPH } from "./packaging.js";
 /** Earlier releases load only from one string. */
 const LEAST_VERSION = "0.5.8";
 
-export interface OxigraphOptions {
-  /** The folder of npm's package. */
-  readonly home?: string;
-  readonly version?: string;
-}
-
 /** The package in `home` or of `version`, else the user's project's if it will do, else our own. */
-function locate(name: string, { home, version }: OxigraphOptions): FoundPackage {
+function locate(name: string, { home, version }: BuiltinEntry): FoundPackage {
   if (version !== undefined) {
     if (isAtLeast(version, LEAST_VERSION)) return locatePackage("oxigraph", OXIGRAPH, version);
     throw new InputError(`system ${name}: oxigraph ${version} cannot load in pieces`, `use ${LEAST_VERSION} or later`);
@@ -37,7 +32,7 @@ function locate(name: string, { home, version }: OxigraphOptions): FoundPackage 
 }
 
 /** Oxigraph's WebAssembly build, in a child process. */
-export function oxigraph(name: string, options: OxigraphOptions = {}): System {
+export function oxigraph(name: string, options: BuiltinEntry = {}): System {
   const { folder, version, installed } = locate(name, options);
   return engineSystem(name, oxigraphDisclosure(version), "dist/src/systems/oxigraph/adapter.js", {
     args: [folder],

@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError } from "../../errors.js";
 import { packageFile } from "../../package.js";
+import type { BuiltinEntry } from "../config-schema.js";
 import { disclosedInstall, findInstalled, type Installed, notInstalled } from "../install/installed.js";
 import type { Packaging } from "../install/packaging.js";
 import { lineSystem } from "../line/system.js";
@@ -20,18 +21,12 @@ export interface PythonAdapter extends Packaging {
   readonly env?: Readonly<Record<string, string>>;
 }
 
-export interface PythonOptions {
-  /** The user's own Python. No other is then taken in its place. */
-  readonly binary?: string;
-  readonly version?: string;
-}
-
 const FOLDER = "src/systems/python";
 const PROBE_MILLISECONDS = 60_000;
 /** Importing a scientific library from a cold disk is slow. */
 const START_SECONDS = 120;
 
-export async function pythonSystem(name: string, adapter: PythonAdapter, options: PythonOptions): Promise<System> {
+export async function pythonSystem(name: string, adapter: PythonAdapter, options: BuiltinEntry): Promise<System> {
   const { python, version, installed } = await locatePython(name, adapter, options);
   const withThreads = (threads = systemCores()): System =>
     lineSystem({
@@ -53,10 +48,11 @@ export async function pythonSystem(name: string, adapter: PythonAdapter, options
   return { ...withThreads(), start: (given) => withThreads(given.threads).start(given) };
 }
 
+/** `binary` is the user's own Python. No other is then taken in its place. */
 export async function locatePython(
   name: string,
   packaging: PythonAdapter,
-  { binary, version }: PythonOptions,
+  { binary, version }: BuiltinEntry,
 ): Promise<{ python: string; version: string; installed?: Installed }> {
   const { modules, pythons = ["python3"] } = packaging;
   const installed = binary ? undefined : findInstalled(packaging, version);

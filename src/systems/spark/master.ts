@@ -1,21 +1,12 @@
-import { once } from "node:events";
-import { connect } from "node:net";
-import { codeOf, InputError } from "../../errors.js";
+import { InputError } from "../../errors.js";
+import { refusalAt } from "../process/ports.js";
 
 const CONNECT_MILLISECONDS = 10_000;
 const MASTER = /^(local(\[(\d+|\*)(,\d+)?\])?|yarn|spark:\/\/[\w.-]+:\d{1,5}(,[\w.-]+:\d{1,5})*|k8s:\/\/[^\s@]+)$/;
 
-async function refusalOf(address: string): Promise<string | undefined> {
-  const [host, port] = address.split(":");
-  const socket = connect({ host, port: Math.min(Number(port), 65_535) });
-  try {
-    await once(socket, "connect", { signal: AbortSignal.timeout(CONNECT_MILLISECONDS) });
-    return undefined;
-  } catch (error) {
-    return codeOf(error) === "ABORT_ERR" ? "no answer" : codeOf(error);
-  } finally {
-    socket.destroy();
-  }
+function refusalOf(address: string): Promise<string | undefined> {
+  const [host = "", port] = address.split(":");
+  return refusalAt(host, Math.min(Number(port), 65_535), CONNECT_MILLISECONDS);
 }
 
 export function checkMaster(master: string): void {

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { codeOf } from "../../errors.js";
+import { valueIn } from "../../grouped.js";
 import { readAnswer } from "../../operations/answer.js";
 import type { Request } from "../../operations/operation.js";
 import { type Reply, SystemFailure } from "../../operations/reply.js";
@@ -186,9 +187,7 @@ export class SparqlClient {
   #authenticator(url: string): Authenticator | undefined {
     const { credentials } = this.options;
     if (!credentials) return undefined;
-    const authenticator = this.#authenticators.get(url) ?? new Authenticator(credentials);
-    this.#authenticators.set(url, authenticator);
-    return authenticator;
+    return valueIn(this.#authenticators, url, () => new Authenticator(credentials));
   }
 
   /** Only the attempt that is answered is timed; all of them share one timeout. */

@@ -1,4 +1,5 @@
 import { resolve as resolveIri } from "relative-to-absolute-iri";
+import { valueIn } from "../../grouped.js";
 import { isLayout, keywordOf, type Token, tokenise, unescaped } from "../../sparql-tokens.js";
 import { iri, type Term } from "../../terms.js";
 
@@ -121,8 +122,6 @@ export class Draft {
 
   #edit(position: number): { before: string; text: string; after: string } {
     const token = this.tokens[position] as Token;
-    const edit = this.#edits.get(token) ?? { before: "", text: token.text, after: "" };
-    this.#edits.set(token, edit);
-    return edit;
+    return valueIn(this.#edits, token, () => ({ before: "", text: token.text, after: "" }));
   }
 }

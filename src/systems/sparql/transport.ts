@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type { Readable } from "node:stream";
 import type { Client, Dispatcher } from "undici";
 import { HarnessFault, isShortage } from "../../errors.js";
+import { afterSeconds, settlesWithin } from "../process/deadline.js";
 import { type Content, Intake } from "./intake.js";
 import type { HttpProxy } from "./proxy.js";
 import { directRoute, type Route, routeThrough } from "./route.js";
@@ -46,7 +47,6 @@ export type Exchange =
 const STALE_WITHIN_MS = 500;
 /** Below the 5 s after which common servers close an idle connection, so that we close first. */
 const KEEP_ALIVE_MS = 3000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One connection, carrying one request at a time. */
 interface Lane {
@@ -80,14 +80,11 @@ export class Transport {
       let headers: Headers = {};
       let start: number | undefined;
       const answered = (): boolean => status >= 200 && status <= 299;
-      const timer = setTimeout(
-        () => {
-          intake.discard();
-          resolve({ end: "timeout" });
-          if (start === undefined) void this.#discard(lane);
-        },
-        Math.min(timeoutMs, LONGEST_TIMER_MS),
-      );
+      const timer = afterSeconds(timeoutMs / 1000, () => {
+        intake.discard();
+        resolve({ end: "timeout" });
+        if (start === undefined) void this.#discard(lane);
+      });
       const finish = (exchange: Exchange | HarnessFault): void => {
         clearTimeout(timer);
         lane.current = undefined;
@@ -135,11 +132,7 @@ export class Transport {
     const open = [...this.#lanes].flatMap(({ current }) =>
       current && (which === "all" || current.writes) ? [current.ended] : [],
     );
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<boolean>((resolve) => {
-      timer = setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS), false);
-    });
-    return Promise.race([Promise.all(open).then(() => true), late]).finally(() => clearTimeout(timer));
+    return settlesWithin(timeoutMs / 1000, Promise.all(open));
   }
 
   /** Closes every connection, which ends the requests under way. Later requests connect again. */

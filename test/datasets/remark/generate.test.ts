@@ -9,11 +9,12 @@ import { readParquet } from "parquet-wasm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import type { Dataset } from "../../../src/datasets/dataset.js";
 import type { RemarkClass } from "../../../src/datasets/remark/data.js";
-import { generateRemark } from "../../../src/datasets/remark/generate.js";
+import { remarkGenerator } from "../../../src/datasets/remark/generate.js";
 import type { RemarkModel } from "../../../src/datasets/remark/model.js";
 import { remarkData } from "../../../src/datasets/remark/remark-data.js";
 import { Staging } from "../../../src/datasets/staging.js";
 import type { GenerateOptions } from "../../../src/datasets/write-generated.js";
+import { writeGenerated } from "../../../src/datasets/write-generated.js";
 import { fromRdfJs } from "../../../src/terms.js";
 import { extended, standard, VENUE, withoutFeatures } from "./models.js";
 
@@ -34,7 +35,7 @@ function generate(
   options: Partial<GenerateOptions> = {},
   seed = "1",
 ): Promise<Dataset> {
-  return generateRemark(remarkData(model, { scale, seed }), model, {
+  return writeGenerated(remarkGenerator(remarkData(model, { scale, seed }), model), {
     out,
     formats: ["ntriples"],
     gzip: false,
