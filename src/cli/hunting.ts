@@ -68,7 +68,7 @@ function shrinkable(filed: readonly FiledFinding[], preloaded: boolean): string[
     {
       refused: filed.filter(({ asSparql }) => !asSparql),
       cause: "the run kept no SPARQL requests that show it",
-      fix: "run it again on a system that is asked SPARQL, or on less data if its requests were too large to keep",
+      fix: "`assay findings` writes what it did keep",
     },
     {
       refused: filed.filter(({ asSparql, triples }) => asSparql && triples === null),

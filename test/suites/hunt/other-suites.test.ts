@@ -312,6 +312,15 @@ it.each([
   await expectReplays(cwd, findings);
 });
 
+it("sends SPB's writes to no graph of an endpoint's when it shrinks", async () => {
+  const { cwd, endpoint } = await placeWith(when(({ text }) => text.includes("04.500Z"), acknowledge));
+  const { runs } = await assay(cwd, `run ${spbIn(cwd)} --system store --allow-writes`);
+  const sent = endpoint.calls.length;
+  const { code, stderr } = await callAssay(["shrink", runs[0].id, "--only", "insert", "--no-witnesses"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/insert was not shrunk: .*graph/i)]);
+  expect(endpoint.calls.slice(sent).filter(({ text }) => text.includes("urn:graph:9"))).toEqual([]);
+});
+
 it("shrinks a read that fails SPB's validation, on the union of the graphs that it is given", async () => {
   const { cwd } = await placeWith((context) => {
     const upper = /<(urn:graph-assay:probe:[^>]*):thing>/.exec(context.text)?.[1];
