@@ -21,6 +21,21 @@ export function valueIn<Key, Value>(
   return value;
 }
 
+const groupings = new WeakMap<object, Map<string, unknown>>();
+
+/**
+ * As `grouped`, for looking items up in a loop. The list is indexed once, so it must not change afterwards.
+ * @param way a name for `keyOf`, which tells it from other ways of grouping the same list
+ */
+export function groupedOnce<Item, Key>(
+  items: readonly Item[],
+  way: string,
+  keyOf: (item: Item) => Key,
+): ReadonlyMap<Key, readonly Item[]> {
+  const ways = valueIn(groupings, items, () => new Map<string, unknown>());
+  return valueIn(ways, way, () => grouped(items, keyOf)) as Map<Key, Item[]>;
+}
+
 const placesByName = new WeakMap<object, Map<string, number>>();
 
 /** Where the first item of a name is, or -1. The list is indexed once, so it must not change afterwards. */

@@ -4,6 +4,7 @@ import { ANSWERS, answersInWords, type Judgement, judgementsIn } from "../eviden
 import { conductExperiment } from "../experiments/experiment.js";
 import { gateJson } from "../experiments/json.js";
 import type { Recipe } from "../experiments/recipe.js";
+import { findByName } from "../grouped.js";
 import type { RecordedGate } from "../methods/method.js";
 import { junitOf } from "../reporting/render/junit.js";
 import { markdownTables } from "../reporting/render/markdown.js";
@@ -34,7 +35,7 @@ function closingLines({ result, baselineFailed }: RecordedGate): string[] {
     ...ANSWERS.flatMap((answers) => listed(answersInWords(answers), (one) => one.answers === answers)),
     ...listed(
       "failing, and not among the candidate's knownFailures",
-      (one) => operations.includes(one) && one.fails === true,
+      (one) => one.fails === true && findByName(operations, one.name) === one,
     ),
     ...(secondsNeeded
       ? listed(

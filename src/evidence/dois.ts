@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { grouped } from "../grouped.js";
 import type { Catalogue } from "./catalogue.js";
 import { idOf, type LedgerRecord } from "./record.js";
 import { annotationsIn } from "./records/annotation.js";
@@ -12,12 +13,15 @@ export interface HeldDoi {
 /** The DOIs that some annotations give and have not withdrawn since, as shortcuts/doi.rq derives them. */
 export function doisIn(annotations: readonly LedgerRecord[]): HeldDoi[] {
   const said = annotationsIn(annotations);
-  const withdrawals = said.filter(({ withdrawDoi }) => withdrawDoi !== undefined);
+  const withdrawals = grouped(
+    said.filter(({ withdrawDoi }) => withdrawDoi !== undefined),
+    ({ about }) => about,
+  );
   return said.flatMap(({ about: node, time, doi: given }) => {
     const doi = given?.toLowerCase();
-    const withdrawn = withdrawals.some(
-      (other) => other.about === node && other.withdrawDoi?.toLowerCase() === doi && other.time >= time,
-    );
+    const withdrawn = withdrawals
+      .get(node)
+      ?.some((other) => other.withdrawDoi?.toLowerCase() === doi && other.time >= time);
     return doi === undefined || withdrawn ? [] : { node, doi };
   });
 }

@@ -44,6 +44,7 @@ export interface MixedRun {
   readonly samples: readonly Sample[];
 }
 
+const hasTime = ({ phase, seconds }: Sample): boolean => phase === "timed" && seconds !== null;
 const secondsOf = ({ seconds }: Sample): number => seconds ?? 0;
 const rangeOf = (values: number[]): Omit<Spread, "geometricMean"> => ({
   mean: mean(values),
@@ -60,7 +61,7 @@ function spreadOf(seconds: number[]): Spread {
  * where it would have been slowest, and for the work that a lost update spares it later.
  */
 export function summariseMixes({ mixes: { count, size }, pass, operations, samples }: MixedRun): MixSummary {
-  const timed = samples.filter(({ phase, seconds }) => phase === "timed" && seconds !== null);
+  const timed = samples.filter(hasTime);
   const ends = timed.flatMap(({ startSeconds, seconds }) =>
     startSeconds == null ? [] : startSeconds + (seconds ?? 0),
   );
@@ -69,13 +70,15 @@ export function summariseMixes({ mixes: { count, size }, pass, operations, sampl
   const sound = !timed.some(({ tainted }) => tainted);
   const mixes = [...grouped(timed, ({ mix }) => String(mix)).values()];
   const whole = pass && sound && mixes.length === count && mixes.every(({ length }) => length === size);
+  const byOperation = grouped(samples, ({ operation }) => operation);
 
   const partOf = ({ name, outcome }: MixedRun["operations"][number]): MixedOperation => {
-    const own = timed.filter(({ operation }) => operation === name);
+    const all = byOperation.get(name) ?? [];
+    const own = all.filter(hasTime);
     const counts = {
       name,
       unchecked: own.filter((sample) => sample.outcome === "unchecked").length,
-      failed: samples.filter((sample) => sample.operation === name && isFailure(sample.outcome)).length,
+      failed: all.filter((sample) => isFailure(sample.outcome)).length,
     };
     if (!isTimed(outcome) || own.length === 0) return counts;
     const seconds = spreadOf(own.map(secondsOf));

@@ -84,12 +84,16 @@ export function chooseOperations<Plan extends OperationLabel>(
   workload: Workload<Plan>,
   only: readonly string[] = [],
 ): readonly Plan[] {
-  const matches = (plan: Plan, name: string): boolean =>
-    [plan.name, plan.group, plan.group.replaceAll(" ", "-")].some((own) => own.toLowerCase() === name.toLowerCase());
-  const unknown = only.find((name) => !workload.operations.some((plan) => matches(plan, name)));
+  const namesOf = ({ name, group }: Plan): string[] =>
+    [name, group, group.replaceAll(" ", "-")].map((own) => own.toLowerCase());
+  const [known, wanted] = [
+    new Set(workload.operations.flatMap(namesOf)),
+    new Set(only.map((name) => name.toLowerCase())),
+  ];
+  const unknown = only.find((name) => !known.has(name.toLowerCase()));
   if (unknown !== undefined) {
     const names = workload.operations.map(({ name }) => name).join(", ");
     throw new InputError(`--only: there is no operation "${unknown}"`, `choose among ${names}`);
   }
-  return workload.operations.filter((plan) => only.length === 0 || only.some((name) => matches(plan, name)));
+  return workload.operations.filter((plan) => only.length === 0 || namesOf(plan).some((name) => wanted.has(name)));
 }

@@ -7,6 +7,7 @@ import { idOf, isRun, type LedgerRecord, linksOf } from "../evidence/record.js";
 import type { Select } from "../evidence/results.js";
 import { validateRecord } from "../evidence/validate.js";
 import { PROLOGUE } from "../evidence/vocabulary.js";
+import { grouped } from "../grouped.js";
 import { builtInReports, findReport } from "./definition.js";
 import { indexOf, scopeOf } from "./local.js";
 import { planReport } from "./report.js";
@@ -32,12 +33,14 @@ async function lapses(select: Select, query: string): Promise<AuditFinding[]> {
 
 /** The rules that some records break. A thing's violation is put down to each run that links to it. */
 async function violations(records: readonly LedgerRecord[]): Promise<AuditFinding[]> {
-  const runs = records.filter(isRun);
+  const links = records
+    .filter(isRun)
+    .flatMap((run) => [...new Set([run.node, ...linksOf(run)])].map((to) => ({ run, to })));
+  const linksTo = grouped(links, ({ to }) => to);
   const found = new Map<string, AuditFinding>();
   for (const record of records) {
     for (const { rule, severity, message, path } of await validateRecord(record)) {
-      const concerned = runs.filter((run) => run === record || linksOf(run).includes(record.node));
-      for (const run of concerned.length > 0 ? concerned.map(({ node }) => idOf(node)) : [null]) {
+      for (const run of linksTo.get(record.node)?.map((link) => idOf(link.run.node)) ?? [null]) {
         const finding = { run, rule, severity, message: path ? `${path}: ${message}` : message };
         found.set(JSON.stringify(finding), finding);
       }

@@ -34,7 +34,7 @@ export function runsOfBuild(catalogue: Catalogue, word: string, ids: readonly { 
   const whole = builds.filter(({ commit }) => commit?.toLowerCase() === lower);
   const exact = labelled.length + whole.length > 0;
   const begun = builds.filter(({ commit }) => word.length >= LEAST_COMMIT && commit?.toLowerCase().startsWith(lower));
-  const commits = (exact ? whole : begun).filter((build) => !labelled.includes(build));
+  const commits = (exact ? whole : begun).filter(({ label }) => label !== word);
   const meanings = [
     ...(labelled.length > 0 ? [[`the label ${word}`, labelled] as const] : []),
     ...grouped(commits, ({ commit }) => `the commit ${commit?.toLowerCase()}`),
@@ -68,12 +68,12 @@ export function latestOf(runs: readonly Entry[]): Entry[] {
 export function runsToCompare(catalogue: Catalogue, words: readonly string[]): Entry[] {
   let named = words.map((word) => (word === "latest" ? catalogue.latestRuns() : runsNamed(catalogue, word)));
   const narrow = (keyOf: (run: Entry) => string | undefined, latestOnly: boolean): void => {
-    const shared = (named.at(-1) ?? [])
-      .map(keyOf)
-      .filter((key) => named.every((runs) => runs.some((run) => keyOf(run) === key)));
-    const kept = latestOnly ? shared.slice(-1) : shared;
-    if (kept.length === 0) return;
-    named = named.map((runs, at) => (words[at] === "latest" ? runs : runs.filter((run) => kept.includes(keyOf(run)))));
+    const keys = named.map((runs) => new Set(runs.map(keyOf)));
+    const common = new Set([...(keys.at(-1) ?? [])].filter((key) => keys.every((own) => own.has(key))));
+    const shared = (named.at(-1) ?? []).map(keyOf).filter((key) => common.has(key));
+    const kept = new Set(latestOnly ? shared.slice(-1) : shared);
+    if (kept.size === 0) return;
+    named = named.map((runs, at) => (words[at] === "latest" ? runs : runs.filter((run) => kept.has(keyOf(run)))));
   };
   narrow(({ dataset, workload }) => `${dataset} ${workload}`, true);
   narrow(({ systemName }) => systemName, false);

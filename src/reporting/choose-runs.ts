@@ -1,6 +1,6 @@
 import { type Catalogue, type Entry, perCatalogue, timeOf } from "../evidence/catalogue.js";
 import { experimentsOf } from "../evidence/experiments.js";
-import { grouped } from "../grouped.js";
+import { grouped, groupedOnce } from "../grouped.js";
 import { latestOf, runsNamed } from "./builds.js";
 import type { Arguments } from "./header.js";
 import { historyRuns } from "./history/runs.js";
@@ -12,7 +12,7 @@ function productOf(catalogue: Catalogue, run: Entry): string | undefined {
 
 const runsByProduct = perCatalogue((catalogue) => grouped(catalogue.runs(), (run) => productOf(catalogue, run)));
 
-const SETTING = ["machine", "dataset", "workload"] as const;
+const settingOf = ({ machine, dataset, workload }: Entry): string => `${machine} ${dataset} ${workload}`;
 
 /** The last of the runs that share each key. */
 export function lastBy(runs: readonly Entry[], key: (run: Entry) => string | undefined): Entry[] {
@@ -25,13 +25,14 @@ function yardstickRuns(catalogue: Catalogue, product: string, { beside = [], unt
   const candidates = [...(runsByProduct(catalogue).get(product) ?? [])];
   // They are in the order of their times.
   candidates.length = candidates.findLastIndex((run) => timeOf(run) <= until) + 1;
+  const bySetting = grouped(candidates, settingOf);
   const matches = beside.flatMap((node) => {
     const run = catalogue.entry(node);
-    const alike = candidates.filter((other) => run && SETTING.every((field) => other[field] === run[field]));
-    return alike.find(({ batch }) => batch === run?.batch) ?? alike.at(-1) ?? [];
+    const alike = (run && bySetting.get(settingOf(run))) ?? [];
+    return groupedOnce(alike, "batch", ({ batch }) => batch).get(run?.batch)?.[0] ?? alike.at(-1) ?? [];
   });
   // One yardstick for each setting, or a run would be divided by two of them.
-  return lastBy([...new Set(matches)], (run) => SETTING.map((field) => run[field]).join(" "));
+  return lastBy([...new Set(matches)], settingOf);
 }
 
 const LATEST_OF = "latest:";

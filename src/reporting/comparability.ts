@@ -1,5 +1,5 @@
 import type { Solution } from "../evidence/results.js";
-import { groupBy, runColumns, textOf } from "./views/view.js";
+import { groupBy, rowsWith, runColumns, textOf } from "./views/view.js";
 
 /** One of the things on which two runs must agree to be comparable. */
 export interface Aspect {
@@ -16,7 +16,7 @@ export function aspectsOf(rows: readonly Solution[]): Aspect[] {
   return groupBy(rows, "aspect").map((values) => {
     const name = textOf(values[0], "aspect");
     const ofRuns = runs.map(({ node }) => {
-      const own = values.filter((row) => textOf(row, "run") === node);
+      const own = rowsWith(values, "run", node);
       const list = (variable: string): string =>
         [...new Set(own.map((row) => textOf(row, variable)).filter(Boolean))].sort().join(", ");
       return { system: names.get(node), identity: list("value"), shown: list("shown") || list("value") || "none" };

@@ -5,7 +5,7 @@ import type { Solution } from "../evidence/results.js";
 import type { Arguments } from "./header.js";
 import { INTERLEAVED_NOTE, inTurnNote, type Recorded, recordedIn } from "./recorded-comparisons.js";
 import { FORMATS, outcomeName } from "./table.js";
-import { comparableMedian, groupBy, numberOf, rowsWith, runColumns, textOf } from "./views/view.js";
+import { comparableMedian, groupBy, numberOf, rowsBy, rowsWith, runColumns, textOf } from "./views/view.js";
 
 export interface ComparedOperation extends Ratio {
   readonly name: string;
@@ -48,9 +48,9 @@ export function ratiosOf(
   recorded: Recorded | undefined,
   withUnchecked = false,
 ): ComparedRun {
-  const pairs = groupBy(rows, "operation").map((times) => {
-    const [own, base] = [node, baseline].map((run) => times.find((row) => textOf(row, "run") === run));
-    return { name: textOf(times[0], "operation"), own, base };
+  const pairs = [...rowsBy(rows, "operation")].map(([name, times]) => {
+    const [own, base] = [node, baseline].map((run) => rowsWith(times, "run", run)[0]);
+    return { name, own, base };
   });
   const outcome = (row: Solution | undefined): string | null => (row ? outcomeName(textOf(row, "outcome")) : null);
   const medianOf = (row: Solution | undefined): number =>
@@ -128,13 +128,22 @@ function refuseUnlike(rows: readonly Solution[], axes: readonly string[]): void 
   }
 }
 
+/** Gives the place of the first of some ids, or starts of ids, that means a node, or else -1. */
+function placesAmong(ids: readonly string[]): (node: string) => number {
+  const places = new Map(ids.map((id, at) => [idOf(id).toLowerCase(), at] as const).reverse());
+  const lengths = [...new Set([...places.keys()].map(({ length }) => length))];
+  return (node) => {
+    const found = lengths.flatMap((length) => places.get(idOf(node).slice(0, length)) ?? []);
+    return found.length > 0 ? Math.min(...found) : -1;
+  };
+}
+
 /**
  * Compares the runs in the rows of the report `compare` with the first one that was given.
  * @param beside the rows of the report `comparison`
  */
 export function compareRuns(rows: readonly Solution[], given: Arguments, beside?: readonly Solution[]): Comparison {
-  const place = (node: string): number =>
-    given.run?.findIndex((id) => idOf(node).startsWith(idOf(id).toLowerCase())) ?? 0;
+  const place = placesAmong(given.run ?? []);
   const [baseline, ...others] = runColumns(rows).sort((a, b) => place(a.node) - place(b.node));
   if (!baseline || others.length === 0) {
     throw new InputError("a comparison needs two runs that are not retracted", "`assay runs` lists the runs");

@@ -59,7 +59,7 @@ export function bindReport(
   const own = within?.flatMap(({ runs }) => runs);
   const until = own?.reduce((last, run) => Math.max(last, timeOf(run)), -Infinity);
   const choose = (name: string, found: readonly { readonly node: string }[]): void => {
-    nodes.push(...found.map(({ node }) => node));
+    for (const { node } of found) nodes.push(node);
     terms.set(
       name,
       found.map(({ node }) => iri(node)),
@@ -90,7 +90,7 @@ export function bindReport(
     } else if (parameter.type === "experiment") {
       const experiments = chooseExperiments(catalogue, values);
       choose(name, experiments);
-      nodes.push(...experiments.flatMap(({ members }) => members));
+      for (const node of experiments.flatMap(({ members }) => members)) nodes.push(node);
     } else {
       const literals = values.map((value) => literalOf(name, parameter, value));
       terms.set(name, literals);

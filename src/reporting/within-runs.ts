@@ -1,7 +1,6 @@
 import type { Solution } from "../evidence/results.js";
-import { grouped } from "../grouped.js";
 import type { Comparison } from "./comparison.js";
-import { numberOf, textOf } from "./views/view.js";
+import { numberOf, rowsOfRun, rowsWith } from "./views/view.js";
 
 /**
  * Gives the operations of runs that were not interleaved the range that the noise within each run leaves to their ratio,
@@ -9,9 +8,8 @@ import { numberOf, textOf } from "./views/view.js";
  * drift between the runs, so it decides nothing and no report shows it.
  */
 export function withNoiseRanges(comparison: Comparison, rows: readonly Solution[]): Comparison {
-  const byName = grouped(rows, (row) => textOf(row, "operation"));
   const reach = (id: string, operation: string, end: "low" | "high"): number => {
-    const row = byName.get(operation)?.find((one) => textOf(one, "run").endsWith(id));
+    const [row] = rowsOfRun(rowsWith(rows, "operation", operation), id);
     return Math.log((numberOf(row, end) ?? Number.NaN) / (numberOf(row, "median") ?? Number.NaN));
   };
   const runs = comparison.runs.map((run) => ({

@@ -41,8 +41,9 @@ async function compared(repeats: readonly RepeatJson[], options: GlobalOptions):
   const { localReport } = await import("../../reporting/local.js");
   const { SUITE_VIEWS } = await import("../../suites/views.js");
   const catalogue = await Catalogue.open(new Ledger(options.ledger));
+  const standing = new Set(catalogue.runs());
   for (const ids of repeats.flatMap(({ original, run }) => (run ? [[original, run]] : []))) {
-    const run = ids.map((id) => catalogue.resolve(id, "Run")).filter((one) => catalogue.runs().includes(one));
+    const run = ids.map((id) => catalogue.resolve(id, "Run")).filter((one) => standing.has(one));
     if (run.length < 2) say("warning: this run has been retracted, so its times are not compared");
     const given = { run: run.map(({ node }) => node) };
     const sections = await localReport(catalogue, run.length < 2 ? "summary" : "compare", given, SUITE_VIEWS);

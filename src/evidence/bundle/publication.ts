@@ -1,4 +1,5 @@
 import { counted } from "../../counted.js";
+import { grouped } from "../../grouped.js";
 import { doisIn, type HeldDoi } from "../dois.js";
 import { openAmong, type Pointer } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
@@ -55,14 +56,16 @@ function doisOf(
   named?: string,
 ): Pick<Publication, "doi" | "cited" | "undecidedDois"> {
   const distinct = (some: readonly HeldDoi[]): string[] => [...new Set(some.map(({ doi }) => doi))].sort();
+  const byNode = grouped(held, ({ node }) => node);
   const own = runs
     .filter(({ reproduced, retracted }) => !reproduced && !retracted)
-    .map((run) => distinct(held.filter(({ node }) => node === run.node)));
+    .map((run) => distinct(byNode.get(run.node) ?? []));
   const candidates = [...new Set(own.flat())];
   const common = candidates.filter((doi) => own.every((dois) => dois.includes(doi)));
   const doi = named ?? (common.length === 1 ? common[0] : undefined);
   const undecidedDois = doi === undefined ? candidates : [];
-  const cited = distinct(held).filter((other) => other !== doi && !undecidedDois.includes(other));
+  const uncited = new Set([doi, ...undecidedDois]);
+  const cited = distinct(held).filter((other) => !uncited.has(other));
   return { doi, cited, undecidedDois };
 }
 
@@ -87,10 +90,11 @@ export function publicationOf({ records, runs }: Selection, details: Details): P
       record: byNode.get(node) as LedgerRecord,
     };
   });
+  const repeated = new Set(facts.map(({ reproduces }) => reproduces));
   const described = facts.map((run) => ({
     ...run,
     name: `${run.suite} on ${run.system}${run.retracted ? " (retracted)" : ""}`,
-    reproduced: facts.some(({ reproduces }) => reproduces === run.node),
+    reproduced: repeated.has(run.node),
   }));
   const subject = `${listed(described.map(({ suite }) => suite))} on ${listed(described.map(({ system }) => system))}`;
   const count = counted(runs.length, "run");

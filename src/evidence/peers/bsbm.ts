@@ -1,6 +1,8 @@
 /* The XML result file of BSBM's test driver. Its times are seconds. */
+
 import { SaxesParser } from "saxes";
 import { InputError, messageOf } from "../../errors.js";
+import { placeByName } from "../../grouped.js";
 import { sha256 } from "../record.js";
 import { mixedFigures, mixFigures, ofMixes } from "../records/mixes.js";
 import type { PeerOperation, PeerRun } from "./peer-run.js";
@@ -105,7 +107,7 @@ export function readBsbmXml(text: string, source: string): PeerRun {
   const [mix, another] = mixes;
   if (!mix || another) throw new InputError(`${source} has ${mixes.length} <querymix> elements, not one`, AS_WRITTEN);
   const operations = queries.flatMap(operationOf);
-  const again = operations.find(({ name }, at) => operations.findIndex((other) => other.name === name) < at);
+  const again = operations.find(({ name }, at) => placeByName(operations, name) < at);
   if (again) throw new InputError(`${source} has ${again.name} twice`, AS_WRITTEN);
   const count = mix.count("querymixruns");
   if (operations.length === 0 || count === 0) throw new InputError(`${source} has no query that was run`, AS_WRITTEN);

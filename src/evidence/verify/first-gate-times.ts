@@ -1,3 +1,4 @@
+import { grouped, groupedOnce } from "../../grouped.js";
 import type { Judgement, Pair, Side } from "../gate.js";
 import { isSound, operationRatio } from "../gate-measures.js";
 import { LEAST_ROUNDS } from "../gate-statistics.js";
@@ -21,13 +22,17 @@ export interface GateFacts {
   readonly retestedFigures: number;
 }
 
-const namesIn = (round: Round, phase?: Sample["phase"]): string[][] =>
-  round.map(({ samples }) => samples.flatMap((sample) => (phase && sample.phase !== phase ? [] : sample.operation)));
+const byOperation = ({ samples }: Round[number]) => groupedOnce(samples, "operation", ({ operation }) => operation);
+const partOf = (side: Round[number], name: string): Round[number] => ({ samples: byOperation(side).get(name) ?? [] });
 
 function isRetest(round: Round): boolean {
-  return namesIn(round, "warm-up").some((names) =>
-    [...new Set(names)].some((name) => names.filter((other) => other === name).length > SURVEY_WARM_UP),
-  );
+  return round.some(({ samples }) => {
+    const warmUps = grouped(
+      samples.filter(({ phase }) => phase === "warm-up"),
+      ({ operation }) => operation,
+    );
+    return [...warmUps.values()].some(({ length }) => length > SURVEY_WARM_UP);
+  });
 }
 
 /**
@@ -39,6 +44,7 @@ export class FirstGateTimes {
   private readonly rounds = new Map<number, Pair<{ samples: Sample[] }>>();
   /** Infinite if no operation was retested. */
   private readonly retestFrom: number;
+  private readonly retestedOperations: number;
 
   constructor(private readonly facts: GateFacts) {
     for (const [side, { samples }] of facts.sides.entries()) {
@@ -50,11 +56,18 @@ export class FirstGateTimes {
     }
     const first = this.between(0, Number.POSITIVE_INFINITY).find(([, round]) => isRetest(round));
     this.retestFrom = first?.[0] ?? Number.POSITIVE_INFINITY;
+    const retests = this.between(this.retestFrom, Number.POSITIVE_INFINITY).flatMap(([, round]) => round);
+    this.retestedOperations = new Set(retests.flatMap((side) => [...byOperation(side).keys()])).size;
   }
 
   ofOperation(name: string): Timed[] {
     const stage = (from: number, to: number): { ratios: number[]; rounds: number } => {
-      const played = this.between(from, to).filter(([, round]) => namesIn(round).flat().includes(name));
+      const played = this.between(from, to)
+        .map(([number, [baseline, candidate]]): [number, Round] => [
+          number,
+          [partOf(baseline, name), partOf(candidate, name)],
+        ])
+        .filter(([, round]) => round.some(({ samples }) => samples.length > 0));
       const ratios = played.flatMap(([, round]) => operationRatio(round, name) ?? []);
       return { ratios, rounds: played.length > 0 ? (played.at(-1)?.[0] ?? 0) + 1 - from : 0 };
     };
@@ -88,8 +101,7 @@ export class FirstGateTimes {
 
   private retestRates(rounds: number): number[] {
     const { sides, retestedFigures } = this.facts;
-    const operations = this.between(this.retestFrom, Number.POSITIVE_INFINITY).flatMap(([, round]) => namesIn(round));
-    const least = new Set(operations.flat()).size + retestedFigures;
+    const least = this.retestedOperations + retestedFigures;
     // A last round that went wrong gave no figures, and one that it left without an interval is not marked as retested.
     const spoilt = !sides.every(isSound);
     const families = spoilt ? Array.from({ length: MOST_RETESTED }, (_, at) => Math.max(least, at + 1)) : [least];

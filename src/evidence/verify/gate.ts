@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
+import { findByName, grouped } from "../../grouped.js";
 import { type Judgement, type Pair, type Side, WHOLE } from "../gate.js";
 import { FIGURES, figureSeries, isSound, timeSeries, timingsOf } from "../gate-measures.js";
 import { FIRST_RULES, judgeChecks, judgeOutcomes } from "../gate-outcomes.js";
@@ -99,7 +100,8 @@ interface Claims {
 type ByTimes = (name: string) => readonly Partial<Timed>[];
 
 function byFirstRules({ sides, stated, figures, logRatios, number }: Claims): ByTimes {
-  const retested = (name: string): boolean => stated.some((one) => one.name === name && one.message === "retested");
+  const again = new Set(stated.flatMap(({ name, message }) => (message === "retested" ? name : [])));
+  const retested = (name: string): boolean => again.has(name);
   const times = new FirstGateTimes({
     sides,
     threshold: number("assay:threshold"),
@@ -132,7 +134,11 @@ function byTimes({ sides, figures, logRatios, number }: Claims): ByTimes {
     ...figures.map((name) => figureSeries(name, logRatios.get(name) ?? [], sides[0].figures.get(name) || 0, limits)),
   ];
   const judgements = judgeSeries(series);
-  return (name) => series.flatMap((one, at) => (one.name === name ? { ...one, judgement: judgements[at] } : []));
+  const judged = grouped(
+    series.map((one, at) => ({ ...one, judgement: judgements[at] })),
+    ({ name }) => name,
+  );
+  return (name) => judged.get(name) ?? [];
 }
 
 function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, number[]>): Finding[] {
@@ -143,7 +149,7 @@ function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, numb
   const untimed = !first && isUntimed(sides);
   const operations = sides[1].operations.map(({ name }) => name);
   const shown = (name: string): boolean => sides.every((side) => isSound(side) && side.figures.get(name));
-  const figures = Object.keys(FIGURES).filter((name) => shown(name) || stated.some((one) => one.name === name));
+  const figures = Object.keys(FIGURES).filter((name) => shown(name) || findByName(stated, name));
   const times = (first ? byFirstRules : byTimes)({ sides, stated, figures, logRatios, number });
 
   // The options --unchecked and knownFailures are not in this record, so a judgement may follow from either setting.
@@ -166,7 +172,7 @@ function judgeAgain(gate: Pointer, sides: Pair<Run>, logRatios: Map<string, numb
     return differences(one, logRatios.get(one.name), possible);
   });
   for (const name of due.keys()) {
-    if (!stated.some((one) => one.name === name)) findings.push(violation(RULE, gate.iri, `${name} has no judgement.`));
+    if (!findByName(stated, name)) findings.push(violation(RULE, gate.iri, `${name} has no judgement.`));
   }
   const [verdict, derived] = [
     keyOf(VERDICT_NAMES, gate.at(PATHS.verdict)),

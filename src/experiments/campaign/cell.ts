@@ -53,7 +53,8 @@ export async function concludeComparisons(ledger: Ledger, cells: readonly Cell[]
   for (const { node, verdict, runs: standing, latestRecipe } of experimentsOf(catalogue)) {
     const own = (verdict === "interrupted" && comparisons.get(node)?.map(({ key }) => finished.get(key))) || [];
     const recipe = own.length > 0 && own.every(Boolean) && catalogue.read(latestRecipe);
-    const runs = standing.filter((run) => own.some((cell) => cell?.runs.includes(run.node)));
+    const made = new Set(own.flatMap((cell) => cell?.runs ?? []));
+    const runs = standing.filter((run) => made.has(run.node));
     if (!recipe || runs.length === 0) continue;
     const ending = { pass: !own.some((cell) => cell?.found), runs: runs.map((run) => run.node), ended: new Date() };
     const record = verdictRecord(recipe, node, { ...ending, verdict: runs.some(countsAsFailure) ? "fail" : "pass" });

@@ -2,12 +2,12 @@ import { idOf } from "../../evidence/record.js";
 import type { Solution } from "../../evidence/results.js";
 import { findByName } from "../../grouped.js";
 import { aspectsOf } from "../comparability.js";
-import { type ComparedOperation, type Comparison, compareRuns, methodNotes } from "../comparison.js";
+import { type ComparedOperation, type ComparedRun, type Comparison, compareRuns, methodNotes } from "../comparison.js";
 import type { Arguments } from "../header.js";
 import { intervalText } from "../recorded-comparisons.js";
 import type { Section } from "../report.js";
 import { FORMATS, outcomeName, ratio, UNKNOWN } from "../table.js";
-import { emptyNotes, groupBy, runColumns, textOf, timeCell } from "../views/view.js";
+import { emptyNotes, groupBy, rowsOfRun, runColumns, textOf, timeCell } from "../views/view.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { type Medium, nodeLink } from "./medium.js";
 import { doubtOf } from "./section-charts.js";
@@ -18,13 +18,10 @@ const LARGE_RATIO = 3;
 
 const ARROWS = { faster: "▼", slower: "▲" };
 
-function ofRun(rows: readonly Solution[], id: string): Solution[] {
-  return rows.filter((row) => idOf(textOf(row, "run")) === id);
-}
-
-function runLink(medium: Medium, rows: readonly Solution[], id: string): Content {
-  const column = runColumns(rows).find(({ node }) => idOf(node) === id);
-  return nodeLink(medium, column?.node, column?.label);
+/** Gives the link to a run of some rows, by its id. */
+function runLinks(medium: Medium, rows: readonly Solution[]): (id: string) => Content {
+  const columns = new Map(runColumns(rows).map((column) => [idOf(column.node), column]));
+  return (id) => nodeLink(medium, columns.get(id)?.node, columns.get(id)?.label);
 }
 
 /** The operations that did not fail, and still have no ratio. */
@@ -65,17 +62,18 @@ export function comparisonSummary(medium: Medium, section: Section, given: Argum
   const ranked = all.toSorted(
     (a, b) => Math.sign(a.failed) - Math.sign(b.failed) || (a.geometricMean ?? 0) - (b.geometricMean ?? 0),
   );
+  const [runLink, byId] = [runLinks(medium, rows), new Map(runs.map((run) => [run.id, run]))];
   const bars = ranked.map(({ id, geometricMean, failed }) => {
-    const run = runs.find((one) => one.id === id);
+    const run = byId.get(id);
     const doubt = run?.low && `${run.verdict}, ${intervalText(run)}`;
     const over = run && run.covered < total && `over ${run.covered} of ${total}`;
     const width = geometricMean === null ? 0 : Math.max(0.5, (100 * geometricMean) / longest);
     return html`<li>
-      <span class="name">${runLink(medium, rows, id)}${id === baseline.id && html` <small>baseline</small>`}</span>
+      <span class="name">${runLink(id)}${id === baseline.id && html` <small>baseline</small>`}</span>
       <svg class="bar" aria-hidden="true"><rect width="${width.toFixed(1)}%" height="100%" rx="3"/></svg>
       <strong class="figure">${geometricMean === null ? "no ratio" : ratio(geometricMean)}</strong>
       <span class="tally">${failed > 0 ? html`<span class="failure">${failed} failed</span>` : "none failed"}
-        <small>${[doubt, over, leftOut(ofRun(rows, id))].filter(Boolean).join("; ")}</small></span>
+        <small>${[doubt, over, leftOut(rowsOfRun(rows, id))].filter(Boolean).join("; ")}</small></span>
     </li>`;
   });
   const over = any
@@ -104,7 +102,7 @@ function ratioCell(time: Content, compared: ComparedOperation | undefined): Mark
 function operationRows(medium: Medium, rows: readonly Solution[], { baseline, runs }: Comparison): Markup[] {
   return groupBy(rows, "operation").map((times) => {
     const name = textOf(times[0], "operation");
-    const time = (id: string): Content => cellContent(medium, timeCell(ofRun(times, id)[0]));
+    const time = (id: string): Content => cellContent(medium, timeCell(rowsOfRun(times, id)[0]));
     const cells = runs.map(({ id, operations }) => ratioCell(time(id), findByName(operations, name)));
     return html`<tr><th scope="row">${name}</th><td class="number">${time(baseline.id)}</td>${cells}</tr>`;
   });
@@ -119,18 +117,19 @@ export function comparisonTable(medium: Medium, section: Section, given: Argumen
   const comparison = compareRuns(rows, given, section.beside);
   const { baseline, runs } = comparison;
   const noop = (id: string): Content => {
-    const value = ofRun(sideBySide?.results.results.bindings ?? [], id)[0]?.noop?.value;
+    const value = rowsOfRun(sideBySide?.results.results.bindings ?? [], id)[0]?.noop?.value;
     return cellContent(medium, value ? { ...FORMATS.seconds(value), tone: "muted" } : UNKNOWN);
   };
-  const heading = (id: string): Markup =>
-    html`<th scope="col" class="timed"><span class="time">${runLink(medium, rows, id)}</span>
-      <span><small>ratio of times${runs.some((run) => run.id === id && run.rounds > 0) && ", 95% interval"}</small></span></th>`;
+  const runLink = runLinks(medium, rows);
+  const heading = ({ id, rounds }: ComparedRun): Markup =>
+    html`<th scope="col" class="timed"><span class="time">${runLink(id)}</span>
+      <span><small>ratio of times${rounds > 0 && ", 95% interval"}</small></span></th>`;
   const title = "Warm median by operation";
   const table = scrollingTable(
     title,
     html`<th scope="col">operation</th>
-      <th scope="col" class="number">${runLink(medium, rows, baseline.id)} <small>baseline</small></th>
-      ${runs.map(({ id }) => heading(id))}`,
+      <th scope="col" class="number">${runLink(baseline.id)} <small>baseline</small></th>
+      ${runs.map(heading)}`,
     html`${operationRows(medium, rows, comparison)}
       <tr><th scope="row" class="muted">no-op round trip</th><td class="number">${noop(baseline.id)}</td>
       ${runs.map(({ id }) => ratioCell(noop(id), undefined))}</tr>`,

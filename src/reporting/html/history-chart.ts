@@ -23,15 +23,17 @@ interface Track {
   readonly names: readonly string[];
   /** The indexes of the builds along the axis. */
   readonly builds: readonly number[];
+  /** Where each of those is on it. */
+  readonly places: ReadonlyMap<number, number>;
 }
 
-function dotsOf({ lines, names, builds }: Track, operation: string) {
+function dotsOf({ lines, names, places }: Track, operation: string) {
   return lines.flatMap(({ points, times }, line) =>
     (times.has(operation) ? points : []).map(({ build, operations }, at) => {
       const [time, cell] = [times.get(operation)?.median[at], timeCell(operations.get(operation))];
       return {
         ...markOf(String(line), line),
-        x: builds.indexOf(build),
+        x: places.get(build),
         time,
         failed: cell.tone === "failure",
         title: `${names[build]}: ${time ? seconds(time) : cell.text}`,
@@ -42,7 +44,7 @@ function dotsOf({ lines, names, builds }: Track, operation: string) {
 
 /** Every build has its place within the width, so the newest is always in view, and it always has a label. */
 function draw(track: Track, operation: string, width: number, height: number): Plot.PlotOptions {
-  const { lines, names, builds } = track;
+  const { lines, names, builds, places } = track;
   const dots = dotsOf(track, operation);
   const times = dots.flatMap(({ time }) => time ?? []);
   const changes = lines.flatMap((line) => line.changes.filter((change) => change.operation === operation));
@@ -51,7 +53,7 @@ function draw(track: Track, operation: string, width: number, height: number): P
   const every = Math.max(1, Math.ceil((builds.length - 1) / (labels - 1)));
   const last = builds.length - 1;
   const labelled = builds.map((_, x) => x).filter((x) => (last - x) % every === 0);
-  const place = ({ build }: { build: number }): number => builds.indexOf(build);
+  const place = ({ build }: { build: number }): number | undefined => places.get(build);
   const tone = ({ ratio }: { ratio: number }): string => (ratio > 1 ? SLOWER : FASTER);
   const ticks =
     times.length === 0 ? [] : [0.15, 0.5, 0.85].map((up) => Number((low * (high / low) ** up).toPrecision(2)));
@@ -107,7 +109,7 @@ function trackPanels(all: readonly TracedLine[], names: readonly string[], sourc
   const lines = newestFirst(all).slice(0, MOST_LINES);
   const builds = [...new Set(lines.flatMap(({ points }) => points.map(({ build }) => build)))].sort((a, b) => a - b);
   if (builds.length < 2) return [];
-  const track = { lines, names, builds };
+  const track = { lines, names, builds, places: new Map(builds.map((build, x) => [build, x])) };
   const slower = lines.flatMap(({ changes }) => changes.filter(isRegression).map(({ operation }) => operation));
   const measures = lines.flatMap(({ times }) =>
     [...times].flatMap(([name, own]) => (own.median.some(Boolean) ? name : [])),
@@ -139,12 +141,15 @@ function trackPanels(all: readonly TracedLine[], names: readonly string[], sourc
 export function historyPanels(medium: Medium, section: Section): Content {
   const { builds, lines } = trace(section.results.results.bindings);
   const names = buildNames(builds);
-  const tables = [...section.tables];
-  const next = (count: number): Content => sectionPanels(medium, { ...section, tables: tables.splice(0, count) });
+  let shown = 0;
+  const next = (count: number): Content => {
+    shown += count;
+    return sectionPanels(medium, { ...section, tables: section.tables.slice(shown - count, shown) });
+  };
   const systems = [...grouped(lines, ({ setting }) => textOf(setting, "system")).values()].map((own) => {
     const suites = [...grouped(newestFirst(own), ({ setting }) => textOf(setting, "suite")).values()];
     const changes = html`<div class="changes">${next(1)}</div>`;
     return [changes, suites.map((alike) => trackPanels(alike, names, medium.source(section))), next(own.length)];
   });
-  return [systems, next(tables.length)];
+  return [systems, next(section.tables.length)];
 }

@@ -14,7 +14,7 @@ import { factsIn, METHOD } from "../paper/facts.js";
 import { referencesOf } from "../paper/method.js";
 import { GAPS, runReport, type Section, VERDICT } from "../report.js";
 import type { SuiteViews } from "../suite-views.js";
-import { groupBy, runColumns, soundMedian, textOf } from "../views/view.js";
+import { groupBy, rowsWith, runColumns, soundMedian, textOf } from "../views/view.js";
 import { comparisonSummary, comparisonTable, fairness } from "./comparison.js";
 import { disclosurePanels } from "./disclosure.js";
 import { jsonLdOf } from "./json-ld.js";
@@ -75,7 +75,7 @@ async function summary(ask: Ask, reports: Reports, sections: readonly Section[],
   );
   const chosen = (label: string): number => Number(`${label} `.startsWith(`${given.baseline?.[0]} `));
   for (const rows of groupBy(named("side-by-side")?.results.results.bindings ?? [], "data", "workload")) {
-    const timed = (node: string): number => Number(rows.some((row) => textOf(row, "run") === node && soundMedian(row)));
+    const timed = (node: string): number => Number(rowsWith(rows, "run", node).some(soundMedian));
     const alike = runColumns(rows).sort((a, b) => chosen(b.label) - chosen(a.label) || timed(b.node) - timed(a.node));
     const nodes = alike.map(({ node }) => node);
     parts.push(await results(ask, reports, nodes));

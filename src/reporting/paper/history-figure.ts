@@ -1,7 +1,8 @@
+import { grouped } from "../../grouped.js";
 import { trace } from "../history/changes.js";
 import { buildNames } from "../history/lines.js";
 import type { Point } from "../point.js";
-import { lineName, newestFirst } from "../views/history.js";
+import { changeAt, lineName, newestFirst } from "../views/history.js";
 import { numberOf, textOf, timeCell } from "../views/view.js";
 import type { Figure } from "./panel.js";
 
@@ -12,8 +13,7 @@ const MOST = { builds: 15, panels: 3 };
 export const historyFigure: Figure = (rows) => {
   const { builds, lines } = trace(rows);
   const names = buildNames(builds);
-  return [...new Set(builds.map(({ system }) => system))].flatMap((system) => {
-    const own = lines.filter(({ setting }) => textOf(setting, "system") === system);
+  return [...grouped(lines, ({ setting }) => textOf(setting, "system"))].flatMap(([system, own]) => {
     return newestFirst(own)
       .slice(0, 1)
       .flatMap((line) => {
@@ -24,7 +24,7 @@ export const historyFigure: Figure = (rows) => {
         return [...measures].slice(0, MOST.panels).map((operation) => {
           const points = line.points.map(({ build, operations }, at): Point => {
             const [row, value] = [operations.get(operation), line.times.get(operation)?.median[at]];
-            const change = line.changes.find((one) => one.operation === operation && one.build === build);
+            const change = changeAt(line, operation, build);
             return {
               ...{ label: names[build] ?? "", series: "", value },
               ...(value ? { low: numberOf(row, "low"), high: numberOf(row, "high") } : { instead: timeCell(row) }),

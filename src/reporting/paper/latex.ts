@@ -116,7 +116,7 @@ function gridsOf(table: Table): Grid[] {
   const widths = widest([...head, ...body]);
   const height = Math.max(MOST_LINES - head.length, MOST_LINES / 2);
   return shares(rows, widths).flatMap((shown) => {
-    const only = <Item>(items: readonly Item[]): Item[] => items.filter((_, at) => shown.includes(at));
+    const only = <Item>(items: readonly Item[]): Item[] => shown.flatMap((at) => items.slice(at, at + 1));
     const parts = Math.max(Math.ceil(body.length / height), 1);
     const pages = [...inBatches(body.length, Math.ceil(body.length / parts) || 1, (line) => only(body[line] ?? []))];
     const wide = breadth(shown, widths) > WIDTH.column;

@@ -2,7 +2,7 @@ import type { Ratio } from "../../evidence/comparison.js";
 import { compareRuns, methodNotes } from "../comparison.js";
 import { verdictCell } from "../recorded-comparisons.js";
 import { type Cell, type Column, EMPTY, FORMATS, numberColumns } from "../table.js";
-import { emptyNotes, groupBy, textOf, timeCell, type View } from "./view.js";
+import { emptyNotes, groupBy, rowsOfRun, timeCell, type View } from "./view.js";
 
 function ratioCells(value: Ratio): Cell[] {
   const { ratio, low, high } = value;
@@ -17,8 +17,8 @@ function ratioCells(value: Ratio): Cell[] {
 export const compare: View = ({ results }, report, given, beside) => {
   const { baseline, runs } = compareRuns(results.bindings, given, beside);
   const operations = groupBy(results.bindings, "operation");
-  const time = (operation: number, id: string): Cell =>
-    timeCell(operations[operation]?.find((row) => textOf(row, "run").endsWith(id)));
+  const time = (operation: number, id: string): Cell => timeCell(rowsOfRun(operations[operation] ?? [], id)[0]);
+  const empty = emptyNotes(results.bindings);
   const failures = (count: number): Cell => ({ text: String(count), ...(count > 0 && { tone: "failure" }) });
   return runs.map((run) => {
     const columns: Column[] = [
@@ -41,7 +41,7 @@ export const compare: View = ({ results }, report, given, beside) => {
       title: `${run.system} against ${baseline.system}`,
       columns: columns.slice(0, width),
       rows: rows.map((row) => row.slice(0, width)),
-      notes: [...report.notes, ...methodNotes([run]), ...emptyNotes(results.bindings)],
+      notes: [...report.notes, ...methodNotes([run]), ...empty],
     };
   });
 };

@@ -12,7 +12,7 @@ import {
   verdictCell,
 } from "../recorded-comparisons.js";
 import { type Cell, EMPTY, FORMATS, numberColumns, type Table, textColumns } from "../table.js";
-import { checkBaseline, groupBy, notesAmong, runColumns, textOf, type View } from "./view.js";
+import { checkBaseline, groupBy, notesAmong, rowsWith, runColumns, textOf, type View } from "./view.js";
 
 /** Of a longer workload, only the operations that are decided or failed are listed. */
 const MOST_LISTED = 40;
@@ -21,15 +21,16 @@ type Operation = Recorded["operations"][number];
 
 /** The rows of each trial: comparisons that share a run. */
 function trialsOf(rows: readonly Solution[]): Solution[][] {
-  const trials: { runs: Set<string>; rows: Solution[] }[] = [];
+  const trials: Solution[][][] = [];
+  const places = new Map<string, number>();
   for (const pair of groupBy(rows, "run", "against")) {
     const runs = [textOf(pair[0], "run"), textOf(pair[0], "against")];
-    const trial = trials.find((known) => runs.some((run) => known.runs.has(run))) ?? { runs: new Set(), rows: [] };
-    if (trial.rows.length === 0) trials.push(trial);
-    for (const run of runs) trial.runs.add(run);
-    trial.rows.push(...pair);
+    const place = Math.min(...runs.map((run) => places.get(run) ?? trials.length));
+    for (const run of runs) places.set(run, place);
+    trials[place] ??= [];
+    trials[place].push(pair);
   }
-  return trials.map((trial) => trial.rows);
+  return trials.map((pairs) => pairs.flat());
 }
 
 export const failed = (outcome: string): boolean => outcome !== "" && FORMATS.outcome(outcome).tone === "failure";
@@ -120,7 +121,7 @@ export function comparedIn(bindings: readonly Solution[], given: Arguments): Com
     const runs = runColumns(sides);
     const fits = (side: Solution): boolean =>
       chosen === undefined ? textOf(side, "outcome").endsWith("#Correct") : textOf(side, "system") === chosen;
-    const fitting = runs.find(({ node }) => sides.some((side) => textOf(side, "run") === node && fits(side)));
+    const fitting = runs.find(({ node }) => rowsWith(sides, "run", node).some(fits));
     const baseline = fitting ?? (chosen === undefined ? runs[0] : undefined);
     const [dataset, ordering, threads] = ["dataset", "ordering", "threads"].map((name) => textOf(rows[0], name));
     const layout = [ordering && `${ordering} order`, textOf(rows[0], "packed") === "false" && "unpacked"];
@@ -143,9 +144,9 @@ export const comparison: View = ({ results }, report, given) => {
       tableOf([`${report.title}: ${label} against ${baseline}`, ...setting].join(", "), label, recorded),
     ),
   );
-  const later = (at: number, note: string): boolean => tables.slice(at + 1).some(({ notes }) => notes.includes(note));
+  const last = tables.findLastIndex(({ notes }) => notes.includes(INTERLEAVED_NOTE));
   return tables.map((table, at) => ({
     ...table,
-    notes: table.notes.filter((note) => note !== INTERLEAVED_NOTE || !later(at, note)),
+    notes: table.notes.filter((note) => note !== INTERLEAVED_NOTE || at === last),
   }));
 };

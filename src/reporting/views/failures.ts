@@ -38,8 +38,9 @@ export function tablesWithFolders(
   sections: readonly { readonly results: SelectResults; readonly tables: readonly Table[] }[],
   runs: readonly RunJson[],
 ): Table[] {
+  const byId = new Map(runs.map((run) => [run.id, run]));
   const findingOf = (row: Solution | undefined): FindingJson | undefined => {
-    const run = runs.find(({ id }) => id === idOf(textOf(row, "run")));
+    const run = byId.get(idOf(textOf(row, "run")));
     const steps = row?.plan ? run?.operations : run?.checks;
     return findByName(steps, textOf(row, "step"))?.finding;
   };

@@ -1,8 +1,8 @@
-import { median } from "simple-statistics";
+import { max, median } from "simple-statistics";
 import { counted } from "../../counted.js";
 import { someOf } from "../../errors.js";
 import { WHOLE } from "../../evidence/gate.js";
-import { grouped } from "../../grouped.js";
+import { grouped, groupedOnce } from "../../grouped.js";
 import { type Change, hasTooFewRuns, isRegression, type TracedLine, trace, whyUnjudged } from "../history/changes.js";
 import { type Build, buildNames, type Line, type Point, SETTING } from "../history/lines.js";
 import { LEAST_BUILDS, roughness } from "../history/partition.js";
@@ -26,27 +26,47 @@ export function newestFirst<Given extends Line>(lines: readonly Given[]): Given[
 /** A line's data, and whatever else tells it from the others. */
 export function lineName(line: Line, all: readonly Line[]): string {
   const dataset = ({ setting }: Line): string => textOf(setting, "dataset") || "unknown data";
-  const namesakes = all.filter((other) => dataset(other) === dataset(line));
+  const namesakes = groupedOnce(all, "dataset", dataset).get(dataset(line)) ?? [];
   const details = Object.keys(SETTING).flatMap((variable) => {
+    if (groupedOnce(namesakes, `?${variable}`, ({ setting }) => textOf(setting, variable)).size < 2) return [];
     const own = textOf(line.setting, variable);
-    if (namesakes.every(({ setting }) => textOf(setting, variable) === own)) return [];
     return `${variable} ${own.startsWith("urn:") ? FORMATS.id(own).text : own.replace(/.*#/, "")}`;
   });
   return [dataset(line), ...details].join(", ");
 }
 
-/** Where a line begins after the system's first build, and what differs there from the nearest line before it. */
+/** A key for each choice among a line's settings. Two lines share those of the choices on which they agree. */
+function keysOf({ setting }: Line): string[] {
+  const values = Object.keys(SETTING).map((variable) => JSON.stringify(textOf(setting, variable)));
+  return values.reduce((keys, value) => keys.flatMap((key) => [`${key},`, `${key},${value}`]), [""]);
+}
+
+/**
+ * Where a line begins after the system's first build, and what differs there from the nearest line before it.
+ * @param lines in the order of their first builds
+ */
 function breaksOf(lines: readonly Line[], names: readonly string[]): string[] {
-  return lines.flatMap(({ setting, points: [first] }) => {
-    const differences = lines
-      .filter(({ points }) => first && points.some(({ build }) => build < first.build))
-      .map((other) => Object.entries(SETTING).filter(([key]) => textOf(other.setting, key) !== textOf(setting, key)))
+  const firstWith = new Map<string, number>();
+  return lines.flatMap((line, at) => {
+    const keys = keysOf(line);
+    for (const key of keys) if (!firstWith.has(key)) firstWith.set(key, at);
+    const begins = line.points[0]?.build ?? 0;
+    const differences = [...new Set(keys.map((key) => firstWith.get(key) ?? at))]
+      .sort((a, b) => a - b)
+      .flatMap((place) => lines[place] ?? [])
+      .filter(({ points: [first] }) => first && first.build < begins)
+      .map(({ setting }) =>
+        Object.entries(SETTING).filter(([key]) => textOf(setting, key) !== textOf(line.setting, key)),
+      )
       .sort((a, b) => a.length - b.length);
     const what = new Intl.ListFormat("en-GB").format(differences[0]?.map(([, noun]) => noun) ?? []);
-    return what
-      ? `The line breaks at ${names[first?.build ?? 0]}, with another ${what}: no time is compared across it.`
-      : [];
+    return what ? `The line breaks at ${names[begins]}, with another ${what}: no time is compared across it.` : [];
   });
+}
+
+/** The lasting change of an operation that begins at a build. */
+export function changeAt({ changes }: TracedLine, operation: string, build: number): Change | undefined {
+  return groupedOnce(changes, "beginning", (one) => `${one.build} ${one.operation}`).get(`${build} ${operation}`)?.[0];
 }
 
 const isJudged = (line: TracedLine): boolean => !whyUnjudged(line) && line.points.length >= 2 * LEAST_BUILDS;
@@ -56,7 +76,7 @@ function leadOf(lines: readonly TracedLine[], builds: number): string {
   const slower = changes.filter(isRegression);
   const [worst] = slower.toSorted((a, b) => b.ratio - a.ratio);
   const points = lines.flatMap((line) => line.points);
-  const newest = grouped(points, ({ build }) => build).get(Math.max(...points.map(({ build }) => build))) ?? [];
+  const newest = grouped(points, ({ build }) => build).get(max(points.map(({ build }) => build))) ?? [];
   const failing = newest.flatMap(({ operations }) =>
     [...operations].flatMap(([name, row]) => (timeCell(row).tone === "failure" ? name : [])),
   );
@@ -71,9 +91,15 @@ function leadOf(lines: readonly TracedLine[], builds: number): string {
   return `${found}${worst ? `. The worst: ${worst.operation} is ${worst.text}` : ", and no slowdown stands"}.${failures}`;
 }
 
-function changesTable(system: string, lines: readonly TracedLine[], builds: readonly Build[]): Table {
-  const names = buildNames(builds);
-  const own = builds.filter((build) => build.system === system);
+function changesTable(
+  system: string,
+  lines: readonly TracedLine[],
+  builds: readonly Build[],
+  names: readonly string[],
+): Table {
+  const own = groupedOnce(builds, "system", (build) => build.system).get(system) ?? [];
+  const pointAt = ({ points }: Line, at: number): Point | undefined =>
+    groupedOnce(points, "build", ({ build }) => build).get(at)?.[0];
   const changes = lines.flatMap((line) => line.changes.map((change) => ({ line, change })));
   const busy = lines.flatMap(({ points }) => points).filter(({ run }) => (numberOf(run, "loadPerCore") ?? 0) > 1);
   const loaded = [...new Set(lines.flatMap((line) => line.loaded.map((build) => names[build] ?? "")))];
@@ -89,7 +115,7 @@ function changesTable(system: string, lines: readonly TracedLine[], builds: read
       time(change.beforeSeconds),
       time(change.afterSeconds),
       { text: names[change.previous] ?? "" },
-      FORMATS.id(textOf(line.points.find(({ build }) => build === change.build)?.run, "run")),
+      FORMATS.id(textOf(pointAt(line, change.build)?.run, "run")),
       ...(several ? [{ text: lineName(line, lines) }] : []),
     ]);
   const columns = [
@@ -144,7 +170,7 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
     ...shown.map(({ at, build, operations }): Cell => {
       const [row, seconds] = [operations.get(operation), times.median[at]];
       const cell = operation === WHOLE && !row ? (seconds ? time(seconds) : EMPTY) : timeCell(row);
-      const change = line.changes.find((one) => one.operation === operation && one.build === build);
+      const change = changeAt(line, operation, build);
       return change ? { ...cell, text: `${change.ratio > 1 ? "▲" : "▼"} ${cell.text}`, tone: toneOf(change) } : cell;
     }),
   ]);
@@ -182,7 +208,7 @@ export const history: View = ({ results }, report) => {
   const { builds, lines } = trace(results.bindings);
   const names = buildNames(builds);
   return [...grouped(lines, ({ setting }) => textOf(setting, "system"))].flatMap(([system, own]) => [
-    changesTable(system, own, builds),
+    changesTable(system, own, builds, names),
     ...newestFirst(own).map((line) => timesTable(line, `${report.title}: ${system} on ${lineName(line, own)}`, names)),
   ]);
 };

@@ -41,7 +41,7 @@ export const relative: View = ({ results }, report, given, beside) => {
     const all = runs.some(({ node }) => node === yardstick) ? rows : [...rows, ...yardstickRows(rows, variable)];
     const lines = runs.map((run) => {
       const to = (node: string): ComparedRun => ratiosOf(all, run, node, between(run.node, node));
-      const measured = yardstick && rows.some((row) => row.yardstick && textOf(row, "run") === run.node);
+      const measured = yardstick && rowsWith(rows, "run", run.node).some((row) => row.yardstick);
       return { run, compared: to(baseline.node), toYardstick: measured ? meanCell(to(yardstick)) : UNKNOWN };
     });
     const others = lines.flatMap(({ run, compared }) => (run === baseline ? [] : compared));

@@ -27,7 +27,8 @@ export const scaleUp: View = ({ results }, report) =>
         { label: "exponent", kind: "number" },
       ],
       rows: groupBy(rows, "operation").map((times) => {
-        const latest = scales.map((scale) => times.findLast((row) => numberOf(row, "scale") === scale));
+        const byScale = new Map(times.map((row) => [numberOf(row, "scale"), row]));
+        const latest = scales.map((scale) => byScale.get(scale));
         return [
           { text: textOf(times[0], "operation") },
           ...latest.map((row) => timeCell(row)),

@@ -41,10 +41,10 @@ function allInterleaved(rows: readonly Solution[], between: Between): boolean {
 }
 
 /** Operations down, runs across, and a table for each dataset, workload and clock. */
-export const sideBySide: View = ({ results }, report, _given, beside) =>
-  groupBy(results.bindings, "data", "workload", "clock").map((rows) => {
+export const sideBySide: View = ({ results }, report, _given, beside) => {
+  const between = recordedIn(beside);
+  return groupBy(results.bindings, "data", "workload", "clock").map((rows) => {
     const runs = runColumns(rows);
-    const between = recordedIn(beside);
     const compared = allInterleaved(rows, between);
     const clock = textOf(rows[0], "clock");
     const counts = clock === "" || rows.some((row) => row.rows);
@@ -91,3 +91,4 @@ export const sideBySide: View = ({ results }, report, _given, beside) =>
       ],
     };
   });
+};

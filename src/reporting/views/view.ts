@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.js";
+import { idOf } from "../../evidence/record.js";
 import type { SelectResults, Solution } from "../../evidence/results.js";
-import { grouped } from "../../grouped.js";
+import { grouped, groupedOnce } from "../../grouped.js";
 import { isTimed, type Outcome } from "../../operations/operation.js";
 import type { Arguments, ReportHeader } from "../header.js";
 import {
@@ -41,8 +42,18 @@ export function valuesOf(rows: readonly Solution[], variable: string): string[] 
   return [...new Set(rows.map((row) => textOf(row, variable)))];
 }
 
-export function rowsWith(rows: readonly Solution[], variable: string, value: string): Solution[] {
-  return rows.filter((row) => textOf(row, variable) === value);
+/** The rows by their value of a variable. They are indexed once, so a loop may look them up again and again. */
+export function rowsBy(rows: readonly Solution[], variable: string): ReadonlyMap<string, readonly Solution[]> {
+  return groupedOnce(rows, `?${variable}`, (row) => textOf(row, variable));
+}
+
+export function rowsWith(rows: readonly Solution[], variable: string, value: string): readonly Solution[] {
+  return rowsBy(rows, variable).get(value) ?? [];
+}
+
+/** The rows whose ?run has an id. */
+export function rowsOfRun(rows: readonly Solution[], id: string): readonly Solution[] {
+  return groupedOnce(rows, "id of ?run", (row) => idOf(textOf(row, "run"))).get(id) ?? [];
 }
 
 /** The rows that share each value of some variables, in the order in which the values first appear. */
@@ -56,8 +67,9 @@ export function groupBy(rows: readonly Solution[], ...variables: string[]): Solu
 /** A column for each ?run, headed by its ?system name, and by its id too where that name is not enough. */
 export function runColumns(rows: readonly Solution[]): (Column & { readonly node: string })[] {
   const runs = groupBy(rows, "run").map(([row]) => ({ node: textOf(row, "run"), name: textOf(row, "system") }));
+  const namesakes = grouped(runs, ({ name }) => name);
   return runs.map(({ node, name }) => {
-    const shared = runs.some((other) => other.node !== node && other.name === name);
+    const shared = namesakes.get(name)?.length !== 1;
     return { label: shared ? `${name} ${shortId(node)}` : name, kind: "number", node };
   });
 }

@@ -60,7 +60,8 @@ function answersCell(rows: readonly Solution[]): Cell {
 
 function mixTable(runs: readonly (readonly Solution[])[]): Table {
   const firsts = runs.map(([row]) => row as Solution);
-  const rowsOf = (first: Solution): readonly Solution[] => runs[firsts.indexOf(first)] ?? [];
+  const byFirst = new Map(runs.map((rows) => [rows[0], rows]));
+  const rowsOf = (first: Solution): readonly Solution[] => byFirst.get(first) ?? [];
   const [about] = firsts;
   const mixes = `${counted(numberOf(about, "mixes") ?? 0, "mix", "mixes")} after ${textOf(about, "warmUp")} to warm up`;
   const fields: Field[] = [

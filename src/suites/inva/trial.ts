@@ -9,6 +9,7 @@ import type { OperationJson, RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { idOf } from "../../evidence/record.js";
 import type { RunResult } from "../../evidence/run.js";
+import { findByName } from "../../grouped.js";
 import type { Network, NetworkFiles, NetworkFormat } from "../../operations/inva/network.js";
 import { writeNetwork } from "../../operations/inva/network-files.js";
 import type { InvaStep } from "../../operations/inva/step.js";
@@ -180,7 +181,7 @@ export function invaTrial(outing: Outing, offerings: readonly Offering[]): Trial
     choice,
     preloaded: false,
     restore: "replay",
-    aliasOf: (name) => choice.operations.find((step) => step.name === name)?.request.operation,
+    aliasOf: (name) => findByName(choice.operations, name)?.request.operation,
     courseOf: (system) =>
       courseOf(
         outing,

@@ -1,7 +1,7 @@
 import type { Solution } from "../../evidence/results.js";
 import type { SuiteViews } from "../../reporting/suite-views.js";
 import { type Cell, cellOf, textColumns } from "../../reporting/table.js";
-import { groupBy, numberOf, textOf, type View, valuesOf } from "../../reporting/views/view.js";
+import { groupBy, numberOf, rowsWith, textOf, type View, valuesOf } from "../../reporting/views/view.js";
 
 function coverageCell(row: Solution | undefined): Cell {
   const text = textOf(row, "coverage");
@@ -32,7 +32,7 @@ const ldbc: View = ({ results }, report) => {
       rows: groupBy(firsts, "workload", "size").map((runs) => [
         subject(runs[0]),
         ...builds.map((build): Cell => {
-          const row = runs.find((run) => textOf(run, "build") === build);
+          const [row] = rowsWith(runs, "build", build);
           return row ? coverageCell(row) : { text: "not run", tone: "muted" };
         }),
       ]),

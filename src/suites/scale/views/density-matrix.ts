@@ -1,6 +1,6 @@
 import type { Solution } from "../../../evidence/results.js";
 import { type Cell, cellOf, EMPTY, numberColumns, type Table, textColumns } from "../../../reporting/table.js";
-import { groupBy, isSet, notesAmong, numberOf, textOf, type View } from "../../../reporting/views/view.js";
+import { groupBy, isSet, notesAmong, numberOf, rowsWith, textOf, type View } from "../../../reporting/views/view.js";
 import { buildOf, causeOf, LESSER_GREEN, resultCell, settingOf, settingsOf, wasTried } from "./step.js";
 
 /** Whether the measured density code lies outside the tier that the cell aimed at. */
@@ -44,7 +44,7 @@ function matrixTable(title: string, cells: readonly Solution[]): Table {
       { text: textOf(alike[0], "tier") },
       cellOf(alike[0]?.target, "number"),
       ...columns.map((column) => {
-        const attempts = column.filter((row) => alike.includes(row));
+        const attempts = rowsWith(column, "target", textOf(alike[0], "target"));
         return matrixCell(attempts.findLast(wasTried) ?? attempts.at(-1));
       }),
     ]),

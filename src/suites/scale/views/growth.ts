@@ -1,4 +1,5 @@
 import type { Solution } from "../../../evidence/results.js";
+import { grouped } from "../../../grouped.js";
 import { cellOf, EMPTY, shortId, type Table } from "../../../reporting/table.js";
 import { groupBy, numberOf, textOf, type View } from "../../../reporting/views/view.js";
 import { LESSER_GREEN, SETTING, settingOf } from "./step.js";
@@ -17,9 +18,10 @@ export interface Growth {
 
 function seriesOf(rows: readonly Solution[]): Growth["series"] {
   const ladders = groupBy(rows, "ladder", "system");
+  const bySystem = grouped(ladders, ([row]) => textOf(row, "system"));
   return ladders.map((attempts) => {
     const system = textOf(attempts[0], "system");
-    const shared = ladders.filter(([row]) => textOf(row, "system") === system).length > 1;
+    const shared = bySystem.get(system)?.length !== 1;
     const which = shared ? ` ${textOf(attempts[0], "build")} (${shortId(textOf(attempts[0], "ladder"))})` : "";
     return {
       name: `${system}${which}${attempts.some((row) => row.shortfall) ? "*" : ""}`,
