@@ -1,9 +1,14 @@
 import { expect, it } from "vitest";
+import { Catalogue } from "../../src/evidence/catalogue.js";
+import { WHOLE } from "../../src/evidence/gate.js";
+import { gateEvidence } from "../../src/evidence/records/gate.js";
 import type { Solution } from "../../src/evidence/results.js";
 import { markdownTables } from "../../src/reporting/render/markdown.js";
 import { terminalTables } from "../../src/reporting/render/terminal.js";
 import type { Table } from "../../src/reporting/table.js";
 import { gate } from "../../src/reporting/views/gate.js";
+import { ledgerWith } from "../support/evidence.js";
+import { localReport } from "../support/reports.js";
 
 type Row = Record<string, string | number>;
 
@@ -90,4 +95,20 @@ it("fits a comment, however much has changed", () => {
   const markdown = markdownTables(tables({ overall: "#Regression" }, ...rows));
   expect(Buffer.byteLength(markdown)).toBeLessThan(61_000);
   expect(markdown).toMatch(/And 488 more.\n\n<details>[\s\S]*Some rows are left out[\s\S]*q0[\s\S]*<\/details>\n$/);
+});
+
+it.each([
+  [["old", "new"], "old, new"],
+  [["new", "old"], "new, old"],
+  [["twin", "twin"], "twin"],
+])("lists the baseline of a gate of %j before its candidate", async (systems, listed) => {
+  const { ledger, nodes } = await ledgerWith(...systems.map((system) => ({ system, times: { a: 1 } })));
+  const result = {
+    ...{ verdict: "no-change", summary: "no change", threshold: 0.05, margin: 0.15, floorSeconds: 0, confidence: 0.95 },
+    ...{ rounds: 4, logRatios: {}, started: new Date(), ended: new Date(), operations: [], figures: [] },
+    overall: { name: WHOLE, verdict: "no-change", ratio: 1, low: 0.9, high: 1.1, rounds: 4 },
+  };
+  await ledger.append(gateEvidence(result, { baseline: nodes[0], candidate: nodes[1] }));
+  const [{ results }] = await localReport(await Catalogue.open(ledger), "experiments");
+  expect(results.results.bindings.map(({ builds }) => builds.value)).toEqual([listed]);
 });
