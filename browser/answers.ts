@@ -38,7 +38,7 @@ export async function answerer(
   say: (status: string) => void,
   fetchRecords: () => Promise<void>,
 ): Promise<(question: Question) => Promise<Answer>> {
-  const service = new LocalService(await Catalogue.open(new Ledger(LEDGER_FOLDER), entries), () => {
+  const service = new LocalService(await Catalogue.open(new Ledger(LEDGER_FOLDER), { previous: entries }), () => {
     say("Loading the ledger…");
     return fetchRecords();
   });

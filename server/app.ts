@@ -24,7 +24,7 @@ export interface ServiceOptions {
   readonly store?: Store;
   /** Told of damaged files and faults. By default they go to standard error. */
   readonly warn?: (message: string) => void;
-  /** Told how far the ledger has been listed, until the service has started. */
+  /** Told how far the ledger has been listed, indexed or sent to the store, at the start and whenever it changes. */
   readonly onProgress?: OnProgress;
   /** Gives up on a start that is still loading the ledger. */
   readonly signal?: AbortSignal;
@@ -45,8 +45,7 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
   const warn =
     options.warn ?? ((message: string): void => void process.stderr.write(`${printable(scrub(message, "message"))}\n`));
   const [names, origins] = [hostNames(host, options.allowedHosts ?? []), originsOf(options.cors ?? [])];
-  let { onProgress } = options;
-  const service = LedgerService.open(ledger, limits, warn, options, (...step) => onProgress?.(...step));
+  const service = LedgerService.open(ledger, limits, warn, options, options.onProgress);
   let app: FastifyInstance | undefined;
   const close = async (): Promise<void> => void (await Promise.all([app?.close(), service.close()]));
   const giveUp = (): Promise<void> => service.close();
@@ -55,7 +54,6 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
     signal?.throwIfAborted();
     // The engines get going, and the routes' code is loaded meanwhile.
     await service.listed;
-    onProgress = undefined;
     const { listen, routed } = await import("./http.js");
     app = routed(service, { ledger, limits, names, origins, token, warn });
     const [url] = await Promise.all([listen(app, host, options.port), service.ready()]);

@@ -13,6 +13,7 @@ import { Pool } from "./engine/pool.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { LiveCatalogue } from "./live-catalogue.js";
 import { Mirror } from "./mirror.js";
+import { oneAtATime } from "./one-at-a-time.js";
 import { Refusal } from "./refusal.js";
 import type { Service } from "./service.js";
 
@@ -52,19 +53,21 @@ export class LedgerService implements Service {
     private readonly live: LiveCatalogue,
     limits: Limits,
     { extraQuads, store }: Pick<Setup, "extraQuads" | "store">,
+    teller: () => OnProgress,
     private readonly mirror?: Mirror,
   ) {
     const { directory } = ledger;
     const damaged = ({ path, reason }: Damage): void => live.note(new DamagedFile(path, reason));
+    const listener = () => ({ damaged, progress: teller() });
     const listed = live.current().catch(() => {});
     this.listed = listed;
-    this.visitors = new Pool({ directory, limits, parserAfterMilliseconds: 0, extraQuads, store }, damaged, listed);
+    this.visitors = new Pool({ directory, limits, parserAfterMilliseconds: 0, extraQuads, store }, listener, listed);
     this.whole = new Pool(
       { directory, limits: OWN_LIMITS, parserAfterMilliseconds: SETTLED_MILLISECONDS, store },
-      damaged,
+      listener,
       listed,
     );
-    this.scoped = new Pool({ directory, limits: { ...OWN_LIMITS, workers: 2 }, store }, damaged, listed);
+    this.scoped = new Pool({ directory, limits: { ...OWN_LIMITS, workers: 2 }, store }, listener, listed);
   }
 
   static open(
@@ -74,9 +77,10 @@ export class LedgerService implements Service {
     sources: Pick<Setup, "extraQuads" | "store"> = {},
     onProgress?: OnProgress,
   ): LedgerService {
-    const live = new LiveCatalogue(ledger, ({ message }) => warn(`warning: left out, because ${message}`), onProgress);
-    const mirror = sources.store && new Mirror(sources.store, ledger, warn);
-    return new LedgerService(ledger, live, limits, sources, mirror);
+    const teller = oneAtATime(onProgress);
+    const live = new LiveCatalogue(ledger, ({ message }) => warn(`warning: left out, because ${message}`), teller());
+    const mirror = sources.store && new Mirror(sources.store, ledger, warn, teller());
+    return new LedgerService(ledger, live, limits, sources, teller, mirror);
   }
 
   /** Waits until the engines can answer. Records and blobs are checked from then on, and a record also when it is read. */

@@ -83,7 +83,7 @@ export class LiveCatalogue {
     // A damaged record is struck off what is known, so it is read again, and left out unless it has been repaired.
     const struck = new Set([...this.damaged.keys()].map((path) => basename(path, ".nt")));
     const all = previous?.all.filter(({ hash }) => !struck.has(hash));
-    const fresh = await Catalogue.open(this.ledger, all, this.onProgress);
+    const fresh = await Catalogue.open(this.ledger, { previous: all, onProgress: this.onProgress });
     for (const file of fresh.damaged) this.note(file);
     fresh.damaged.splice(0, Infinity, ...[...this.damaged.values()].map(({ file }) => file));
     this.stamp = settled ? stamp() : undefined;

@@ -1,4 +1,4 @@
-import type { Catalogue } from "../src/evidence/catalogue.js";
+import type { Catalogue, OnProgress } from "../src/evidence/catalogue.js";
 import type { Ledger } from "../src/evidence/ledger.js";
 import type { Store } from "../src/reporting/store/connection.js";
 import { StoreConnection } from "../src/reporting/store/connection.js";
@@ -15,6 +15,7 @@ export class Mirror {
     endpoint: Store,
     ledger: Ledger,
     private readonly warn: (message: string) => void,
+    private readonly onProgress: OnProgress,
   ) {
     this.store = new StoreConnection(endpoint, ledger.directory);
   }
@@ -35,7 +36,10 @@ export class Mirror {
 
   private async send(catalogue: Catalogue, earlier?: Mirror["latest"]): Promise<void> {
     await earlier?.done.catch(() => {});
-    await synchronise(this.store, catalogue, undefined, earlier?.catalogue);
+    // Its stages tell no end of their own.
+    await synchronise(this.store, catalogue, this.onProgress, earlier?.catalogue).finally(() =>
+      this.onProgress("", 0, 0),
+    );
     if (!this.probed && (await roundsNumbers(this.store))) this.warn(`warning: ${ROUNDS_NUMBERS}`);
     this.probed = true;
   }

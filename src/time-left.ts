@@ -1,13 +1,17 @@
 /** Work that is over sooner needs no estimate. */
 export const PATIENCE_SECONDS = 2;
 
+/** Where there is no terminal, long work says this often how far it is. */
+export const LINE_SECONDS = 30;
+
 /** A pace that was measured for less time says little. */
 const LEAST_SECONDS = 0.25;
 
 /** Estimates how long the present stage of some work will still take, from its pace so far. */
 export class TimeLeft {
-  private readonly began = Date.now();
   private stage = { time: 0, from: 0, done: 0, total: -1 };
+
+  constructor(private readonly began = Date.now()) {}
 
   /** In whole seconds, if it can be told. A stage begins when the total changes or the count goes back. */
   at(done: number, total: number): number | undefined {

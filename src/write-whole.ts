@@ -1,8 +1,11 @@
 import {
   accessSync,
   chmodSync,
+  closeSync,
   constants,
   existsSync,
+  fsyncSync,
+  openSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -11,30 +14,81 @@ import {
 } from "node:fs";
 import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { isPartial, partialIn, sweepPartials } from "./partial-files.js";
 
 /** Names for what the process has open already. They can lead to a regular file, which must not be replaced. */
 const DESCRIPTOR = /^\/(dev\/(stdout$|stderr$|fd\/)|proc\/)/;
 
-/**
- * Writes a file whole, or leaves the earlier one as it was. A link is followed, and a pipe or device is written to.
- * @param flush whether it must outlast a loss of power
- */
-export function writeWhole(path: string, content: string | Uint8Array, flush = true): void {
-  const earlier = statSync(path, { throwIfNoEntry: false });
-  if (earlier && (!earlier.isFile() || DESCRIPTOR.test(resolve(path)))) {
-    writeFileSync(path, content, { flag: "a" });
-    return;
+/** A file that is being written, and replaces the earlier one when it is whole. A link is followed, and a pipe or device is written to. */
+class Draft {
+  private file?: number;
+  private readonly staged?: { readonly partial: string; readonly target: string; readonly mode?: number };
+
+  constructor(path: string) {
+    const earlier = statSync(path, { throwIfNoEntry: false });
+    if (earlier && (!earlier.isFile() || DESCRIPTOR.test(resolve(path)))) {
+      this.file = openSync(path, "a");
+      return;
+    }
+    if (earlier) accessSync(path, constants.W_OK);
+    const target = earlier ? realpathSync(path) : path;
+    this.staged = { partial: partialIn(dirname(target)), target, mode: earlier?.mode };
+    this.file = openSync(this.staged.partial, "wx", earlier?.mode);
   }
-  if (earlier) accessSync(path, constants.W_OK);
-  const target = earlier ? realpathSync(path) : path;
-  const partial = partialIn(dirname(target));
+
+  add(piece: string | Uint8Array): void {
+    writeFileSync(this.file as number, piece);
+  }
+
+  /** @param flush whether it must outlast a loss of power */
+  finish(flush = true): void {
+    if (this.staged && flush) fsyncSync(this.file as number);
+    this.close();
+    if (this.staged?.mode !== undefined) chmodSync(this.staged.partial, this.staged.mode);
+    if (this.staged) renameSync(this.staged.partial, this.staged.target);
+  }
+
+  /** Leaves nothing behind of a draft that was not finished. */
+  discard(): void {
+    if (this.staged && existsSync(this.staged.partial)) rmSync(this.staged.partial);
+    this.close();
+  }
+
+  private close(): void {
+    const { file } = this;
+    this.file = undefined;
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Writes a file whole, or leaves the earlier one as it was. */
+export function writeWhole(path: string, content: string | Uint8Array, flush = true): void {
+  const draft = new Draft(path);
   try {
-    writeFileSync(partial, content, { flag: "wx", mode: earlier?.mode, flush });
-    if (earlier) chmodSync(partial, earlier.mode);
-    renameSync(partial, target);
+    draft.add(content);
+    draft.finish(flush);
   } catch (error) {
-    if (existsSync(partial)) rmSync(partial);
+    draft.discard();
+    throw error;
+  }
+}
+
+export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+/** As `writeWhole`, with one piece in memory at a time. */
+export async function writePieces(path: string, pieces: Pieces, signal?: AbortSignal): Promise<void> {
+  const draft = new Draft(path);
+  try {
+    for await (const piece of pieces) {
+      draft.add(piece);
+      // Ctrl-C is heard only between turns of the event loop.
+      if (signal) await setImmediate();
+      signal?.throwIfAborted();
+    }
+    draft.finish();
+  } catch (error) {
+    draft.discard();
     throw error;
   }
 }

@@ -3,6 +3,7 @@ import "../../src/late-tiering.js";
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { InputError, messageOf } from "../../src/errors.js";
+import { UNCOUNTED } from "../../src/evidence/stepping.js";
 import { packageFile } from "../../src/package.js";
 import { prepareParser } from "../../src/reference/sparql/parser/parse.js";
 import { MEGABYTE } from "../limits.js";
@@ -26,6 +27,22 @@ function refusalOf(error: unknown): EngineMessage {
   return { kind: "refusal", status: spent ? 422 : 400, message, fix: "correct or simplify the query", spent };
 }
 
+const STEP_MILLISECONDS = 200;
+/** Of the piece of work under way: when it began or was last told of, and whether it has been. */
+let piece: { time: number; told: boolean } | undefined;
+
+/** Short work sends nothing. Nor does a query, which is held to its limits. */
+function tell(doing: string, done: number, total: number): void {
+  if (total === UNCOUNTED) return;
+  const time = performance.now();
+  piece ??= { time, told: false };
+  if (done >= total ? piece.told : time - piece.time >= STEP_MILLISECONDS) {
+    void send({ kind: "progress", step: [doing, done, total] });
+    piece = { time, told: true };
+  }
+  if (done >= total) piece = undefined;
+}
+
 const residentMegabytes = (): number => Math.ceil(process.memoryUsage.rss() / MEGABYTE);
 
 // Ctrl-C reaches the whole process group. The service decides when its engines end.
@@ -34,7 +51,7 @@ process.on("SIGINT", () => {});
 const [setup] = (await once(process, "message")) as [Setup];
 const ceiling = new Int32Array(new SharedArrayBuffer(4));
 new Worker(packageFile("dist/server/engine/watchdog.js"), { workerData: { ceiling, parent: process.ppid } }).unref();
-const indexes = new Indexes(setup, (file) => send({ kind: "damaged", files: [file] }));
+const indexes = new Indexes(setup, (file) => send({ kind: "damaged", files: [file] }), tell);
 /** Megabytes by which queries have grown this process. WebAssembly gives no memory back. */
 let grown = 0;
 

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import type { OnProgress } from "../../src/evidence/catalogue.js";
 import { packageFile } from "../../src/package.js";
 import { Refusal } from "../refusal.js";
 import type { Answer, Damage, EngineMessage, Job, Setup } from "./messages.js";
@@ -18,6 +19,7 @@ export interface EngineEvents {
   /** It has become idle, or has ended. */
   changed(): void;
   damaged(file: Damage): void;
+  readonly progress: OnProgress;
 }
 
 /** One child process that answers queries, seen from the service. */
@@ -68,6 +70,8 @@ export class Engine {
     if (this.state === "ended") return;
     this.state = "ended";
     this.child.kill("SIGKILL");
+    // No bar stays behind for work that it was in the middle of.
+    this.events.progress("", 0, 0);
     this.release()?.reject(cause);
     this.events.changed();
   }
@@ -114,6 +118,7 @@ export class Engine {
     if (message.kind === "started") this.watch();
     else if (message.kind === "paused") this.pause();
     else if (message.kind === "damaged") for (const file of message.files) this.events.damaged(file);
+    else if (message.kind === "progress") this.events.progress(...message.step);
     else if (message.kind === "ready") this.rest();
     else {
       const request = this.release();

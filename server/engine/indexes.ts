@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Catalogue } from "../../src/evidence/catalogue.js";
+import type { Catalogue, OnProgress } from "../../src/evidence/catalogue.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { LedgerIndex } from "../../src/evidence/ledger-index.js";
 import { scopeOf } from "../../src/reporting/local.js";
@@ -22,8 +22,8 @@ export class Indexes {
 
   private readonly store?: Promise<StoreConnection>;
 
-  constructor({ directory, extraQuads, store }: Setup, onDamaged: (file: Damage) => void) {
-    this.live = new LiveCatalogue(new Ledger(directory), ({ path, reason }) => onDamaged({ path, reason }));
+  constructor({ directory, extraQuads, store }: Setup, onDamaged: (file: Damage) => void, onProgress: OnProgress) {
+    this.live = new LiveCatalogue(new Ledger(directory), ({ path, reason }) => onDamaged({ path, reason }), onProgress);
     // Only a query's needs among records can be told.
     this.whole = new LedgerIndex(extraQuads ? Infinity : undefined);
     if (extraQuads) this.whole.addQuads(extraQuads);
@@ -75,7 +75,7 @@ export class Indexes {
 
   private async load(catalogue: Catalogue, nodes: readonly string[]): Promise<LedgerIndex> {
     const store = await this.store;
-    if (!store) return LedgerIndex.of(catalogue.closure(nodes));
+    if (!store) return LedgerIndex.of(catalogue.closure(nodes), catalogue.onProgress);
     return (await import("../../src/reporting/store/excerpt.js")).closureIn(store, catalogue, nodes);
   }
 }

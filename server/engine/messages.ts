@@ -1,3 +1,4 @@
+import type { OnProgress } from "../../src/evidence/catalogue.js";
 import type { QueryDataset, QueryOptions } from "../../src/evidence/ledger-index.js";
 import type { LedgerQuery } from "../../src/reporting/query.js";
 import type { Store } from "../../src/reporting/store/connection.js";
@@ -54,6 +55,8 @@ export interface Damage {
 export type EngineMessage =
   | { readonly kind: "ready"; readonly residentBytes: number }
   | { readonly kind: "damaged"; readonly files: readonly Damage[] }
+  /** How far the index is with the ledger's records. */
+  | { readonly kind: "progress"; readonly step: Parameters<OnProgress> }
   /** The query's time starts, or goes on. */
   | { readonly kind: "started"; readonly residentBytes: number }
   /** It stands still while the index takes in what the query needs. */

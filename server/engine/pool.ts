@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.js";
-import { Engine, type Request } from "./engine.js";
-import type { Answer, Damage, Job, Setup } from "./messages.js";
+import { Engine, type EngineEvents, type Request } from "./engine.js";
+import type { Answer, Job, Setup } from "./messages.js";
 
 /** When every engine has been at its query for this long, another is started for the queries behind them. */
 const SLOW_MILLISECONDS = 300;
@@ -18,7 +18,8 @@ export class Pool {
 
   constructor(
     private readonly setup: Setup,
-    private readonly damaged: (file: Damage) => void,
+    /** Gives what listens to a new engine. */
+    private readonly listener: () => Omit<EngineEvents, "changed">,
     /** Settles when the ledger's catalogue is on disk, which saves each engine from making it. */
     private readonly listed: Promise<unknown>,
   ) {
@@ -74,7 +75,7 @@ export class Pool {
       if (request && this.waiting.delete(request)) engine.run(request);
     }
     if (!stillborn && this.needsAnother()) {
-      this.engines.push(new Engine(this.setup, { changed: () => this.dispatch(), damaged: this.damaged }, this.listed));
+      this.engines.push(new Engine(this.setup, { changed: () => this.dispatch(), ...this.listener() }, this.listed));
     }
     this.turnAway();
   }

@@ -46,7 +46,7 @@ export function publicCatalogue({ ledger, all }: Catalogue, { records }: Selecti
       return [...hashes];
     }
   }
-  return Catalogue.open(new PublicLedger(ledger.directory), all);
+  return Catalogue.open(new PublicLedger(ledger.directory), { previous: all });
 }
 
 /** The title of each page that is left to the browser. */

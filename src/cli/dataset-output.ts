@@ -1,5 +1,5 @@
 import { basename, dirname, relative } from "node:path";
-import { type Watch, watching } from "../curation/graph-cache.js";
+import { type Watch, watching } from "../curation/watch.js";
 import type { DatasetFile } from "../datasets/dataset.js";
 import type { DatasetJson } from "../evidence/json.js";
 import { Ledger } from "../evidence/ledger.js";

@@ -16,6 +16,10 @@ function report(error: unknown): number {
     say(`error: ${error.message}\n  fix: ${error.fix}`);
     return EXIT.usage;
   }
+  if (error instanceof Error && error.name === "DamagedFile") {
+    say(`error: ${error.message}\n  fix: restore it from a copy of the ledger; \`assay verify\` lists all the damage`);
+    return EXIT.usage;
+  }
   if (isNoRoom(error)) {
     say(
       `error: there is no room to write: ${messageOf(error)}\n  fix: free some space for the ledger and in ${tmpdir()}`,

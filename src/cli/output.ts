@@ -1,9 +1,12 @@
+import { once } from "node:events";
 import { fstatSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { codeOf, InputError, isNoRoom, messageOf } from "../errors.js";
 import { printable } from "../printable.js";
 import type { Table } from "../reporting/table.js";
 import { scrub, scrubJson } from "../secrets/scrub.js";
+import type { Pieces } from "../write-whole.js";
 
 /** A message for the user, on standard error. */
 export function say(message: string): void {
@@ -31,18 +34,47 @@ export function print(text: string | Uint8Array): void {
   }
 }
 
+/** Keeps pace with the reader, and stops when that has gone. */
+async function printPieces(pieces: Pieces): Promise<void> {
+  const gone = new AbortController();
+  const leave = (): void => gone.abort();
+  process.stdout.once("error", leave);
+  try {
+    for await (const piece of pieces) {
+      print(piece);
+      await setImmediate();
+      if (process.stdout.writableNeedDrain) await once(process.stdout, "drain", { signal: gone.signal }).catch(leave);
+      if (gone.signal.aborted) return;
+    }
+  } finally {
+    process.stdout.off("error", leave);
+  }
+}
+
+/** As `emit`, for a result that is written while it is made. */
+export async function emitPieces(pieces: Pieces, file?: string, signal?: AbortSignal): Promise<void> {
+  if (file === undefined) return printPieces(pieces);
+  const { sweepPartials } = await import("../partial-files.js");
+  const { writePieces } = await import("../write-whole.js");
+  await sweepPartials(dirname(file));
+  let unmade = false;
+  async function* made(): AsyncGenerator<string | Uint8Array> {
+    try {
+      yield* pieces;
+    } catch (error) {
+      unmade = true;
+      throw error;
+    }
+  }
+  await writePieces(file, made(), signal).catch((error) => {
+    throw unmade || signal?.aborted ? error : unwritten(file, error);
+  });
+  say(`wrote ${file}`);
+}
+
 /** A result, on standard output or in a file, which appears whole or not at all. */
 export async function emit(text: string | Uint8Array, file?: string): Promise<void> {
-  if (file === undefined) return print(text);
-  const { sweepPartials } = await import("../partial-files.js");
-  const { writeWhole } = await import("../write-whole.js");
-  await sweepPartials(dirname(file));
-  try {
-    writeWhole(file, text);
-  } catch (error) {
-    throw unwritten(file, error);
-  }
-  say(`wrote ${file}`);
+  return file === undefined ? print(text) : emitPieces([text], file);
 }
 
 export function emitJson(document: unknown, file?: string): Promise<void> {

@@ -1,11 +1,12 @@
 import cliProgress from "cli-progress";
+import { UNCOUNTED } from "../evidence/stepping.js";
 import type { OnProgress } from "../experiments/events.js";
 import { printable } from "../printable.js";
 import type { Observer } from "../runner/session.js";
-import { PATIENCE_SECONDS, TimeLeft } from "../time-left.js";
+import { scrub } from "../secrets/scrub.js";
+import { LINE_SECONDS, PATIENCE_SECONDS, TimeLeft } from "../time-left.js";
 import { say } from "./output.js";
-
-const LINE_SECONDS = 30;
+import { beginTicking, endTicking } from "./ticker.js";
 
 function leftText(seconds: number | undefined): string {
   if (seconds === undefined) return "";
@@ -18,8 +19,7 @@ function leftText(seconds: number | undefined): string {
 export class Progress implements Observer {
   private readonly bar: cliProgress.SingleBar;
   private readonly timer?: NodeJS.Timeout;
-  private readonly began = Date.now();
-  private readonly timeLeft = new TimeLeft();
+  private readonly timeLeft: TimeLeft;
   private now = { done: 0, total: 0, text: "" };
   /** From when a step that has an estimate gets a plain line. */
   private due = Number.POSITIVE_INFINITY;
@@ -28,7 +28,9 @@ export class Progress implements Observer {
   constructor(
     private readonly subject: string,
     early = false,
+    private readonly began = Date.now(),
   ) {
+    this.timeLeft = new TimeLeft(began);
     const format = "{bar} {percentage}%  {subject}  {text}";
     const options = { format, barsize: 24, clearOnComplete: true, linewrap: true, stream: process.stderr };
     this.bar = new cliProgress.SingleBar({ ...options, fps: 5 }, cliProgress.Presets.shades_classic);
@@ -97,18 +99,25 @@ export function showProgress(): OnProgress {
   };
 }
 
-/** Shows a bar for any piece of work that has gone on for a while, until its last step. */
+/** Shows a bar for any piece of work that has gone on for a while, until its last step, or the time of work without steps. */
 export function whenSlow(subject: string): (doing: string, done: number, total: number) => void {
   let bar: Progress | undefined;
   let began: number | undefined;
+  /** From when there has been only work without steps. */
+  let blocked: number | undefined;
   return (doing, done, total) => {
-    began ??= performance.now();
+    if (total === UNCOUNTED) {
+      blocked ??= Date.now();
+      return done < total ? beginTicking(printable(scrub(`${subject}: ${doing}`, "message")), blocked) : endTicking();
+    }
+    blocked = undefined;
+    began ??= Date.now();
     if (done >= total) {
       bar?.stop();
       [bar, began] = [undefined, undefined];
-    } else if (performance.now() - began > PATIENCE_SECONDS * 1e3) {
+    } else if (Date.now() - began > PATIENCE_SECONDS * 1e3) {
       if (!bar && !process.stderr.isTTY) say(`  ${subject}: ${doing}, ${total.toLocaleString("en")} in all`);
-      bar ??= new Progress(subject);
+      bar ??= new Progress(subject, true, began);
       bar.step(done, total, doing);
     }
   };

@@ -14,7 +14,7 @@ export async function reading<Result>(
 ): Promise<Result> {
   const ledger = new Ledger(options.ledger);
   if (!ledger.exists) say(`warning: there is no ledger at ${ledger.directory}; name yours with --ledger`);
-  const catalogue = await Catalogue.open(ledger, undefined, whenSlow("the ledger"));
+  const catalogue = await Catalogue.open(ledger, { onProgress: whenSlow("the ledger") });
   try {
     return await work(catalogue);
   } finally {

@@ -34,7 +34,12 @@ export async function sectionsOf({ node }: Experiment, { ledger }: Venue, given?
     import("../reporting/local.js"),
     import("../suites/views.js"),
   ]);
-  return experimentReport(await Catalogue.open(ledger, undefined, whenSlow("the report")), node, given, SUITE_VIEWS);
+  return experimentReport(
+    await Catalogue.open(ledger, { onProgress: whenSlow("the report") }),
+    node,
+    given,
+    SUITE_VIEWS,
+  );
 }
 
 /** Carries out a recipe, prints its experiment from the ledger as `assay report` would, and sets the exit code. */

@@ -6,8 +6,8 @@ import type { Ledger } from "../evidence/ledger.js";
 import { type DatasetEvidence, generationEvidence } from "../evidence/records/dataset.js";
 import type { RdfFile } from "../operations/session.js";
 import type { Setting } from "../runner/trial.js";
-import type { Watch } from "./graph-cache.js";
 import { rememberPath } from "./stored-datasets.js";
+import type { Watch } from "./watch.js";
 
 /** RDF that is in the ledger, and that stores can load. */
 export interface TrialData {

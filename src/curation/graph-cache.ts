@@ -9,14 +9,7 @@ import { withScratch } from "../datasets/staging.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { sha256 } from "../evidence/record.js";
 import { packageVersion } from "../package.js";
-import type { Observer } from "../runner/session.js";
-
-/** How a caller follows and stops long work. */
-export type Watch = Omit<Work, "scratch">;
-
-export function watching(observer: Observer, signal: AbortSignal): Required<Watch> {
-  return { signal, onProgress: (doing, done, total) => observer.step(done, Math.max(total, 1), doing) };
-}
+import type { Watch } from "./watch.js";
 
 export function scratchFolder(ledger: Ledger): string {
   return ledger.path("cache", "scratch");
@@ -49,12 +42,15 @@ const MANIFEST = "files.json";
 export async function cachedTables(
   ledger: Ledger,
   contentHash: string,
-  signal?: AbortSignal,
+  { signal, onProgress }: Watch,
 ): Promise<DatasetFile[] | undefined> {
   const folder = folderOf(ledger, contentHash);
   const listed = await readJson<DatasetFile[]>(join(folder, MANIFEST));
   const files = listed?.map((file) => ({ ...file, path: join(folder, basename(file.path)) }));
-  return files && (await areIntact(files, signal)) ? files : undefined;
+  const total = files?.reduce((sum, { bytes }) => sum + bytes, 0) ?? 0;
+  return files && (await areIntact(files, signal, (done) => onProgress?.("checking the cache", done, total)))
+    ? files
+    : undefined;
 }
 
 /** Writes a graph into the cache, unless it is there. */
@@ -64,7 +60,7 @@ export async function keepGraph(
   { contentHash, name }: { contentHash: string; name: string },
   work: Work,
 ): Promise<Written> {
-  const files = await cachedTables(ledger, contentHash, work.signal);
+  const files = await cachedTables(ledger, contentHash, work);
   if (files) return { files, steps: [] };
   const out = folderOf(ledger, contentHash);
   const written = await writeGraph(graph, { out, name, format: "parquet" }, work);

@@ -16,7 +16,7 @@ import type { Ledger } from "../evidence/ledger.js";
 import { idOf } from "../evidence/record.js";
 import { type ImportOptions, isGraph, isPublished, localImport } from "./dataset-import.js";
 import { titlesIn } from "./dataset-names.js";
-import { cachedTables, recall, type Watch, working } from "./graph-cache.js";
+import { cachedTables, recall, working } from "./graph-cache.js";
 import { completeGraph } from "./graph-deferred.js";
 import { type Changes, derivationRequest, deriveGraph } from "./graph-derive.js";
 import { type GenerateGraphOptions, generateGraph, generationRequest } from "./graph-generate.js";
@@ -32,6 +32,7 @@ import {
 } from "./graph-record.js";
 import { findDataset } from "./stored-datasets.js";
 import { originsOf, type StoredGraph, storedGraph } from "./stored-graphs.js";
+import type { Watch } from "./watch.js";
 
 export type { Changes, GraphData, GraphOptions };
 
@@ -45,7 +46,7 @@ function opened(ledger: Ledger, recorded: RecordedGraph, watch: Watch): Promise<
 
 async function fromCache(catalogue: Catalogue, stored: StoredGraph, watch: Watch): Promise<GraphData | undefined> {
   const { ledger } = catalogue;
-  const tables = await cachedTables(ledger, stored.json.contentHash, watch.signal);
+  const tables = await cachedTables(ledger, stored.json.contentHash, watch);
   const title = titlesIn(catalogue).get(stored.dataset.node);
   return tables && opened(ledger, recordedGraph(stored, tables, { title, files: tables }), watch);
 }

@@ -4,7 +4,8 @@
  */
 import { InputError } from "../errors.js";
 import type { Ledger } from "../evidence/ledger.js";
-import { deferral, type Watch } from "./graph-cache.js";
+import { deferral } from "./graph-cache.js";
+import type { Watch } from "./watch.js";
 
 /** Draws such a graph again, and records that. For any other dataset it does nothing, and returns false. */
 export async function completeGraph(ledger: Ledger, contentHash: string, watch: Watch): Promise<boolean> {

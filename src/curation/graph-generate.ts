@@ -12,9 +12,10 @@ import type { DatasetJson } from "../evidence/json.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { blobsOfRecipe, generationOf } from "../evidence/records/dataset.js";
 import type { SyntheticWeights } from "../evidence/records/graph.js";
-import { scratchFolder, type Watch, working } from "./graph-cache.js";
+import { scratchFolder, working } from "./graph-cache.js";
 import { partName } from "./graph-parts.js";
 import { countsOf, type GraphOptions, type OutputOptions, type RecordedGraph, recordGraph } from "./graph-record.js";
+import type { Watch } from "./watch.js";
 
 export type GenerateGraphOptions = GraphOptions & OutputOptions & Pick<DrawOptions, "threads">;
 

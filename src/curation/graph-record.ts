@@ -17,8 +17,9 @@ import { type DatasetEvidence, originOf } from "../evidence/records/dataset.js";
 import { type EdgeCounts, graphRecord, type Preparation, preparationOf } from "../evidence/records/graph.js";
 import { graphProfileRecord, type ProfileJson } from "../evidence/records/graph-profile.js";
 import { type Credit, type Given, recordDataset } from "./dataset-names.js";
-import { cachedTables, type Deferral, defer, keepGraph, remember, type Watch } from "./graph-cache.js";
+import { cachedTables, type Deferral, defer, keepGraph, remember } from "./graph-cache.js";
 import { readBack, type StoredGraph, storedProfile } from "./stored-graphs.js";
+import type { Watch } from "./watch.js";
 
 /** A graph that is in the ledger. `counts` and `steps` are those of the activity that is its origin. */
 export interface RecordedGraph extends Preparation {
@@ -142,7 +143,7 @@ export async function recordGraph(
   const hashed = watch.step("hash", graph.edgeCount);
   const dataset = graphRecord(graph, hash);
   const known = storedProfile(await Catalogue.open(ledger), dataset.node);
-  const later = made.later && !(await cachedTables(ledger, hash, work.signal)) ? made.later : undefined;
+  const later = made.later && !(await cachedTables(ledger, hash, work)) ? made.later : undefined;
   const skipProfile = [...(options.skipProfile ?? []), ...(later ? IN_MEMORY_PARTS : [])];
   const name = options.name ?? fileStem(made.title);
   let keeping: Promise<Written> | undefined = later && Promise.resolve({ files: [], steps: [] });

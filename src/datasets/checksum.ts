@@ -64,14 +64,19 @@ export async function digestOf(
   return digest;
 }
 
-/** Whether some files still hold what they held. */
+/** Whether some files still hold what they held. @param onRead is told how many bytes of them all have been read */
 export async function areIntact(
   files: readonly { path: string; sha256: string }[],
   signal?: AbortSignal,
+  onRead?: (bytes: number) => void,
 ): Promise<boolean> {
+  let done = 0;
   for (const { path, sha256 } of files) {
-    const found = await digestOf(path, signal).catch(() => signal?.throwIfAborted());
+    const found = await digestOf(path, signal, false, (bytes) => onRead?.(done + bytes)).catch(() =>
+      signal?.throwIfAborted(),
+    );
     if (found?.sha256 !== sha256) return false;
+    done += found.bytes;
   }
   return true;
 }

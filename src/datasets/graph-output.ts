@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { constants, copyFile, rename } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { PassThrough } from "node:stream";
@@ -110,19 +111,34 @@ export async function withTuples<Result>(
   return [result as Result, written as Written];
 }
 
-async function copyParquet(tables: readonly DatasetFile[], { out, name }: Output): Promise<Written> {
+const LOOK_MILLISECONDS = 200;
+
+/** The system copies a file fastest, or clones it, and says nothing meanwhile. So the copy's size is looked at. */
+async function copyParquet(tables: readonly DatasetFile[], { out, name }: Output, work: Work): Promise<Written> {
   const files: DatasetFile[] = [];
-  for (const table of tables) {
-    const path = join(out, [name, ...basename(table.path).split(".").slice(-2)].join("."));
-    await copyFile(table.path, path, constants.COPYFILE_FICLONE);
-    files.push({ ...table, path });
+  const total = tables.reduce((sum, { bytes }) => sum + bytes, 0);
+  const tell = (): void => {
+    const done = files.reduce((sum, { path }) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+    work.onProgress?.("copying Parquet", done, total);
+  };
+  const timer = setInterval(tell, LOOK_MILLISECONDS);
+  try {
+    for (const table of tables) {
+      work.signal?.throwIfAborted();
+      const path = join(out, [name, ...basename(table.path).split(".").slice(-2)].join("."));
+      files.push({ ...table, path });
+      await copyFile(table.path, path, constants.COPYFILE_FICLONE);
+      tell();
+    }
+  } finally {
+    clearInterval(timer);
   }
   return { files, steps: [] };
 }
 
 async function write(format: OutputFormat, material: Material, output: Output, work: Work): Promise<Written> {
   if (format === "tuples") return material.tuples ?? writeTuples(material, output, work);
-  if (format === "parquet" && material.parquet) return copyParquet(material.parquet, output);
+  if (format === "parquet" && material.parquet) return copyParquet(material.parquet, output, work);
   return writeGraph(material.graph(), { ...output, format }, work);
 }
 

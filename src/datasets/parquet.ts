@@ -21,6 +21,8 @@ export interface ParquetOptions {
   readonly plainColumns?: readonly string[];
   /** A row group also ends at this size, as one with long texts can. */
   readonly groupBytes?: number;
+  /** Smaller than Snappy, and slower. */
+  readonly zstd?: boolean;
 }
 
 /**
@@ -66,7 +68,8 @@ export async function* parquetChunks(
 }
 
 function propertiesOf(rowsPerGroup: number, options: ParquetOptions): WriterPropertiesBuilder {
-  let builder = new WriterPropertiesBuilder().setCompression(Compression.SNAPPY).setMaxRowGroupSize(rowsPerGroup);
+  const compression = options.zstd ? Compression.ZSTD : Compression.SNAPPY;
+  let builder = new WriterPropertiesBuilder().setCompression(compression).setMaxRowGroupSize(rowsPerGroup);
   if (options.metadata) builder = builder.setKeyValueMetadata(new Map(options.metadata));
   if (options.groupBytes) builder = builder.setMaxRowGroupBytes(options.groupBytes);
   for (const name of options.deltaColumns ?? []) {

@@ -5,6 +5,7 @@ import { type Entry, entryOf, FACTS, type Packed, packed, unpacked } from "./cat
 import { indexPath, Seal, save } from "./index/seal.js";
 import { DamagedFile, type Ledger } from "./ledger.js";
 import { idOf, type LedgerRecord, linksOf } from "./record.js";
+import { type OnProgress, stepping } from "./stepping.js";
 
 export type { Entry };
 
@@ -47,7 +48,15 @@ const INITIAL = 3;
 
 type Groups = ReadonlyMap<string | undefined, readonly Entry[]>;
 
-export type OnProgress = (doing: string, done: number, total: number) => void;
+export type { OnProgress };
+
+interface Opening {
+  /** Entries that are known already, which saves reading the cache file, and writing it. */
+  readonly previous?: readonly Entry[];
+  readonly onProgress?: OnProgress;
+  /** Whether the cache file is brought up to date. */
+  readonly writes?: boolean;
+}
 
 /** Which record holds which node. It is kept in the ledger's cache, and brought up to date whenever it is opened. */
 export class Catalogue {
@@ -71,29 +80,19 @@ export class Catalogue {
     this.entries = [...this.byNode.values()];
   }
 
-  /**
-   * @param previous entries that are known already, which saves reading the cache file, and writing it
-   * @param writes whether the cache file is brought up to date
-   */
-  static async open(
-    ledger: Ledger,
-    previous?: readonly Entry[],
-    onProgress?: OnProgress,
-    writes = !previous,
-  ): Promise<Catalogue> {
+  static async open(ledger: Ledger, { previous, onProgress, writes = !previous }: Opening = {}): Promise<Catalogue> {
     const [path, seal] = [indexPath(ledger, "catalogue"), new Seal(ledger, JSON.stringify(FACTS))];
     const kept = previous ? undefined : seal.open<Packed>(await readFile(path).catch(() => Buffer.alloc(0)));
     const known = new Map<string, Entry>();
     for (const entry of previous ?? (kept ? unpacked(kept) : [])) known.set(entry.hash, entry);
-    const [hashes, all, damaged] = [ledger.recordHashes(), [] as Entry[], [] as DamagedFile[]];
-    let fresh = 0;
-    for (const hash of hashes) {
-      if (!known.has(hash)) onProgress?.("listing records", all.length, hashes.length);
-      const entry = known.get(hash) ?? unlessDamaged(damaged, () => entryOf(ledger.readRecord(hash)));
-      if (entry) all.push(entry);
-      if (entry && !known.has(hash)) fresh++;
+    const [hashes, damaged] = [ledger.recordHashes(), [] as DamagedFile[]];
+    const unknown = hashes.filter((hash) => !known.has(hash));
+    for (const hash of stepping(unknown, "listing records", onProgress)) {
+      const entry = unlessDamaged(damaged, () => entryOf(ledger.readRecord(hash)));
+      if (entry) known.set(hash, entry);
     }
-    onProgress?.("listing records", hashes.length, hashes.length);
+    const all = hashes.flatMap((hash) => known.get(hash) ?? []);
+    const fresh = unknown.length - damaged.length;
     if (writes && fresh * STALE_ONE_IN > all.length) save(path, seal.close(packed(all)));
     return new Catalogue(ledger, all, damaged, onProgress);
   }
@@ -184,7 +183,7 @@ export class Catalogue {
   }
 
   /** One at a time, without those that are damaged. */
-  *readEach(entries: readonly Entry[]): Generator<LedgerRecord> {
+  *readEach(entries: Iterable<Entry>): Generator<LedgerRecord> {
     for (const entry of entries) yield* [this.read(entry) ?? []].flat();
   }
 

@@ -21,6 +21,7 @@ export class LedgerIndex {
   /** An index of some records only, such as a catalogue's closure of a run. */
   static of(records: Iterable<LedgerRecord>, onProgress?: OnProgress): LedgerIndex {
     const index = new LedgerIndex();
+    index.graphs.onProgress = onProgress;
     const all = [...records];
     index.graphs.reserve(all.reduce((bytes, { text }) => bytes + text.length, 0) / BYTES_PER_TRIPLE);
     for (const record of stepping(all, "loading records", onProgress)) index.graphs.add([record]);
@@ -32,6 +33,7 @@ export class LedgerIndex {
 
   /** From now on it answers for the catalogue's records. */
   update(catalogue: Catalogue): void {
+    this.graphs.onProgress = catalogue.onProgress;
     if (!this.excerpt) {
       const segments = new Segments(catalogue);
       this.excerpt = new Excerpt(this.graphs, catalogue, (now) => segments.of(now), this.smallBytes);

@@ -1,4 +1,4 @@
-import type { Vector } from "apache-arrow";
+import type { Table, Vector } from "apache-arrow";
 import { z } from "zod";
 import { OUTCOMES } from "../operations/operation.js";
 import { PHASES } from "../operations/session.js";
@@ -65,12 +65,12 @@ const COLUMNS = {
 
 export type { ColumnType };
 
-/** A Parquet file of some rows, in which a missing value is null. */
-export async function parquetOf<Row>(
+/** Some rows as columns, in which a missing value is null. */
+export async function tableOf<Row>(
   rows: readonly Row[],
   types: readonly (readonly [keyof Row & string, ColumnType])[],
-): Promise<Uint8Array> {
-  const [arrow, parquet] = await Promise.all([import("apache-arrow"), import("parquet-wasm/node")]);
+): Promise<Table> {
+  const arrow = await import("apache-arrow");
   const columns: Record<string, Vector> = {};
   for (const [name, type] of types) {
     columns[name] = columnOf(
@@ -79,16 +79,17 @@ export async function parquetOf<Row>(
       rows.map((row) => row[name] ?? null),
     );
   }
-  const stream = arrow.tableToIPC(new arrow.Table(columns), "stream");
-  const properties = new parquet.WriterPropertiesBuilder().setCompression(parquet.Compression.ZSTD).build();
-  return parquet.writeParquet(parquet.Table.fromIPCStream(stream), properties);
+  return new arrow.Table(columns);
 }
 
 /** Raw samples as a Parquet file, one row each. An optional column that none of them has is left out. */
-export function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
+export async function encodeSamples(samples: readonly Sample[]): Promise<Uint8Array> {
   const isUsed = ([name]: [keyof Sample, ColumnType]): boolean =>
     !sampleSchema.shape[name].safeParse(undefined).success || samples.some((sample) => sample[name] !== undefined);
-  return parquetOf(samples, (Object.entries(COLUMNS) as [keyof Sample, ColumnType][]).filter(isUsed));
+  const [arrow, parquet] = await Promise.all([import("apache-arrow"), import("parquet-wasm/node")]);
+  const table = await tableOf(samples, (Object.entries(COLUMNS) as [keyof Sample, ColumnType][]).filter(isUsed));
+  const properties = new parquet.WriterPropertiesBuilder().setCompression(parquet.Compression.ZSTD).build();
+  return parquet.writeParquet(parquet.Table.fromIPCStream(arrow.tableToIPC(table, "stream")), properties);
 }
 
 export async function decodeSamples(bytes: Uint8Array): Promise<Sample[]> {

@@ -46,13 +46,13 @@ export async function publish(
   const doi = options.doi && bareDoi(options.doi);
   const details = { title, description: options.description?.trim() || undefined, creators, licence, doi };
   await checkDestination(out);
-  const catalogue = await Catalogue.open(new Ledger(ledger), undefined, onProgress);
+  const catalogue = await Catalogue.open(new Ledger(ledger), { onProgress });
   const selection = await selectEvidence(catalogue, ids);
   const report = await bundleReport(catalogue, selection, SUITE_VIEWS);
   const signal = stopping();
   const whole = options.withData
     ? await (await import("./enclose.js")).withData(catalogue, selection, signal, warn)
     : selection;
-  const exported = await exportBundle(whole, { ...details, out, report, signal });
+  const exported = await exportBundle(whole, { ...details, out, report, signal, onProgress });
   return { path: out, runs: selection.runs.map(idOf), ...exported };
 }

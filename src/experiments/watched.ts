@@ -1,4 +1,4 @@
-import { type Watch, watching } from "../curation/graph-cache.js";
+import { type Watch, watching } from "../curation/watch.js";
 import { Ledger } from "../evidence/ledger.js";
 import { type OnProgress, telling } from "./events.js";
 

@@ -1,18 +1,18 @@
 /* Every sample of some runs as one tidy table: a row for each execution, with all that tells it from the others. */
 import { readFileSync } from "node:fs";
-import type { Catalogue } from "../evidence/catalogue.js";
+import type { Table } from "apache-arrow";
+import { type Catalogue, type Entry, timeOf } from "../evidence/catalogue.js";
+import { LedgerIndex } from "../evidence/ledger-index.js";
 import { hashOfNiUri, idOf } from "../evidence/record.js";
 import type { Solution } from "../evidence/results.js";
-import { type ColumnType, decodeSamples, parquetOf, type Sample } from "../evidence/samples.js";
+import { type ColumnType, decodeSamples, type Sample, tableOf } from "../evidence/samples.js";
 import { stepping } from "../evidence/stepping.js";
 import { expand } from "../evidence/vocabulary.js";
-import { grouped } from "../grouped.js";
 import { isTimed, type Outcome } from "../operations/operation.js";
 import { packageFile } from "../package.js";
-import { indexOf } from "./local.js";
 import { csvOf } from "./render/csv.js";
 import { outcomeName } from "./table.js";
-import { groupBy, numberOf, textOf } from "./views/view.js";
+import { numberOf, rowsBy, rowsWith, textOf } from "./views/view.js";
 
 const COLUMNS = {
   experiment: "Utf8",
@@ -88,24 +88,57 @@ function rowOf(sample: Sample, starts: readonly Solution[]): Row {
   };
 }
 
-/** The samples of some runs, less the retracted ones. An operation that failed at any point has no time in any row. */
-export async function samplesTable(
+/** Only the records of this many runs are in memory together. */
+const RUNS_AT_ONCE = 40;
+const ROWS_PER_GROUP = 50_000;
+
+const TYPES = Object.entries(COLUMNS) as [keyof Row, ColumnType][];
+
+/** The query's rows for each of some runs. */
+async function described(
+  catalogue: Catalogue,
+  runs: readonly Entry[],
+): Promise<ReadonlyMap<string, readonly Solution[]>> {
+  const index = LedgerIndex.of(catalogue.closure(runs.map(({ node }) => node)));
+  const query = readFileSync(packageFile("src/reporting/samples.rq"), "utf8");
+  return rowsBy((await index.select(query).finally(() => index.free())).results.bindings, "run");
+}
+
+/** The rows of one run after another, the oldest first. */
+async function* rowsByRun(catalogue: Catalogue, nodes: readonly string[]): AsyncGenerator<Row[]> {
+  const chosen = new Set(nodes);
+  const runs = catalogue.runs().filter(({ node }) => chosen.has(node));
+  runs.sort((a, b) => timeOf(a) - timeOf(b) || (a.node < b.node ? -1 : 1));
+  let batch: ReadonlyMap<string, readonly Solution[]> = new Map();
+  for (const [at, { node }] of stepping([...runs.entries()], "reading samples", catalogue.onProgress)) {
+    if (at % RUNS_AT_ONCE === 0) batch = await described(catalogue, runs.slice(at, at + RUNS_AT_ONCE));
+    const about = batch.get(node);
+    if (!about) continue;
+    const samples = await decodeSamples(catalogue.ledger.readBlob(hashOfNiUri(textOf(about[0], "samples")) ?? ""));
+    yield samples.map((sample) => rowOf(sample, rowsWith(about, "operation", sample.operation)));
+  }
+}
+
+async function* tablesOf(runs: AsyncIterable<Row[]>): AsyncGenerator<Table> {
+  // A file without rows still has its columns.
+  yield await tableOf<Row>([], TYPES);
+  for await (const rows of runs) yield await tableOf(rows, TYPES);
+}
+
+/**
+ * The samples of some runs, less the retracted ones, as the pieces of a file. An operation that failed at any point has no
+ * time in any row.
+ */
+export async function* samplesTable(
   catalogue: Catalogue,
   runs: readonly string[],
   format: "csv" | "parquet",
-): Promise<string | Uint8Array> {
-  const query = readFileSync(packageFile("src/reporting/samples.rq"), "utf8");
-  const chosen = new Set(runs);
-  const { bindings } = (await indexOf(catalogue, runs).select(query)).results;
-  const rows: Row[] = [];
-  const byRun = groupBy(bindings, "run").filter(([row]) => chosen.has(textOf(row, "run")));
-  for (const about of stepping(byRun, "reading samples", catalogue.onProgress)) {
-    const byOperation = grouped(about, (row) => textOf(row, "operation"));
-    const samples = await decodeSamples(catalogue.ledger.readBlob(hashOfNiUri(textOf(about[0], "samples")) ?? ""));
-    for (const sample of samples) rows.push(rowOf(sample, byOperation.get(sample.operation) ?? []));
+): AsyncGenerator<string | Uint8Array> {
+  if (format === "parquet") {
+    const { parquetChunks } = await import("../datasets/parquet.js");
+    return yield* parquetChunks(tablesOf(rowsByRun(catalogue, runs)), ROWS_PER_GROUP, { zstd: true });
   }
-  const columns = Object.entries(COLUMNS) as [keyof Row, ColumnType][];
-  if (format === "parquet") return parquetOf(rows, columns);
-  const names = columns.map(([name]) => name);
-  return csvOf([names, ...rows.map((row) => names.map((name) => row[name]))]);
+  const names = TYPES.map(([name]) => name);
+  yield csvOf([names]);
+  for await (const rows of rowsByRun(catalogue, runs)) yield csvOf(rows.map((row) => names.map((name) => row[name])));
 }

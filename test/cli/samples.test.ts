@@ -1,11 +1,15 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tableFromIPC } from "apache-arrow";
 import { parse } from "csv-parse/sync";
 import { readParquet } from "parquet-wasm/node";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
+import { Catalogue } from "../../src/evidence/catalogue.js";
+import { idOf } from "../../src/evidence/record.js";
+import { samplesTable } from "../../src/reporting/samples.js";
 import { callAssay } from "../support/call.js";
 import { scratch } from "../support/cli.js";
+import { ledgerWith } from "../support/evidence.js";
 
 it("runs several datasets, and writes each of their samples as a row", async () => {
   const cwd = scratch();
@@ -36,4 +40,26 @@ it("runs several datasets, and writes each of their samples as a row", async () 
   expect(table.schema.fields.map(({ name }) => name)).toEqual(Object.keys(rows[0]));
   expect(table.numRows).toBe(rows.filter((row) => row.run !== id).length);
   expect(table.get(0)?.dataset).toBe("=ring.txt");
+});
+
+it("reads the samples of one run at a time, the oldest first", async () => {
+  const { ledger, nodes } = await ledgerWith(...Array.from({ length: 45 }, () => ({ times: { a: 1 }, samples: 2 })));
+  const read = vi.spyOn(ledger, "readBlob");
+  const given: unknown[] = [];
+  for await (const piece of samplesTable(await Catalogue.open(ledger), nodes.toReversed(), "csv"))
+    given.push([read.mock.calls.length, ...parse(piece).map(([, run]) => run)]);
+  expect(given).toEqual([[0, "run"], ...nodes.map((node, at) => [at + 1, ...new Array(3).fill(idOf(node))])]);
+});
+
+it("keeps the earlier file if some samples are damaged, and gives a table without rows its columns", async () => {
+  const { ledger } = await ledgerWith({ times: { a: 1 } });
+  const cwd = scratch();
+  expect((await callAssay(["samples", "--out", "all.parquet"], { cwd })).code).toBe(0);
+  const empty = readFileSync(join(cwd, "all.parquet"));
+  expect(tableFromIPC(readParquet(empty).intoIPCStream())).toMatchObject({ numRows: 0, numCols: 28 });
+
+  for (const name of readdirSync(ledger.path("blobs"))) writeFileSync(ledger.path("blobs", name), "damaged");
+  const { code, stderr } = await callAssay(["samples", "--out", "all.parquet", "--ledger", ledger.directory], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: \S*blobs.* has changed.*\n {2}fix: restore/)]);
+  expect([readdirSync(cwd), readFileSync(join(cwd, "all.parquet"))]).toEqual([["all.parquet"], empty]);
 });

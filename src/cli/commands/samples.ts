@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
 import { someText } from "../../options/values.js";
+import { interruptSignal } from "../exit.js";
 import type { GlobalOptions } from "../options.js";
-import { emit } from "../output.js";
+import { emitPieces } from "../output.js";
 
 export function samples(parent: Command): void {
   const command = parent
@@ -31,6 +32,6 @@ export async function writeSamples(
   await reading(options, async (catalogue) => {
     const runs =
       ids.length > 0 ? ids.flatMap((id) => nodesNamed(catalogue, id)) : catalogue.runs().map(({ node }) => node);
-    await emit(await samplesTable(catalogue, runs, format), out);
+    await emitPieces(samplesTable(catalogue, runs, format), out, out === undefined ? undefined : interruptSignal());
   });
 }

@@ -84,7 +84,7 @@ async function write(ids: readonly string[], options: Options): Promise<void> {
   const { out, drawn, url, dryRun } = options;
   const [ledger, onProgress] = [new Ledger(options.ledger), whenSlow(out)];
   checkApart(out, ledger.directory);
-  const whole = await Catalogue.open(ledger, undefined, onProgress);
+  const whole = await Catalogue.open(ledger, { onProgress });
   await unlessRefused(options, "the evidence is damaged, and no site was written", async () => {
     const selection = gatherEvidence(whole, ids);
     const catalogue = await publicCatalogue(whole, selection);

@@ -1,16 +1,17 @@
 import { lstatSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { zipSync } from "fflate";
 import { InputError, messageOf } from "../../errors.js";
 import { sweepPartials } from "../../partial-files.js";
-import { isOccupied, writeWhole, writeWholeFolder } from "../../write-whole.js";
+import { isOccupied, writePieces, writeWholeFolder } from "../../write-whole.js";
 import { sha256 } from "../record.js";
 import { printJson } from "../scale/json-text.js";
 import { stepOfRecord } from "../scale/stored.js";
+import { type OnProgress, stepping } from "../stepping.js";
 import { CHECKSUMS_FILE, CRATE_FILE, FORMAT, REPORT_FILE, ZENODO_FILE } from "../verify/files.js";
 import { stepFileName } from "../verify/steps.js";
 import { MAX_ENTRIES, MAX_INFLATED_BYTES } from "../verify/zip.js";
+import { zipped } from "./archive.js";
 import { type Contents, crateMetadata } from "./crate.js";
 import { type Details, type PublishedRun, publicationOf } from "./publication.js";
 import type { Selection } from "./select.js";
@@ -22,6 +23,7 @@ export interface ExportOptions extends Details {
   /** The HTML report of the runs. */
   readonly report: string;
   readonly signal?: AbortSignal;
+  readonly onProgress?: OnProgress;
 }
 
 export interface Exported {
@@ -60,9 +62,9 @@ function stepFile({ node, retracted, record }: PublishedRun): [string, Buffer][]
   return step ? [[stepFileName(node, retracted), Buffer.from(printJson(step.evidence))]] : [];
 }
 
-function writeFolder(contents: Contents, out: string, signal?: AbortSignal): Promise<void> {
+function writeFolder(contents: Contents, { out, signal, onProgress }: ExportOptions): Promise<void> {
   return writeWholeFolder(out, async (folder) => {
-    for (const [name, bytes] of contents) {
+    for (const [name, bytes] of stepping([...contents], "writing files", onProgress)) {
       signal?.throwIfAborted();
       await mkdir(dirname(join(folder, name)), { recursive: true });
       await writeFile(join(folder, name), bytes);
@@ -70,16 +72,14 @@ function writeFolder(contents: Contents, out: string, signal?: AbortSignal): Pro
   });
 }
 
-async function writeArchive(contents: Contents, out: string, signal?: AbortSignal): Promise<void> {
+async function writeArchive(contents: Contents, { out, signal, onProgress }: ExportOptions): Promise<void> {
   const size = [...contents.values()].reduce((sum, { length }) => sum + length, 0);
   if (contents.size > MAX_ENTRIES || size > MAX_INFLATED_BYTES) {
     throw new Error(`an archive holds at most ${MAX_ENTRIES} files and 1 GB; a folder has no limit`);
   }
-  const archive = zipSync(Object.fromEntries(contents));
   await mkdir(dirname(out), { recursive: true });
   await sweepPartials(dirname(out));
-  signal?.throwIfAborted();
-  writeWhole(out, archive);
+  await writePieces(out, zipped(stepping([...contents], "packing files", onProgress)), signal);
 }
 
 /** Writes evidence as an RO-Crate that also opens as a ledger. */
@@ -100,7 +100,7 @@ export async function exportBundle(selection: Selection, options: ExportOptions)
   const checksums = [...contents].map(([name, bytes]) => `${sha256(bytes)}  ${name}\n`).join("");
   contents.set(CHECKSUMS_FILE, Buffer.from(checksums));
 
-  await (isArchive(out) ? writeArchive : writeFolder)(contents, out, signal).catch((error) => {
+  await (isArchive(out) ? writeArchive : writeFolder)(contents, options).catch((error) => {
     throw signal?.aborted ? signal.reason : unwritable(out, error);
   });
   return { files: contents.size, digest: sha256(checksums), zenodoNeeds: zenodoNeeds(publication) };

@@ -20,7 +20,7 @@ export interface Imported {
 
 async function acceptedIn(ledger: Ledger): Promise<Accepted> {
   // A refused import changes nothing, not even the catalogue's cache.
-  const catalogue = await Catalogue.open(ledger, undefined, undefined, false);
+  const catalogue = await Catalogue.open(ledger, { writes: false });
   return {
     record: (node) => catalogue.record(node),
     blob: (hash) => (/^[0-9a-f]{64}$/.test(hash) ? unlessDamaged([], () => ledger.readBlob(hash)) : undefined),

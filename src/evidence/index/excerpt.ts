@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { InputError } from "../../errors.js";
 import type { Query } from "../../reference/sparql/algebra.js";
 import type { Catalogue, Entry } from "../catalogue.js";
+import { blocking, stepping } from "../stepping.js";
 import type { Column, Columns } from "./columns.js";
 import type { Graphs } from "./graphs.js";
 import { allRules, type Needs, needsOf, parsed, type Rule } from "./needs.js";
@@ -109,13 +110,16 @@ export class Excerpt {
       this.load(needs);
       return;
     }
-    this.graphs.reserve(triples);
+    const { onProgress } = this.catalogue;
+    const from = columns.length > 0 ? this.columnsOf(this.catalogue) : undefined;
     this.triples += triples;
-    if (columns.length > 0)
-      for (const quads of this.columnsOf(this.catalogue).quads(columns)) this.graphs.addQuads(quads);
+    blocking("loading the index", onProgress, () => {
+      this.graphs.reserve(triples);
+      for (const quads of from?.quads(columns) ?? []) this.graphs.addQuads(quads);
+      for (const quads of needs.picked?.quads ?? []) this.graphs.addQuads(quads);
+    });
     for (const { name } of columns) this.columns.add(name);
-    for (const quads of needs.picked?.quads ?? []) this.graphs.addQuads(quads);
-    this.graphs.add(this.catalogue.readEach(records));
+    if (records.length > 0) this.graphs.add(this.catalogue.readEach(stepping(records, "loading records", onProgress)));
   }
 
   private clear(): void {

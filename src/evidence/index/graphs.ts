@@ -1,5 +1,6 @@
 import { EmbeddedStore, namedNode } from "../embedded-store.js";
 import { type LedgerRecord, niUri } from "../record.js";
+import { blocking, type OnProgress } from "../stepping.js";
 import type { Rule } from "./needs.js";
 
 /** The named graph of the shortcuts that are derived from annotations and activities. */
@@ -23,6 +24,8 @@ export interface QueryOptions {
 
 /** An embedded store, with a named graph for each record and one for the shortcuts. */
 export class Graphs {
+  /** Told of each query. */
+  onProgress?: OnProgress;
   private store = new EmbeddedStore();
   /** The nodes whose records are there whole. */
   private readonly whole = new Set<string>();
@@ -95,7 +98,8 @@ export class Graphs {
             default_graph: [...new Set(dataset.defaultGraphs)].map((graph) => namedNode(graph)),
             named_graphs: [...new Set(dataset.namedGraphs)].map((graph) => namedNode(graph)),
           };
-    return this.store.query(text, { results_format: format, base_iri: baseIri, ...graphs }) as string;
+    const options = { results_format: format, base_iri: baseIri, ...graphs };
+    return blocking("answering a query", this.onProgress, () => this.store.query(text, options) as string);
   }
 
   /** Each growth of WebAssembly memory costs a full garbage collection, so grow it once, by parsing a block of zeros. */

@@ -169,7 +169,7 @@ export async function inputOptions(
   const others = search.data.filter((each) => !search.used.has(each));
   for (const other of others) search.used.add(other);
   const cached = await Promise.all(
-    graphs.map(({ contentHash }) => cachedTables(search.ledger, contentHash, search.signal)),
+    graphs.map(({ contentHash }) => cachedTables(search.ledger, contentHash, { signal: search.signal })),
   );
   if (others.length === 0 && !(cached.length > 0 && cached.every(Boolean))) throw first;
   const values = others.length > 0 ? others : graphs.map(({ id }) => id);

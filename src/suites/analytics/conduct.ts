@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
-import { watching, working } from "../../curation/graph-cache.js";
+import { working } from "../../curation/graph-cache.js";
 import { openGraph } from "../../curation/graph-data.js";
 import { importOptionsOf } from "../../curation/graph-options.js";
+import { watching } from "../../curation/watch.js";
 import { InputError } from "../../errors.js";
 import { numbersAt } from "../../evidence/findings.js";
 import { type Standards, standardsOf } from "../../operations/kernel-oracles.js";

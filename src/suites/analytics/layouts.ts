@@ -1,5 +1,6 @@
-import { type Watch, working } from "../../curation/graph-cache.js";
+import { working } from "../../curation/graph-cache.js";
 import { type Changes, derivedGraph, type GraphData } from "../../curation/graph-data.js";
+import type { Watch } from "../../curation/watch.js";
 import { idOfVertex, type Vertices } from "../../datasets/graph/graph.js";
 import { degreesOf, type Ordering, placesIn } from "../../datasets/graph/orderings.js";
 import { PROFILE_PARTS } from "../../datasets/graph/profile.js";

@@ -1,5 +1,5 @@
-import type { Watch } from "../../curation/graph-cache.js";
 import { derivedGraph, type GraphData } from "../../curation/graph-data.js";
+import type { Watch } from "../../curation/watch.js";
 import { toCsr } from "../../datasets/graph/to-csr.js";
 import { InputError } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { isPublished, localImport } from "../../curation/dataset-import.js";
-import { type Watch, watching, working } from "../../curation/graph-cache.js";
+import { working } from "../../curation/graph-cache.js";
 import { openGraph } from "../../curation/graph-data.js";
+import { type Watch, watching } from "../../curation/watch.js";
 import { digestOf } from "../../datasets/checksum.js";
 import type { Graph } from "../../datasets/graph/graph.js";
 import { readGraphalyticsProperties } from "../../datasets/graph/read/graphalytics-properties.js";

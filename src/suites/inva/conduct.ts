@@ -1,7 +1,8 @@
 import { counted } from "../../counted.js";
-import { watching, working } from "../../curation/graph-cache.js";
+import { working } from "../../curation/graph-cache.js";
 import { importOptionsOf } from "../../curation/graph-options.js";
 import type { GraphData } from "../../curation/graph-record.js";
+import { watching } from "../../curation/watch.js";
 import { InputError } from "../../errors.js";
 import { Catalogue } from "../../evidence/catalogue.js";
 import { idOf } from "../../evidence/record.js";

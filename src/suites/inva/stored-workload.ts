@@ -1,8 +1,8 @@
 /* INVA's workloads in the ledger: each step is an operation, and its expected answer a blob. */
 
 import { setImmediate as yieldToSignals } from "node:timers/promises";
-import type { Watch } from "../../curation/graph-cache.js";
 import type { GraphData } from "../../curation/graph-data.js";
+import type { Watch } from "../../curation/watch.js";
 import { InputError, messageOf } from "../../errors.js";
 import type { Catalogue } from "../../evidence/catalogue.js";
 import { DamagedFile, type Ledger } from "../../evidence/ledger.js";

@@ -1,5 +1,5 @@
-import { watching } from "../../curation/graph-cache.js";
 import { generatedGraph } from "../../curation/graph-data.js";
+import { watching } from "../../curation/watch.js";
 import { InputError } from "../../errors.js";
 import { Catalogue } from "../../evidence/catalogue.js";
 import type { RunJson } from "../../evidence/json.js";

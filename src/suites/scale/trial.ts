@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { watching, working } from "../../curation/graph-cache.js";
+import { working } from "../../curation/graph-cache.js";
 import type { GraphData } from "../../curation/graph-data.js";
+import { watching } from "../../curation/watch.js";
 import type { Work } from "../../datasets/graph/graph.js";
 import { REFERENCE_SEED } from "../../datasets/kronecker/graph500.js";
 import { InputError, messageOf } from "../../errors.js";
