@@ -1,10 +1,10 @@
-import * as imports from "./curation/dataset-import.js";
-import * as graphs from "./curation/graph-data.js";
-import * as generation from "./curation/graph-generate.js";
+import type * as imports from "./curation/dataset-import.js";
+import type * as graphs from "./curation/graph-data.js";
+import type * as generation from "./curation/graph-generate.js";
 import type { GraphFormat } from "./datasets/graph/estimate.js";
 import type { Graph } from "./datasets/graph/graph.js";
-import { chosenGenerator, type GeneratorChoice } from "./datasets/graph-generators.js";
-import { normalised } from "./evidence/bundle/identifiers.js";
+import type { GeneratorChoice } from "./datasets/graph-generators.js";
+import type * as identifiers from "./evidence/bundle/identifiers.js";
 import type { DatasetJson } from "./evidence/json.js";
 import { type InLedger, watched } from "./experiments/watched.js";
 
@@ -24,13 +24,24 @@ export interface WriteOptions extends InLedger {
   readonly edgeOrder?: "source" | "hilbert";
 }
 
+const graphData = () => import("./curation/graph-data.js");
+
+async function normalised<Options extends Parameters<typeof identifiers.normalised>[0]>(
+  options: Options,
+): Promise<Options> {
+  return (await import("./evidence/bundle/identifiers.js")).normalised(options);
+}
+
 /** As `assay dataset import`, of a path, a URL or a published graph's name. */
 export async function importDataset(
   address: string,
   options: ImportOptions,
 ): Promise<{ dataset: DatasetJson; warnings: string[] }> {
-  const { json, warnings } = await watched("importing", options, (ledger, watch) =>
-    imports.importDataset(ledger, address, { ...normalised(options), ...watch }),
+  const { json, warnings } = await watched("importing", options, async (ledger, watch) =>
+    (await import("./curation/dataset-import.js")).importDataset(ledger, address, {
+      ...(await normalised(options)),
+      ...watch,
+    }),
   );
   return { dataset: json, warnings };
 }
@@ -40,8 +51,8 @@ export async function openGraph(
   fileOrId: string,
   options: ImportOptions,
 ): Promise<{ dataset: DatasetJson; graph: Graph; warnings: readonly string[] }> {
-  const { json, graph, warnings } = await watched("opening", options, (ledger, watch) =>
-    graphs.openGraph(ledger, fileOrId, { ...normalised(options), ...watch }),
+  const { json, graph, warnings } = await watched("opening", options, async (ledger, watch) =>
+    (await graphData()).openGraph(ledger, fileOrId, { ...(await normalised(options)), ...watch }),
   );
   return { dataset: json, graph, warnings };
 }
@@ -49,22 +60,26 @@ export async function openGraph(
 /** As `assay generate graph500`, `smooth`, `noisy`, `rmat` or `network`. */
 export function generateGraph(options: GenerateGraphOptions): Promise<DatasetJson> {
   return watched("generating", options, async (ledger, watch) => {
+    const { chosenGenerator } = await import("./datasets/graph-generators.js");
     const generator = await chosenGenerator(options);
-    return (await generation.generateGraph(ledger, generator, { ...normalised(options), ...watch })).json;
+    const generation = await import("./curation/graph-generate.js");
+    return (await generation.generateGraph(ledger, generator, { ...(await normalised(options)), ...watch })).json;
   });
 }
 
 /** As `assay dataset derive`, but what the cache has is not made again. */
 export function deriveGraph(id: string, options: DeriveOptions): Promise<DatasetJson> {
   return watched("deriving", options, async (ledger, watch) => {
+    const graphs = await graphData();
     const parent = await graphs.openGraph(ledger, id, watch);
-    return (await graphs.derivedGraph(ledger, parent, options, { ...normalised(options), ...watch })).json;
+    return (await graphs.derivedGraph(ledger, parent, options, { ...(await normalised(options)), ...watch })).json;
   });
 }
 
 /** As `assay dataset write`. */
 export function writeGraph(id: string, options: WriteOptions): Promise<DatasetJson> {
   return watched("writing", options, async (ledger, watch) => {
+    const graphs = await graphData();
     const data = await graphs.openGraph(ledger, id, watch);
     const { files, triples } = await graphs.writeGraphData(ledger, data, { ...options, ...watch });
     return { ...data.json, files, triples };

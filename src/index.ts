@@ -1,13 +1,10 @@
+/* The library. Each function loads its code when it is first called, so that a program waits only for what it uses. */
 import type { z } from "zod";
-import { type Output, recordGenerated } from "./curation/generated-data.js";
+import type { Output } from "./curation/generated-data.js";
 import { findGenerator, type GeneratorName, type RDF_GENERATORS } from "./curation/rdf-generators.js";
-import { remarkGenerator } from "./datasets/remark/generate.js";
-import { loadModel } from "./datasets/remark/model.js";
-import { remarkData } from "./datasets/remark/remark-data.js";
 import type { DatasetJson, RunJson } from "./evidence/json.js";
 import { run } from "./experiments/library.js";
 import { type InLedger, watched } from "./experiments/watched.js";
-import { readOptions } from "./options/schema.js";
 
 export type { StoredDataset } from "./curation/stored-datasets.js";
 export type { Column, EdgeBatch, Graph } from "./datasets/graph/graph.js";
@@ -62,6 +59,10 @@ export interface RunOptions extends DataOptions {
 export function generateRemark(options: GenerateOptions): Promise<DatasetJson> {
   const { scale = 1, seed = "1", formats, gzip, out } = options;
   return watched("generating", options, async (ledger, watch) => {
+    const { recordGenerated } = await import("./curation/generated-data.js");
+    const { remarkGenerator } = await import("./datasets/remark/generate.js");
+    const { loadModel } = await import("./datasets/remark/model.js");
+    const { remarkData } = await import("./datasets/remark/remark-data.js");
     const model = await loadModel(options.model);
     const generator = remarkGenerator(remarkData(model, { scale, seed }), model);
     return (await recordGenerated(ledger, generator, { out, formats, gzip, ...watch })).json;
@@ -75,6 +76,8 @@ export function generateRdf<Name extends GeneratorName>(
 ): Promise<DatasetJson> {
   const { formats, gzip, out } = options;
   return watched("generating", options, async (ledger, watch) => {
+    const { recordGenerated } = await import("./curation/generated-data.js");
+    const { readOptions } = await import("./options/schema.js");
     const manifest = await findGenerator(name);
     const generator = await manifest.make(readOptions(manifest.options, Object.fromEntries(Object.entries(options))));
     return (await recordGenerated(ledger, generator, { out, formats, gzip, ...watch })).json;

@@ -1,5 +1,5 @@
 /* The commands that read, annotate and export a ledger, as functions. */
-import { findDataset, type StoredDataset, storedDataset } from "./curation/stored-datasets.js";
+import type { StoredDataset } from "./curation/stored-datasets.js";
 import { InputError } from "./errors.js";
 import type { Remarks } from "./evidence/bundle/annotate.js";
 import { Catalogue } from "./evidence/catalogue.js";
@@ -10,13 +10,10 @@ import type { AnnotationJson } from "./experiments/annotate.js";
 import type { BundleJson, Publishing } from "./experiments/publish.js";
 import { type InLedger, watched } from "./experiments/watched.js";
 import { answerFrom, answerText, checkFormat, type TextFormat } from "./reporting/answer.js";
-import { type Asked, checkNotEmpty, planAsked, type ReportJson, reportJson, reportsFor } from "./reporting/asked.js";
-import { type ListedDataset, listedDatasets } from "./reporting/dataset-list.js";
+import type { Asked, ReportJson } from "./reporting/asked.js";
+import type { ListedDataset } from "./reporting/dataset-list.js";
 import { type ReportFormat, TEXT_FORMATS } from "./reporting/formats.js";
-import { indexOf, localReport } from "./reporting/local.js";
 import { explaining, readQuery } from "./reporting/query.js";
-import { runReport } from "./reporting/report.js";
-import { reportText, shapeFor } from "./reporting/report-text.js";
 
 export interface QueryOptions extends InLedger {
   /** Services that are queried together with the ledger. */
@@ -45,12 +42,19 @@ function reading<Result>(options: InLedger, work: (catalogue: Catalogue) => Prom
 
 /** As `assay dataset list`. */
 export function listDatasets(options: InLedger): Promise<ListedDataset[]> {
-  return reading(options, async (catalogue) => listedDatasets((await localReport(catalogue, "datasets"))[0]));
+  return reading(options, async (catalogue) => {
+    const { listedDatasets } = await import("./reporting/dataset-list.js");
+    const { localReport } = await import("./reporting/local.js");
+    return listedDatasets((await localReport(catalogue, "datasets"))[0]);
+  });
 }
 
 /** As `assay dataset show`. @param id the start of a dataset's id or content hash */
 export function showDataset(id: string, options: InLedger): Promise<StoredDataset> {
-  return reading(options, async (catalogue) => storedDataset(catalogue, findDataset(catalogue, id).node));
+  return reading(options, async (catalogue) => {
+    const { findDataset, storedDataset } = await import("./curation/stored-datasets.js");
+    return storedDataset(catalogue, findDataset(catalogue, id).node);
+  });
 }
 
 /** As `assay query`, with the usual prefixes predeclared: the text in a `format`, or else what `--json` prints. */
@@ -64,6 +68,7 @@ export async function query(
   checkAmong(format, ["json", "csv", "tsv", "turtle"]);
   const parsed = readQuery(text, SOURCE);
   checkFormat(parsed, format);
+  const { indexOf } = await import("./reporting/local.js");
   const answer = await explaining(text, SOURCE, () =>
     reading(options, async (catalogue) =>
       answerText(parsed, format, await answerFrom(indexOf(catalogue), parsed, SOURCE, source)),
@@ -85,6 +90,10 @@ export function report(options: ReportOptions & { readonly format?: ReportFormat
   const { format } = options;
   return reading(options, async (catalogue) => {
     if (format !== undefined) checkAmong(format, TEXT_FORMATS);
+    const { checkNotEmpty, planAsked, reportJson, reportsFor } = await import("./reporting/asked.js");
+    const { indexOf } = await import("./reporting/local.js");
+    const { runReport } = await import("./reporting/report.js");
+    const { reportText, shapeFor } = await import("./reporting/report-text.js");
     const { SUITE_VIEWS } = await import("./suites/views.js");
     const reports = reportsFor(new Ledger(options.ledger), options.name, SUITE_VIEWS);
     const subject = planAsked(catalogue, reports, options, SUITE_VIEWS, shapeFor(format, options.name));

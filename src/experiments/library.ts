@@ -3,15 +3,13 @@ import type { z } from "zod";
 import { Ledger } from "../evidence/ledger.js";
 import type { gateOptions } from "../methods/gate/options.js";
 import type { underLoad } from "../methods/load/options.js";
-import { readOptions } from "../options/schema.js";
 import { findSuite, type GATE_SUITES, type SUITES, type SuiteName } from "../suites/registry.js";
 import type { BisectJson } from "./bisect/answer.js";
-import { bisectSystem } from "./bisect/bisect.js";
-import { type bisectEntry, type gateEntry, reproduceEntry, type runEntry } from "./entry-options.js";
-import { conductExperiment, type Experiment, type Venue } from "./experiment.js";
-import { type ExperimentJson, experimentJson, type GateJson, gateJson } from "./json.js";
-import { gateRecipe, type Recipe, runRecipe } from "./recipe.js";
-import { type ReproductionJson, reproduceTarget } from "./reproduce.js";
+import type { bisectEntry, gateEntry, reproduceEntry, runEntry } from "./entry-options.js";
+import type { Experiment, Venue } from "./experiment.js";
+import type { ExperimentJson, GateJson } from "./json.js";
+import type { Recipe } from "./recipe.js";
+import type { ReproductionJson } from "./reproduce.js";
 import type { InLedger } from "./watched.js";
 
 /** What every experiment takes. */
@@ -53,6 +51,7 @@ async function carryOut(
   recipeOf: (given: Record<string, unknown>) => Recipe | Promise<Recipe>,
 ): Promise<Experiment> {
   const venue = { ...venueOf({ ledger, config, signal, onProgress }), keep: given.keep };
+  const { conductExperiment } = await import("./experiment.js");
   const experiment = await conductExperiment(await recipeOf(given), venue);
   if (experiment.fault !== undefined) throw experiment.fault;
   return experiment;
@@ -63,6 +62,7 @@ export async function run<Name extends SuiteName>(
   suite: Name,
   options: SuiteRunOptions<Name>,
 ): Promise<ExperimentJson> {
+  const [{ experimentJson }, { runRecipe }] = await Promise.all([import("./json.js"), import("./recipe.js")]);
   return experimentJson(await carryOut(options, async (given) => runRecipe(await findSuite(suite), given)));
 }
 
@@ -70,6 +70,7 @@ export async function run<Name extends SuiteName>(
 export async function gate<Name extends SuiteName = (typeof GATE_SUITES)[number]>(
   options: GateOptions<Name>,
 ): Promise<GateJson> {
+  const [{ gateJson }, { gateRecipe }] = await Promise.all([import("./json.js"), import("./recipe.js")]);
   return gateJson(await carryOut(options, gateRecipe));
 }
 
@@ -78,10 +79,14 @@ export async function bisect<Name extends SuiteName = (typeof GATE_SUITES)[numbe
   options: BisectOptions<Name>,
 ): Promise<BisectJson> {
   const { ledger, config, signal, onProgress, ...given }: Place = options;
+  const { bisectSystem } = await import("./bisect/bisect.js");
   return bisectSystem(given, venueOf({ ledger, config, signal, onProgress }));
 }
 
 /** As `assay reproduce`. @param target the id of an experiment or a run, or the path of a bundle */
 export async function reproduce(target: string, options: ReproduceOptions): Promise<ReproductionJson> {
+  const { readOptions } = await import("../options/schema.js");
+  const { reproduceEntry } = await import("./entry-options.js");
+  const { reproduceTarget } = await import("./reproduce.js");
   return reproduceTarget(target, readOptions(reproduceEntry, { ...options }), venueOf(options));
 }

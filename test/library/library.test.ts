@@ -75,14 +75,16 @@ it("has types that need no more than an install has", async () => {
   expect([compiled.stdout, compiled.code]).toEqual(["", undefined]);
 });
 
-it("loads no suite when it is imported", () => {
+it("loads no suite, system, runner or generator when it is imported", () => {
   const files = new Set([packageFile("dist/src/index.js")]);
   for (const file of files) {
     for (const [, path] of readFileSync(file, "utf8").matchAll(/^(?:import|export) (?:.* from )?"(\.[^"]+)"/gm))
       files.add(join(dirname(file), path));
   }
-  expect(files.size).toBeGreaterThan(50);
-  expect([...files].filter((file) => /\/src\/suites\/.+\//.test(file))).toEqual([]);
+  expect(files).toContain(packageFile("dist/src/evidence/ledger.js"));
+  expect(
+    [...files].filter((file) => /\/src\/(suites\/.+\/|systems\/|runner\/|datasets\/(?!graph\/graph\.js))/.test(file)),
+  ).toEqual([]);
 });
 
 it("stops a run when it is aborted, cleans the endpoint, and leaves an interrupted experiment", async () => {
