@@ -4,10 +4,13 @@ import { findInstalled } from "../src/systems/install/installed.js";
 import { OXIGRAPH_SERVER } from "../src/systems/oxigraph-server/packaging.js";
 import * as inputs from "./command-inputs.js";
 
-/** In each text, `{n}` stands for the size, `{in}` for the input's path and `{data}` for `ASSAY_TEST_DATA`. */
+/**
+ * In each text, `{n}` stands for the size, `{in}` for the input's path, `{data}` for `ASSAY_TEST_DATA` and `{spb}` for
+ * `ASSAY_SPB_DRIVER`.
+ */
 export interface Case {
   readonly door: "command" | "npx" | "library" | "service";
-  /** The words after `assay`, a call of the library, or the path that a new service is first asked for. */
+  /** The words after `assay`, a call of the library, or the path that a new service is first asked for. To `/bundles` the input is posted. */
   readonly text: string;
   /** What a size counts, and then the small size and the large one. */
   readonly sizes?: readonly [unit: string, small: number, large: number];
@@ -36,6 +39,7 @@ const TRIPLES: Rest = { sizes: ["triples", 100_000, 1_000_000], input: inputs.tr
 const FEWER_TRIPLES: Rest = { ...TRIPLES, sizes: ["triples", 10_000, 100_000] };
 const SMALL_SCALES: Rest = { sizes: ["scale", 0.05, 0.5] };
 const [OXIGRAPH, QUERIES] = ["--system oxigraph", "run queries {in}/queries --data {in}/data.nt"];
+const MINE = "--system mine --repo {in} --config {in}/assay.yaml";
 const COUNT = "SELECT(COUNT(*)AS?n){?run(a)assay:Run}";
 const native = findInstalled(OXIGRAPH_SERVER);
 
@@ -60,6 +64,8 @@ export const CASES: readonly Case[] = [
   library('report({ ledger: "{in}" })', QUICK),
   { door: "service", text: "/reports/summary", ...SERVED, seconds: { 1000: 1, 10000: 3 } },
   { door: "service", text: "/", ...SERVED },
+  { door: "service", text: `/sparql?query=${COUNT}`, ...SERVED },
+  { door: "service", text: "/bundles", ...RUNS, input: inputs.bundle },
 
   command("generate graph500 --scale {n} --format tuples", {
     sizes: ["SCALE", 17, 20],
@@ -104,6 +110,18 @@ export const CASES: readonly Case[] = [
   command(`run watdiv ${OXIGRAPH} --tools {data}/watdiv --scale {n} --quick`, { sizes: ["scale", 1, 10] }),
   command(`run w3c {data}/w3c-sparql ${OXIGRAPH}`),
   command(`run finbench ${OXIGRAPH} --data {data}/finbench/sf0.01 --reads-only --samples 1`),
+  command(`run snb-interactive ${OXIGRAPH} --data {data}/snb-interactive --updates {n} --samples 1`, {
+    sizes: ["updates", 20, 200],
+  }),
+  command("run snb-bi --system duckdb --data {data}/snb-bi --updates {n} --samples 1", { sizes: ["updates", 2, 20] }),
+  command(
+    `run spb ${OXIGRAPH} --driver {spb} --size {n} --warm-up 0 --duration 3 --readers 1 --writers 1 --no-validate`,
+    { sizes: ["triples", 2000, 20_000] },
+  ),
+  command("run graphalytics --system reference --data {in} --samples 1", {
+    ...FEWER_EDGES,
+    input: inputs.graphalytics,
+  }),
   command("run graph500 --system reference --scale {n}", { sizes: ["SCALE", 11, 14], growth: 8 }),
   command("run scale --track official --system duckdb --scales {n}", { sizes: ["SCALE", 12, 15], growth: 8 }),
   command("run analytics --system reference --data {in} --directed --kernels bfs,pr --samples 3", FEWER_EDGES),
@@ -111,6 +129,11 @@ export const CASES: readonly Case[] = [
   command(`run remark ${OXIGRAPH} --system comunica --scale {n} --quick`, { sizes: ["scale", 0.01, 0.1] }),
   command(`run remark ${OXIGRAPH} --scale {n} --clients 4 --duration 2`, SMALL_SCALES),
   command("gate --baseline oxigraph --candidate oxigraph --scale {n} --budget 1", { sizes: ["scale", 0.01, 0.1] }),
+  command(`bisect {in}/queries --data {in}/data.nt ${MINE} --good good --bad HEAD`, {
+    sizes: ["commits", 4, 40],
+    input: inputs.repository,
+  }),
+  command("reproduce {in}", { ...SMALL_SCALES, input: inputs.bundledRun }),
   command(`hunt ${OXIGRAPH} --requests {n} --no-witnesses`, { sizes: ["requests", 200, 2000] }),
   command("shrink one --no-witnesses --ledger {in}", { ...FEWER_TRIPLES, input: inputs.failedLedger }),
 ];

@@ -1,9 +1,13 @@
 /* The inputs of the whole commands. Each is made once for each size, outside the clock, from a seed of its own. */
+import { execFile } from "node:child_process";
 import { createWriteStream } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { inBatches } from "../src/grouped.js";
+import { packageFile } from "../src/package.js";
 import { assay, buildLedger } from "./large-ledger.js";
 
 /** Makes an input of some size at a path, to which it may add an extension. */
@@ -89,3 +93,55 @@ function ledgerOfRun(input: Input): Input {
 
 export const wideLedger = ledgerOfRun(lookups);
 export const failedLedger = ledgerOfRun(oneWrongAnswer);
+
+/** A bundle of one quick run of ReMark at some scale. */
+export const bundledRun: Input = async (path, size) => {
+  await assay("run", "remark", "--system", "oxigraph", "--quick", "--scale", String(size), "--ledger", path);
+  await assay("export", "--out", `${path}.zip`, "--ledger", path);
+  return `${path}.zip`;
+};
+
+/** A graph in Graphalytics' three files, with no official answers. Gives its properties. */
+export const graphalytics: Input = async (path, size) => {
+  const [stem, vertices] = [join(path, "graph"), size / 10];
+  await mkdir(path);
+  await lines(".v", String)(stem, vertices);
+  // Each vertex has ten arcs, into different tenths of the others: the format allows no loop or duplicate.
+  await lines(".e", (index) => {
+    const [from, tenth] = [Math.floor(index / 10), Math.floor((vertices - 1) / 10)];
+    return `${from} ${(from + 1 + (index % 10) * tenth + skewed(index, tenth)) % vertices} ${1 + skewed(index, 99)}`;
+  })(stem, size);
+  const properties = {
+    ...{ "vertex-file": "graph.v", "edge-file": "graph.e", directed: true },
+    ...{ "edge-properties.names": "weight", "edge-properties.types": "real" },
+    algorithms: "bfs, cdlp, lcc, pr, sssp, wcc",
+    ...{ "bfs.source-vertex": 0, "sssp.source-vertex": 0, "sssp.weight-property": "weight" },
+    ...{ "cdlp.max-iterations": 5, "pr.damping-factor": 0.85, "pr.num-iterations": 10 },
+  };
+  const text = Object.entries(properties).map(([key, value]) => `graph.graph.${key} = ${value}\n`);
+  await writeFile(`${stem}.properties`, text.join(""));
+  return `${stem}.properties`;
+};
+
+/**
+ * A folder with `queries` and `data.nt` that is also a repository of some commits, the first of which is tagged `good`. Its
+ * system `mine` is Oxigraph, and from two thirds of the way it loses a triple.
+ */
+export const repository: Input = async (path, size) => {
+  await withQueries(path, 1, 1000, () => "SELECT (COUNT(*) AS ?triples) { ?s ?p ?o }");
+  const settings = ["user.name=Bench", "user.email=bench@example.org", "commit.gpgSign=false", "tag.gpgSign=false"];
+  const git = (...words: string[]) =>
+    promisify(execFile)("git", [...settings.flatMap((setting) => ["-c", setting]), ...words], { cwd: path });
+  await git("init");
+  const mine = { command: [process.execPath, "store.mjs"] };
+  await writeFile(join(path, "assay.yaml"), JSON.stringify({ systems: { mine } }));
+  const adapter = JSON.stringify(pathToFileURL(packageFile("dist/bench/lossy-adapter.js")));
+  for (let at = 0; at < size; at++) {
+    const lost = at < (2 * size) / 3 ? 0 : 1;
+    await writeFile(join(path, "store.mjs"), `await (await import(${adapter})).serveLosing(${lost});\n`);
+    await git("add", "--all");
+    await git("commit", "--allow-empty", "--message", `Commit ${at}`);
+    if (at === 0) await git("tag", "good");
+  }
+  return path;
+};

@@ -1,7 +1,9 @@
 /* Whole commands, from the start of their process to its end, and the gaps to their aims with the worst first. */
 
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -25,7 +27,9 @@ interface Cost {
 /** What takes less is run three times, and the median kept. */
 const SHORT_SECONDS = 1;
 const NODE = [process.execPath, "--import", packageFile("dist/bench/report-usage.js")];
-const { ASSAY_TEST_DATA: DATA, ASSAY_BENCH_ONLY: ONLY = "" } = process.env;
+const ONLY = process.env.ASSAY_BENCH_ONLY ?? "";
+/** The variables that name what a case may need from outside. */
+const OUTSIDE = { data: "ASSAY_TEST_DATA", spb: "ASSAY_SPB_DRIVER" };
 
 async function runToEnd([program = "", ...words]: readonly string[], cwd: string): Promise<Cost> {
   const began = performance.now();
@@ -37,14 +41,22 @@ async function runToEnd([program = "", ...words]: readonly string[], cwd: string
   return { seconds, megabytes: usageIn(said).peak || undefined };
 }
 
-async function firstAnswer(path: string, ledger: string): Promise<Cost> {
+/** @param bundle is submitted */
+async function firstAnswer(path: string, ledger: string, bundle?: Buffer<ArrayBuffer>): Promise<Cost> {
+  const token = randomUUID();
+  const request: RequestInit = bundle
+    ? { method: "POST", body: bundle, headers: { authorization: `Bearer ${token}`, "content-type": "application/zip" } }
+    : { headers: { accept: "text/html, application/sparql-results+json;q=0.9" } };
   const began = performance.now();
   const words = [ASSAY, "serve", "--port", "0", "--ledger", ledger];
-  const child = spawn(process.execPath, words, { stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(process.execPath, words, {
+    stdio: ["ignore", "pipe", "ignore"],
+    env: { ...process.env, ASSAY_TOKEN: token },
+  });
   const exited = once(child, "exit");
   try {
     const url = String((await Promise.race([once(child.stdout, "data"), exited]))[0]).trim();
-    const response = await fetch(url + path, { headers: { accept: "text/html" } });
+    const response = await fetch(url + path, request);
     await response.text();
     if (!response.ok) throw new Error(`status ${response.status}`);
     const seconds = (performance.now() - began) / 1e3;
@@ -60,6 +72,8 @@ function through({ door, text }: Case, fill: (text: string) => string, cwd: stri
   const words = text.split(" ").map(fill);
   if (door === "command") return runToEnd([...NODE, ASSAY, ...words], cwd);
   if (door === "npx") return runToEnd(["npx", "assay", ...words], packageFile());
+  if (door === "service" && text === "/bundles")
+    return firstAnswer(text, join(cwd, "ledger"), readFileSync(fill("{in}")));
   if (door === "service") return firstAnswer(text, fill("{in}"));
   const entry = JSON.stringify(pathToFileURL(packageFile("dist/linked/index.js")));
   return runToEnd([...NODE, "--input-type=module", "-e", `await (await import(${entry})).${fill(text)}`], cwd);
@@ -87,9 +101,10 @@ async function measure(one: Case, scratch: string, made: Made): Promise<Figure &
   const [unit, ...sizes] = one.sizes ?? ["", 0];
   const [costs, texts, gaps]: [Cost[], string[], [string, number][]] = [[], [], []];
   for (const size of sizes) {
-    const values: Record<string, string> = { n: String(size), data: DATA ?? "" };
+    const values: Record<string, string> = { n: String(size) };
+    for (const [name, variable] of Object.entries(OUTSIDE)) values[name] = process.env[variable] ?? "";
     if (one.input) values.in = await made(one.input, size);
-    const fill = (word: string): string => word.replace(/\{(n|in|data)\}/g, (_, name) => values[name] ?? "");
+    const fill = (word: string): string => word.replace(/\{(n|in|data|spb)\}/g, (_, name) => values[name] ?? "");
     // The first start on a ledger builds its index.
     const cost = await typical(scratch, (cwd) => through(one, fill, cwd), one.door === "service");
     costs.push(cost);
@@ -125,10 +140,10 @@ export const commands: Benchmark = async (scratch) => {
   const figures: (Figure & { gap: number })[] = [];
   for (const one of CASES.filter(({ door, text }) => new RegExp(ONLY).test(`${door} ${text}`))) {
     const unmeasured = (why: string) => ({ name: `${one.door} ${one.text}`, measured: `not run: ${why}`, gap: -1 });
-    const figure =
-      one.text.includes("{data}") && !DATA
-        ? unmeasured("ASSAY_TEST_DATA is not set")
-        : await measure(one, scratch, made).catch((error) => unmeasured(messageOf(error)));
+    const unset = Object.entries(OUTSIDE).find(([name, key]) => one.text.includes(`{${name}}`) && !process.env[key]);
+    const figure = unset
+      ? unmeasured(`${unset[1]} is not set`)
+      : await measure(one, scratch, made).catch((error) => unmeasured(messageOf(error)));
     console.error(`  … ${figure.name}: ${figure.measured}`);
     figures.push(figure);
   }
