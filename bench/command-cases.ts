@@ -129,7 +129,7 @@ export const CASES: readonly Case[] = [
   command(`run remark ${OXIGRAPH} --system comunica --scale {n} --quick`, { sizes: ["scale", 0.01, 0.1] }),
   command(`run remark ${OXIGRAPH} --scale {n} --clients 4 --duration 2`, SMALL_SCALES),
   command("gate --baseline oxigraph --candidate oxigraph --scale {n} --budget 1", { sizes: ["scale", 0.01, 0.1] }),
-  command(`bisect {in}/queries --data {in}/data.nt ${MINE} --good good --bad HEAD`, {
+  command(`bisect {in}/queries --data {in}/data.nt ${MINE} --good good --bad HEAD --budget 1`, {
     sizes: ["commits", 4, 40],
     input: inputs.repository,
   }),
