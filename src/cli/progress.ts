@@ -6,7 +6,13 @@ import type { Observer } from "../runner/session.js";
 import { scrub } from "../secrets/scrub.js";
 import { LINE_SECONDS, PATIENCE_SECONDS, TimeLeft } from "../time-left.js";
 import { say } from "./output.js";
-import { beginTicking, endTicking } from "./ticker.js";
+import { beginTicking, endTicking, startTicker } from "./ticker.js";
+
+/**
+ * The cost of our own queries grows as the records that they read, so one that takes long comes after this much other work.
+ * A command with a user's query starts the ticker itself.
+ */
+const SHORT_MILLISECONDS = 500;
 
 function leftText(seconds: number | undefined): string {
   if (seconds === undefined) return "";
@@ -105,9 +111,11 @@ export function whenSlow(subject: string): (doing: string, done: number, total: 
   let began: number | undefined;
   /** From when there has been only work without steps. */
   let blocked: number | undefined;
+  const opened = Date.now();
   return (doing, done, total) => {
     if (total === UNCOUNTED) {
       blocked ??= Date.now();
+      if (done < total && Date.now() - opened > SHORT_MILLISECONDS) startTicker();
       return done < total ? beginTicking(printable(scrub(`${subject}: ${doing}`, "message")), blocked) : endTicking();
     }
     blocked = undefined;

@@ -23,16 +23,18 @@ export interface Turn {
 let running: { readonly cells: Int32Array; readonly worker: Worker } | undefined;
 let turns = 0;
 
-function start(): NonNullable<typeof running> {
+/** Starts the thread, which a short command does better without. Until then no turn is timed. */
+export function startTicker(): void {
+  if (running) return;
   const workerData: TickerData = { cells: new Int32Array(new SharedArrayBuffer(8)), terminal: process.stderr.isTTY };
   const worker = new Worker(packageFile("dist/src/cli/ticker-thread.js"), { workerData, execArgv: [] });
   // The work matters more than the word of it.
   worker.on("error", () => {}).unref();
-  return { cells: workerData.cells, worker };
+  running = { cells: workerData.cells, worker };
 }
 
 export function beginTicking(text: string, since: number): void {
-  running ??= start();
+  if (!running) return;
   Atomics.store(running.cells, TURN, ++turns);
   running.worker.postMessage({ turn: turns, text, since } satisfies Turn);
 }

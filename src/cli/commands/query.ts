@@ -64,6 +64,7 @@ async function ask(argument: string, options: Options): Promise<void> {
         await print((mediaType) => answerOwnQuery(store, parsed.text, { format: mediaType }));
       });
     }
+    (await import("../ticker.js")).startTicker();
     return print(await answerFrom(indexOf(catalogue), parsed, source, options.source));
   };
   await explaining(text, source, () => reading(options, answer));

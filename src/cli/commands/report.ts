@@ -98,6 +98,7 @@ async function print(chosen: string | undefined, options: Options): Promise<void
     if (single && experiment?.verdict === "interrupted")
       say("warning: the experiment was interrupted, or is still running");
     checkNotEmpty(catalogue, subject);
+    if (plan.reports.some(({ definition }) => definition.file)) (await import("../ticker.js")).startTicker();
     const show = async (selectFor: SelectFor): Promise<void> => {
       const shared = TEXT_FORMATS.find((one) => one === format);
       if (shared) {
