@@ -55,6 +55,15 @@ export function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** The result of some work whose failure is the user's to mend. The error's own text follows the cause. */
+export function orInputError<Result>(cause: string, fix: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new InputError(`${cause}: ${messageOf(error)}`, fix);
+  }
+}
+
 /** The first few of some names, and how many more there are. */
 export function someOf(names: readonly string[], most = 10): string {
   const more = names.length > most ? ` and ${(names.length - most).toLocaleString("en")} more` : "";

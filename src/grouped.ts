@@ -58,3 +58,14 @@ export function* inBatches<Item>(count: number, size: number, itemAt: (index: nu
     yield Array.from({ length: Math.min(size, count - first) }, (_, at) => itemAt(first + at));
   }
 }
+
+/** How many of the places from 0 up to `count` a test holds for, where those come first. It is a binary search. */
+export function countWhile(count: number, holds: (place: number) => boolean): number {
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,5 +1,4 @@
 /* Any stream of N-Triples as a property graph, in bounded memory: a table for each label, and for each kind of edge. */
-
 import { appendFileSync, createReadStream, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";

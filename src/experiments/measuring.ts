@@ -1,9 +1,6 @@
-import type { Method, MethodTogether, Stage } from "../methods/method.js";
-import { oneByOne } from "../methods/method.js";
+import { type Method, type MethodTogether, oneByOne, type Stage } from "../methods/method.js";
 import type { Given } from "../options/schema.js";
-import type { Entrant, Measure, RecordedRun, Trial } from "../runner/trial.js";
-
-type Runs = Map<Entrant, RecordedRun[]>;
+import type { Entrant, Measure, Runs, Trial } from "../runner/trial.js";
 
 /** What an experiment does around each trial. */
 export interface Around {

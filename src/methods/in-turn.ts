@@ -1,18 +1,21 @@
 import { type Ended, runOn } from "../runner/run.js";
 import type { Observer } from "../runner/session.js";
-import { type Course, type Entrant, type RecordedRun, runOptionsOf, type Save, type Trial } from "../runner/trial.js";
+import {
+  type Course,
+  type Entrant,
+  type RecordedRun,
+  type Runs,
+  runOptionsOf,
+  type Save,
+  type Trial,
+} from "../runner/trial.js";
 import type { Method, Stage } from "./method.js";
 
 /** What a method does with one system alone. @param onKept is to be given to the run */
 type Turn = (system: Entrant, observer: Observer, onKept?: (instructions: string) => void) => Promise<RecordedRun[]>;
 
 /** Gives each system the machine to itself, one after the other, and tells of its runs. */
-export async function takeTurns(
-  trial: Trial,
-  systems: readonly Entrant[],
-  stage: Stage,
-  turn: Turn,
-): Promise<Map<Entrant, RecordedRun[]>> {
+export async function takeTurns(trial: Trial, systems: readonly Entrant[], stage: Stage, turn: Turn): Promise<Runs> {
   const all = new Map<Entrant, RecordedRun[]>();
   for (const system of systems) {
     const started = performance.now();

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { GateResult } from "../evidence/gate.js";
 import type { RunResult } from "../evidence/run.js";
 import type { Given } from "../options/schema.js";
-import type { Entrant, Particulars, RecordedRun, Setting, Spent, Trial, TrialKind } from "../runner/trial.js";
+import type { Entrant, Particulars, RecordedRun, Runs, Setting, Spent, Trial, TrialKind } from "../runner/trial.js";
 
 /** What an experiment lends to its method. */
 export interface Stage extends Setting {
@@ -32,7 +32,7 @@ export type Method<Options> = (
   systems: readonly Entrant[],
   options: Options,
   stage: Stage,
-) => Promise<Map<Entrant, RecordedRun[]>>;
+) => Promise<Runs>;
 
 /** Puts several trials with the same operations to some systems side by side, and gives the runs of each trial. */
 export type MethodTogether<Options> = (
@@ -41,16 +41,16 @@ export type MethodTogether<Options> = (
   spent: Spent,
   options: Options,
   stage: Stage,
-) => Promise<Map<Entrant, RecordedRun[]>[]>;
+) => Promise<Runs[]>;
 
 /** What stands in for `together`: one trial after the other. */
 export async function oneByOne(
   trials: readonly Trial[],
   systems: readonly Entrant[],
   spent: Spent,
-  measure: (trial: Trial, systems: readonly Entrant[]) => Promise<Map<Entrant, RecordedRun[]>>,
-): Promise<Map<Entrant, RecordedRun[]>[]> {
-  const all: Map<Entrant, RecordedRun[]>[] = [];
+  measure: (trial: Trial, systems: readonly Entrant[]) => Promise<Runs>,
+): Promise<Runs[]> {
+  const all: Runs[] = [];
   for (const trial of trials) {
     const due = systems.filter((system) => !all.some((runs) => runs.get(system)?.some(spent)));
     all.push(await measure(trial, due));

@@ -1,7 +1,6 @@
 import { isSafeNumber } from "lossless-json";
 import { timeOf } from "../datasets/tables/time.js";
-import type { Term } from "../terms.js";
-import { lexicalForm } from "../terms.js";
+import { lexicalForm, type Term } from "../terms.js";
 import { parseValue } from "./rows.js";
 import type { Value } from "./value.js";
 

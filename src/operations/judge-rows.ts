@@ -9,8 +9,7 @@ import { shortDiff } from "./difference.js";
 import { isWhole } from "./expected.js";
 import { sameBlankStructure } from "./isomorphism.js";
 import type { Row } from "./operation.js";
-import type { Verdict } from "./reply.js";
-import { uncheckedRows } from "./reply.js";
+import { uncheckedRows, type Verdict } from "./reply.js";
 import { type Fit, fitBounds, fitOrder, fitStretches, type Misfit, unpaired } from "./stretches.js";
 
 /** Rows beside what they are held to, both without repeats where those do not count. */

@@ -6,7 +6,7 @@ import type { Aftermath, Check, Operation, Read, Request, Write } from "../opera
 import { type Reply, SystemFailure, type Verdict } from "../operations/reply.js";
 import type { Probe } from "../operations/standard.js";
 import { type CpuMeter, metered } from "../systems/process/cpu-meter.js";
-import type { Asked } from "../systems/system.js";
+import type { Asked, PreparedRequest } from "../systems/system.js";
 import { explanationOf } from "./filing.js";
 
 /** A request that was answered as it should be. */
@@ -215,4 +215,13 @@ export async function execute(
   }
   if (operation.kind === "write") return executeWrite(connection, operation, timeoutSeconds, meter);
   return { attempt: await ask(connection, operation, timeoutSeconds, meter), restored: true };
+}
+
+/** A request that the system refuses to prepare fails when it is sent, like any other that it refuses. */
+export function preparedOrFailing(connection: Asked, request: Request): PreparedRequest {
+  try {
+    return connection.prepare(request);
+  } catch (error) {
+    return { text: request.text, rewrites: [], send: () => Promise.reject(error) };
+  }
 }

@@ -8,7 +8,7 @@ import { temporaryFile } from "../operations/spill.js";
 import type { OperationLabel } from "../operations/workload.js";
 import { metered } from "../systems/process/cpu-meter.js";
 import type { Asked, PreparedRequest } from "../systems/system.js";
-import { failureOf } from "./attempt.js";
+import { failureOf, preparedOrFailing } from "./attempt.js";
 import type { OwnOperation } from "./session.js";
 
 /** A request in its place in a run. */
@@ -41,14 +41,15 @@ export class Transcript<Own extends Call = Call> {
   constructor(private readonly connection: Asked) {}
 
   ready(call: Own): Ready {
-    const { text, rewrites, send } = this.#prepare(call);
+    const prepared = preparedOrFailing(this.connection, call.request);
+    const { text, rewrites } = prepared;
     return {
       parameters: call.parameters,
       writes: call.kind === "write",
       attempt: async (timeoutSeconds, meter) => {
         const sent = { call, text, rewrites, from: performance.now() };
         try {
-          const [received, cpuSeconds] = await metered(meter, () => send(timeoutSeconds));
+          const [received, cpuSeconds] = await metered(meter, () => prepared.send(timeoutSeconds));
           const reply = { ...received, cpuSeconds };
           this.sent.push({ ...sent, to: performance.now(), reply: this.#keep(reply) });
           return { outcome: "unchecked", reply, rows: null, deviations: [], rewrites };
@@ -63,16 +64,6 @@ export class Transcript<Own extends Call = Call> {
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
     this.#file = undefined;
-  }
-
-  /** A request that the system refuses to prepare fails when it is sent, like any other that it refuses. */
-  #prepare({ request }: Call): PreparedRequest {
-    try {
-      const prepared = this.connection.prepare(request);
-      return { text: prepared.text, rewrites: prepared.rewrites, send: (seconds) => prepared.send(seconds) };
-    } catch (error) {
-      return { text: request.text, rewrites: [], send: () => Promise.reject(error) };
-    }
   }
 
   #keep({ body, ...rest }: Reply): () => Reply {

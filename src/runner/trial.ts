@@ -92,11 +92,13 @@ export interface Setting {
 /** Whether a run shows that further trials of its system would show nothing more. */
 export type Spent = (run: RecordedRun) => boolean;
 
+export type Runs = Map<Entrant, RecordedRun[]>;
+
 export interface Measure {
   /** Puts a trial to some systems, by default the experiment's. It gives the runs of each system that was measured. */
-  (trial: Trial, systems?: readonly Entrant[]): Promise<Map<Entrant, RecordedRun[]>>;
+  (trial: Trial, systems?: readonly Entrant[]): Promise<Runs>;
   /** The same for trials of the same operations whose times are to be compared, such as the layouts of one graph. */
-  together(trials: readonly Trial[], systems: readonly Entrant[], spent: Spent): Promise<Map<Entrant, RecordedRun[]>[]>;
+  together(trials: readonly Trial[], systems: readonly Entrant[], spent: Spent): Promise<Runs[]>;
 }
 
 export function runOptionsOf(trial: Trial, course: Course, { ledger, signal }: Setting): RunOptions {

@@ -2,6 +2,7 @@
  * times no longer fall. Updates are left out, since thousands of them would change a store's files. */
 import { mean, median, sum } from "simple-statistics";
 import type { Warming } from "../evidence/run.js";
+import { countWhile } from "../grouped.js";
 import type { OperationLabel, OperationPlan, Sampling } from "../operations/workload.js";
 import type { Allowance, Askable, Session } from "./session.js";
 
@@ -120,13 +121,11 @@ class Warmer {
   }
 
   #putBack(track: Track): void {
-    let [low, high] = [0, this.#tracks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.#tracks[middle] as Track).spentSeconds > track.spentSeconds) low = middle + 1;
-      else high = middle;
-    }
-    this.#tracks.splice(low, 0, track);
+    const ahead = countWhile(
+      this.#tracks.length,
+      (at) => (this.#tracks[at] as Track).spentSeconds > track.spentSeconds,
+    );
+    this.#tracks.splice(ahead, 0, track);
   }
 
   #lookIfDue(): void {

@@ -1,3 +1,5 @@
+import { countWhile } from "../../grouped.js";
+
 /** An attribute of all vertices, or of all edges. */
 export interface Field {
   readonly name: string;
@@ -88,13 +90,8 @@ export function vertexWithId({ ids, count }: Vertices, id: string): number {
   if (!/^[+-]?\d+$/.test(id)) return -1;
   if (ids.kind === "range") return Number(id) >= 0 && Number(id) < count ? Number(id) : -1;
   const wanted = BigInt(id);
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if ((ids.values[middle] as bigint) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return ids.values[low] === wanted ? low : -1;
+  const place = countWhile(count, (at) => (ids.values[at] as bigint) < wanted);
+  return ids.values[place] === wanted ? place : -1;
 }
 
 /** An entry for each of some vertices, wide enough for any of their indexes and for negative marks. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
@@ -16,11 +17,8 @@ export async function readModelText(path: string, example: string): Promise<stri
     );
   });
   if (bytes.length > MAX_BYTES) throw tooLarge(path);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path} is not UTF-8 text, as Turtle must be`, "save it as UTF-8");
-  }
+  if (!isUtf8(bytes)) throw new InputError(`${path} is not UTF-8 text, as Turtle must be`, "save it as UTF-8");
+  return new TextDecoder().decode(bytes);
 }
 
 /**

@@ -1,4 +1,5 @@
 /* A dictionary of our own, in place of the host's: computed, in the order of its bytes, and about as large. */
+import { countWhile } from "../../grouped.js";
 import { type Bytes, TextTable } from "../bytes.js";
 import { WORDS } from "../model/lexicon.js";
 
@@ -29,15 +30,10 @@ export function writeWord(out: Bytes, word: number): void {
 
 /** The first and the last position of the words or names from one text to another. */
 export function wordsBetween(kind: "string" | "name", from: string, to: string): [number, number] {
-  const countWhile = (holds: (word: string) => boolean): number => {
-    let [low, high] = [0, kind === "name" ? NAME_COUNT : WORD_COUNT];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const word = kind === "name" ? wordOfName(middle) : middle;
-      if (holds(`${HEADS[word >> 10]}${TAILS[word & 1023]}`)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  const count = kind === "name" ? NAME_COUNT : WORD_COUNT;
+  const wordAt = (place: number): string => {
+    const word = kind === "name" ? wordOfName(place) : place;
+    return `${HEADS[word >> 10]}${TAILS[word & 1023]}`;
   };
-  return [countWhile((word) => word < from), countWhile((word) => word <= to) - 1];
+  return [countWhile(count, (at) => wordAt(at) < from), countWhile(count, (at) => wordAt(at) <= to) - 1];
 }

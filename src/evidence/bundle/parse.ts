@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Quad } from "@rdfjs/types";
 import { Parser } from "n3";
 import { InputError, messageOf } from "../../errors.js";
@@ -11,11 +12,8 @@ export const MAX_TEXT_BYTES = 50 * 2 ** 20;
 export function decodeText(bytes: Uint8Array, source: string): string {
   if (bytes.length > MAX_TEXT_BYTES)
     throw new InputError(`${source} is larger than 50 MB`, "split it, or send a bundle");
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${source} is not UTF-8 text`, "save it as UTF-8");
-  }
+  if (!isUtf8(bytes)) throw new InputError(`${source} is not UTF-8 text`, "save it as UTF-8");
+  return new TextDecoder().decode(bytes);
 }
 
 /** Turtle, of which N-Triples is a part. */

@@ -2,7 +2,6 @@
  * The columns on disk. A segment holds those of a few hundred records: a sealed header, and a gzipped block for each
  * column. It is written whole and never changed, so processes need no lock. Where two hold a record, either will do.
  */
-
 import { closeSync, fstatSync, openSync, readdirSync, readSync, rmSync, statSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { attempt } from "../../errors.js";

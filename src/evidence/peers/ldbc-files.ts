@@ -1,6 +1,6 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { z } from "zod";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, orInputError } from "../../errors.js";
 
 /** The text of one of the driver's files, and what messages call it. */
 export interface DriverFile {
@@ -48,12 +48,7 @@ const scheduleSchema = z.object({ excessive_delay_threshold_as_milli: count, exc
 export type Summary = z.output<typeof summarySchema>;
 
 function json<Value>({ text, source }: DriverFile, schema: z.ZodType<Value>): Value {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${source} is not JSON: ${messageOf(error)}`, AS_WRITTEN);
-  }
+  const value: unknown = orInputError(`${source} is not JSON`, AS_WRITTEN, () => JSON.parse(text));
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

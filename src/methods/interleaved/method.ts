@@ -1,9 +1,7 @@
-import type { Entrant, RecordedRun, Spent, Trial } from "../../runner/trial.js";
+import type { Entrant, Runs, Spent, Trial } from "../../runner/trial.js";
 import { measure as inTurn } from "../in-turn.js";
 import { type Method, type MethodTogether, oneByOne, type Stage } from "../method.js";
 import { Field } from "./field.js";
-
-type Runs = Map<Entrant, RecordedRun[]>;
 
 /** Why some systems cannot be up at once, as far as that is known before they are started. */
 function clashOf(systems: readonly Entrant[]): string | undefined {

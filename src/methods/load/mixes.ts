@@ -3,7 +3,7 @@ import { failed } from "../../runner/attempt.js";
 import type { Clients, MixTrial } from "../../runner/mix-trial.js";
 import { runOn } from "../../runner/run.js";
 import { strainSince } from "../../runner/strain.js";
-import { type Entrant, type RecordedRun, runOptionsOf } from "../../runner/trial.js";
+import { type Entrant, type RecordedRun, type Runs, runOptionsOf } from "../../runner/trial.js";
 import { recordEnded, takeTurns } from "../in-turn.js";
 import type { Stage } from "../method.js";
 
@@ -52,7 +52,7 @@ export function measureMixes(
   systems: readonly Entrant[],
   levels: readonly number[],
   stage: Stage,
-): Promise<Map<Entrant, RecordedRun[]>> {
+): Promise<Runs> {
   return takeTurns(trial, systems, stage, async (system, observer, onKept) => {
     const runs: RecordedRun[] = [];
     for (const count of levels) {

@@ -3,7 +3,7 @@ import { RandomStream } from "../../datasets/random.js";
 import type { Exchange } from "../../operations/exchange.js";
 import type { Dialect, Operation, Read } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
-import type { Success } from "../../runner/attempt.js";
+import { preparedOrFailing, type Success } from "../../runner/attempt.js";
 import type { Asked, PreparedRequest } from "../../systems/system.js";
 
 /** Different requests of each read, after which they repeat. Their expected answers are all in memory at once. */
@@ -136,21 +136,13 @@ export class Pool {
     };
   }
 
-  /** A request that the system refuses to prepare fails when it is sent, like any other that it refuses. */
-  #prepare({ request }: Operation): PreparedRequest {
-    try {
-      return this.options.connection.prepare(request);
-    } catch (error) {
-      return { text: request.text, rewrites: [], send: () => Promise.reject(error) };
-    }
-  }
-
   #draw(plan: OperationPlan, choice: number): Entry {
     const { connection, dialect } = this.options;
     const operation = plan.draw(choice, dialect);
     if ("run" in operation) return { plan, choice, sent: false, operation, connection };
     const contested = operation.kind === "read" ? this.options.contested?.(operation) : undefined;
-    return { plan, choice, sent: false, operation, contested, prepared: this.#prepare(operation) };
+    const prepared = preparedOrFailing(connection, operation.request);
+    return { plan, choice, sent: false, operation, contested, prepared };
   }
 
   async #fill(stock: Stock, wanted: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { type KernelCheck, kernelCheck } from "../../operations/kernel-check.js";
+import { type KernelCheck, type KernelOracle, kernelCheck } from "../../operations/kernel-check.js";
 import type { Verdict } from "../../operations/reply.js";
 import { checkSummary } from "../../operations/summary-check.js";
 import { type Task, VARIANTS, type Values } from "../../reference/task.js";
@@ -57,10 +57,11 @@ export function knownTasks(graph: SmallGraph): KnownTask[] {
     ["wcc", { kernel: "wcc" }],
     ...(raw ? [] : [...measures(graph), ...variants(graph)]),
   ];
+  const oracle: KernelOracle = (task) => plainResult(edges, task);
   return named.map(([name, task]) => ({
     name,
     task,
-    check: kernelCheck(task, (asked) => plainResult(edges, asked), { edges }),
-    checkSummary: (summary) => checkSummary(task, summary, plainResult(edges, task).values as Values),
+    check: kernelCheck(task, oracle, { edges }),
+    checkSummary: (summary) => checkSummary(task, summary, oracle(task).values as Values),
   }));
 }

@@ -6,7 +6,7 @@ import { votedStandards } from "../../curation/vote.js";
 import { bsbmGenerator, GENERATOR_VERSION } from "../../datasets/bsbm/generate.js";
 import { bsbmModel } from "../../datasets/bsbm/model.js";
 import { readTransactions } from "../../datasets/bsbm/transactions.js";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, orInputError } from "../../errors.js";
 import { referenceStandard } from "../../operations/reference/judging.js";
 import type { Question } from "../../operations/reference/question.js";
 import type { Standard } from "../../operations/standard.js";
@@ -80,14 +80,7 @@ async function votesOn(
 }
 
 function inFolder(folder: string, work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    throw new InputError(
-      `--xml: cannot write in ${folder}: ${messageOf(error)}`,
-      "name a folder that you may write in",
-    );
-  }
+  orInputError(`--xml: cannot write in ${folder}`, "name a folder that you may write in", work);
 }
 
 function writeResultFiles(runs: readonly RecordedRun[], folder: string, options: BsbmOptions, context: Context): void {

@@ -1,4 +1,5 @@
 /* What a store may have held when it answered a read, given when it was sent its updates and when it acknowledged them. */
+import { countWhile } from "../../grouped.js";
 import { type State, stateAfter } from "../../operations/reference/question.js";
 import type { Sent } from "../../runner/transcript.js";
 import type { Term } from "../../terms.js";
@@ -65,8 +66,8 @@ export class History {
   /** @param read by default, one that was sent after all updates had ended */
   viewOf(concerns: Concern, read = { from: Number.MAX_VALUE, to: Number.MAX_VALUE }): View {
     const ended = this.#ended;
-    const done = countWhile(ended, ({ to }) => to <= read.from);
-    const begun = countWhile(this.#earliest, (from) => from < read.to);
+    const done = countWhile(ended.length, (at) => (ended[at] as Update).to <= read.from);
+    const begun = countWhile(ended.length, (at) => (this.#earliest[at] as number) < read.to);
     const textsOf = (updates: readonly Update[]): string[] =>
       updates.flatMap(({ call }) => (concerns(call) ? call.request.text : []));
     return {
@@ -75,15 +76,4 @@ export class History {
       settled: () => textsOf(ended.slice(0, done)),
     };
   }
-}
-
-/** How many items a test holds for, of some in which those come first. */
-function countWhile<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (holds(items[middle] as Item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

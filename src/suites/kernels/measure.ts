@@ -1,8 +1,7 @@
 import { type KernelCheck, type KernelOracle, kernelCheck } from "../../operations/kernel-check.js";
 import type { Standard } from "../../operations/kernel-oracles.js";
 import type { KernelPlan } from "../../operations/kernel-plan.js";
-import type { Verdict } from "../../operations/reply.js";
-import { uncheckedRows } from "../../operations/reply.js";
+import { uncheckedRows, type Verdict } from "../../operations/reply.js";
 import type { Phase } from "../../operations/session.js";
 import { checkSummary } from "../../operations/summary-check.js";
 import type { GraphTask, Timing } from "../../operations/task.js";

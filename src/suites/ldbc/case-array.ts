@@ -1,5 +1,5 @@
 import { errorAt, textOf } from "../../datasets/graph/read/file.js";
-import { InputError, messageOf } from "../../errors.js";
+import { orInputError } from "../../errors.js";
 import { parseValue } from "../../operations/rows.js";
 import type { Value } from "../../operations/value.js";
 
@@ -20,12 +20,7 @@ export async function caseArrayIn(path: string): Promise<ArrayCase[] | undefined
     text += chunk;
   }
   if (text === "") return undefined;
-  let entries: Value[];
-  try {
-    entries = parseValue(text) as Value[];
-  } catch (error) {
-    throw new InputError(`${path} is no JSON array: ${messageOf(error)}`, WHOLE);
-  }
+  const entries = orInputError(`${path} is no JSON array`, WHOLE, () => parseValue(text) as Value[]);
   const lines = text.split("\n").flatMap((line, at) => line.match(/"operation"\s*:/g)?.map(() => at + 1) ?? []);
   return entries.map((entry, at) => {
     const { operation, operationResult: rows } = Object(entry);

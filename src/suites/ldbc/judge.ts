@@ -1,6 +1,5 @@
 import type { Cells } from "../../operations/cell.js";
-import type { Verdict } from "../../operations/reply.js";
-import { uncheckedRows } from "../../operations/reply.js";
+import { uncheckedRows, type Verdict } from "../../operations/reply.js";
 import { compareRows, type ResultRule } from "../../operations/typed-rows.js";
 
 type Rows = readonly Cells[];

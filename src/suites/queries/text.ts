@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, orInputError } from "../../errors.js";
 
 export const MOST_TEXT_BYTES = 16 * 2 ** 20;
 
@@ -16,10 +16,8 @@ export function readText(path: string): string {
 }
 
 function decoded(path: string): string {
-  try {
+  return orInputError(`${path} cannot be read`, "save it as UTF-8 text of at most 16 MiB", () => {
     if (statSync(path).size > MOST_TEXT_BYTES) throw new Error("it is over 16 MiB");
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    throw new InputError(`${path} cannot be read: ${messageOf(error)}`, "save it as UTF-8 text of at most 16 MiB");
-  }
+  });
 }

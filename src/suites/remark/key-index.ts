@@ -1,5 +1,6 @@
 import { endianness } from "node:os";
 import { grown } from "../../datasets/grow.js";
+import { countWhile } from "../../grouped.js";
 import type { Term } from "../../terms.js";
 
 /** FNV-1a. Values with the same hash share an index entry, and are told apart when they are looked up. */
@@ -43,13 +44,7 @@ export class KeyIndex {
 
   /** The position of the first pair whose key is at least `key`. */
   #start(key: number): number {
-    let [low, high] = [0, this.size];
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (this.keyAt(middle) < key) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countWhile(this.size, (at) => this.keyAt(at) < key);
   }
 
   count(key: number): number {

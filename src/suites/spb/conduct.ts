@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, messageOf } from "../../errors.js";
+import { InputError, orInputError } from "../../errors.js";
 import { activityRecord } from "../../evidence/build.js";
 import { named } from "../../evidence/rdf.js";
 import { idOf } from "../../evidence/record.js";
@@ -51,11 +51,8 @@ export function planSpb(systems: readonly System[], options: SpbOptions): SpbPla
   if (options.validate && !existsSync(join(driver.folder, "data/validation"))) {
     throw new InputError(`--validate: there is no data/validation beside ${options.driver}`, "build the driver again");
   }
-  try {
-    if (options.logs) mkdirSync(options.logs, { recursive: true });
-  } catch (error) {
-    throw new InputError(`--logs: ${messageOf(error)}`, "name a folder in which you may write");
-  }
+  const { logs } = options;
+  if (logs) orInputError("--logs", "name a folder in which you may write", () => mkdirSync(logs, { recursive: true }));
   const omission = whyNoValidation(driver.folder, options.validate);
   const expected = omission ?? readValidationValues(join(driver.folder, "data/validation"), driver.workload.operations);
   const properties = workloadProperties({ ...options, validate: omission === undefined });

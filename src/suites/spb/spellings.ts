@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, messageOf } from "../../errors.js";
+import { orInputError } from "../../errors.js";
 import { type Answer, readAnswer } from "../../operations/answer.js";
 import type { OperationLabel } from "../../operations/workload.js";
 import { byValue } from "../../reference/sparql/literals.js";
@@ -30,12 +30,10 @@ export function readValidationValues(folder: string, operations: readonly Operat
     const [head = "", results = ""] = readFileSync(path, "utf8").split(/^\[Results\]\s*/m);
     const mediaType = /\[ResultsAcceptType\]\s*(\S+)/.exec(head)?.[1] ?? "";
     const reply = { seconds: 0, mediaType, body: Buffer.from(results) };
-    try {
+    orInputError(path, "build the driver again, or add --no-validate", () => {
       const answer = results ? readAnswer(reply, mediaType.includes("sparql-results") ? "select" : "graph") : undefined;
       values.set(name, soughtOf((answer?.form === "graph" ? answer.triples : (answer?.rows ?? [])).flat()));
-    } catch (error) {
-      throw new InputError(`${path}: ${messageOf(error)}`, "build the driver again, or add --no-validate");
-    }
+    });
   }
   return values;
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { working } from "../../curation/graph-cache.js";
-import { InputError, messageOf, someOf } from "../../errors.js";
+import { InputError, orInputError, someOf } from "../../errors.js";
 import type { Trial } from "../../runner/trial.js";
 import { nearest } from "../../systems/nearest.js";
 import { writeWhole } from "../../write-whole.js";
@@ -63,14 +63,7 @@ async function trialOf(checkout: Checkout, suite: Suite, options: W3cOptions, co
 }
 
 function writing(path: string, write: () => void): void {
-  try {
-    write();
-  } catch (error) {
-    throw new InputError(
-      `--earl: cannot write ${path}: ${messageOf(error)}`,
-      "give a file in a folder that can be written",
-    );
-  }
+  orInputError(`--earl: cannot write ${path}`, "give a file in a folder that can be written", write);
 }
 
 function checkWritable(path: string): void {

@@ -1,5 +1,5 @@
 /* The files of expected results. */
-import { InputError, messageOf } from "../../errors.js";
+import { orInputError } from "../../errors.js";
 import type { Result } from "../../operations/judge-exactly.js";
 import { RDF_12 } from "../../operations/rdf12.js";
 import type { Answer } from "../../operations/request.js";
@@ -49,11 +49,7 @@ export async function resultOf(checkout: Checkout, file: Term, form: Answer["for
   const read = READERS.get(file.slice(file.lastIndexOf(".")));
   if (read) {
     const text = checkout.textOf(file);
-    try {
-      return read(text);
-    } catch (error) {
-      throw new InputError(`${checkout.pathOf(file)} cannot be read: ${messageOf(error)}`, "correct the file");
-    }
+    return orInputError(`${checkout.pathOf(file)} cannot be read`, "correct the file", () => read(text));
   }
   const quads = await checkout.quadsOf(file);
   if (form === "graph") return { form, triples: quads.map(tripleOf) };

@@ -6,17 +6,17 @@ import { type Kernel, type Task, type TaskOf, variantOf } from "../../reference/
 import { readEdges } from "../line/pairs.js";
 import { runToEnd } from "../process/child.js";
 import type { Supervisor } from "../process/supervisor.js";
-import type {
-  Connection,
-  Disclosure,
-  Footprint,
-  GraphFiles,
-  KernelOffer,
-  RdfFile,
-  Recovery,
-  Rewrite,
+import {
+  type Connection,
+  type Disclosure,
+  type Footprint,
+  type GraphFiles,
+  type KernelOffer,
+  offerFor,
+  type RdfFile,
+  type Recovery,
+  type Rewrite,
 } from "../system.js";
-import { offerFor } from "../system.js";
 import { type Engine, type Program, programFor, type Setting, unsupported } from "./engine.js";
 import { type Arcs, factsOf, fileOf, reversedOf, rowsOf } from "./input.js";
 import { runProgram } from "./run-program.js";

@@ -4,6 +4,7 @@ import type { GraphSize } from "../../../datasets/graph/gsi.js";
 import type { Rewrite } from "../../../evidence/run.js";
 import { type Answer, readAnswer } from "../../../operations/answer.js";
 import type { Request } from "../../../operations/operation.js";
+import { nQuads } from "../../../operations/quads.js";
 import { type Reply, SystemFailure } from "../../../operations/reply.js";
 import type { Connection } from "../../../systems/system.js";
 import { iri, type Term, type Triple } from "../../../terms.js";
@@ -22,8 +23,6 @@ const MATERIALISED: Rewrite = {
   name: "materialised-rdfs",
   reason: "the store does not infer, so the bridge writes what subclasses and subproperties entail, and no more",
 };
-
-const lines = (triples: readonly Triple[]): string => triples.map((triple) => `${triple.join(" ")} .\n`).join("");
 
 /** A store as a driver expects it: with the union of its graphs for a default graph, and with inference. */
 export class BridgedStore {
@@ -126,8 +125,8 @@ export class BridgedStore {
       if (graph) graphs.get(graph)?.push(...(this.unites ? seen(triple) : [triple]));
     }
     for (const graph of graphs.keys()) if (graph !== UNNAMED_GRAPH) this.foreign?.guardGraph(graph);
-    const blocks = [...graphs].map(([graph, triples]) => `GRAPH ${graph} {\n${lines(triples)}}\n`);
-    const copies = this.unites ? "" : lines(quads.flatMap(({ triple }) => seen(triple)));
+    const blocks = [...graphs].map(([graph, triples]) => `GRAPH ${graph} {\n${nQuads(triples)}}\n`);
+    const copies = this.unites ? "" : nQuads(quads.flatMap(({ triple }) => seen(triple)));
     return this.write([blocks.join(""), copies].flatMap((data) => (data ? `INSERT DATA {\n${data}}` : [])));
   }
 
