@@ -1,8 +1,7 @@
-/* From what a user types to what is looked up. It imports nothing, so that a browser can search with it too. */
+/* From what a user types to what is looked up. */
 
-/** As in git. reports/search.rq has the same numbers. */
+/** As in git. reports/search.rq has the same number. */
 const LEAST_START = 4;
-const LEAST_SHORT_COMMIT = 7;
 
 function unescaped(text: string): string {
   return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
@@ -33,16 +32,4 @@ export function searchKey(typed: string): string {
   const digits = DIGITS.exec(bare)?.[1] ?? "";
   // In a list of references, a full stop follows a DOI.
   return doiOf(bare)?.replace(/[.,;]$/, "") ?? (digits.length >= LEAST_START ? digits : text);
-}
-
-/**
- * Whether a search finds a row of the report `search`, as that report's own filter decides it.
- * @param wanted from `searchKey`
- */
-export function isFound({ key, fit }: { readonly key: string; readonly fit: string }, wanted: string): boolean {
-  if (fit === "whole") return key === wanted;
-  if (fit === "part") return key.includes(wanted);
-  const begins = key === wanted || (wanted.length >= LEAST_START && key.startsWith(wanted));
-  // A commit may have been recorded in its short form.
-  return begins || (fit === "commit" && key.length >= LEAST_SHORT_COMMIT && wanted.startsWith(key));
 }

@@ -5,7 +5,7 @@ import { annotationRecord } from "../src/evidence/records/annotation.js";
 import { indexOf } from "../src/reporting/local.js";
 import { planReport, runReport } from "../src/reporting/report.js";
 import { textOf } from "../src/reporting/views/view.js";
-import { isFound, searchKey } from "../src/search-key.js";
+import { searchKey } from "../src/search-key.js";
 import { generated, ledgerWith } from "./support/evidence.js";
 import { REPORTS } from "./support/reports.js";
 
@@ -35,7 +35,7 @@ it.each([
   [" Nightly 3 ", "nightly 3"],
 ])("looks %j up as %j", (typed, key) => expect(searchKey(typed)).toBe(key));
 
-it("finds the same rows by the report's filter as among all its keys", async () => {
+it("finds by a whole DOI, the start of a hash or commit, and part of a name", async () => {
   const [times, commit] = [{ a: 0.001 }, "e5fa44f2b31c1fb553b6021e7360d07d5d91ff5e"];
   const { ledger, nodes } = await ledgerWith(
     { system: "alpha", times, label: "Nightly-1", commit },
@@ -72,7 +72,5 @@ it("finds the same rows by the report's filter as among all its keys", async () 
   for (const [typed, wanted] of cases) {
     const found = await rows(typed);
     expect([...new Set(found.map((row) => textOf(row, "node")))], typed).toEqual(wanted);
-    const fits = all.filter((row) => isFound({ key: textOf(row, "key"), fit: textOf(row, "fit") }, searchKey(typed)));
-    expect(fits, typed).toEqual(found);
   }
 });
