@@ -85,7 +85,9 @@ export class Pointer extends (Grapoi as new (options: object) => Traverser) {
 
   /** The statements about it. */
   get statements(): Quad[] {
-    return this.terms.flatMap((term) => [...this.dataset.match(term)]);
+    // Grapoi looks through all its nodes to give their dataset.
+    const { dataset } = this;
+    return this.terms.flatMap((term) => [...dataset.match(term)]);
   }
 }
 

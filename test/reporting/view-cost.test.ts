@@ -2,6 +2,7 @@
 import { expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { summariseMixes } from "../../src/evidence/mix-summary.js";
+import { link, pointerIn, rdf } from "../../src/evidence/rdf.js";
 import type { Solution } from "../../src/evidence/results.js";
 import { comparisonSummary, comparisonTable } from "../../src/reporting/html/comparison.js";
 import { indexOf } from "../../src/reporting/local.js";
@@ -80,6 +81,15 @@ it("sums up query mixes in ten times the steps for ten times the operations", as
     const operations = Array.from({ length: size }, (_, at) => ({ name: `q${at}`, outcome: "correct" }));
     const samples = operations.map(({ name }) => ({ operation: name, phase: "timed", seconds: 1, mix: 0 }));
     return arrayStepsIn(() => summariseMixes({ mixes: { count: 1, size }, pass: true, operations, samples }));
+  };
+  expect((await stepsFor(MANY)) / (await stepsFor(FEW))).toBeLessThan((SLACK * MANY) / FEW);
+});
+
+it("reads the statements about ten times the measurements in ten times the steps", async () => {
+  const stepsFor = (length: number): Promise<number> => {
+    const [run, has] = [link("urn:run"), link("urn:has")];
+    const quads = Array.from({ length }, (_, at) => rdf.quad(run, has, link(`urn:measurement:${at}`)));
+    return arrayStepsIn(() => pointerIn(quads, run.value).out(has).statements);
   };
   expect((await stepsFor(MANY)) / (await stepsFor(FEW))).toBeLessThan((SLACK * MANY) / FEW);
 });
