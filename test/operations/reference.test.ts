@@ -56,6 +56,8 @@ describe("numbers", () => {
     },
     "SELECT (9007199254740993 + 1 AS ?v) {}": { "?v | 9007199254740994": "correct", "?v | 9007199254740992": "wrong" },
     "SELECT (9223372036854775807 + 1 AS ?v) {}": { "?v | 9223372036854775808": "correct", "?v | -": "unchecked" },
+    "SELECT (?none IN () AS ?v) {}": { "?v | false": "correct", "?v | -": "unchecked", "?v | true": "wrong" },
+    "SELECT (1 NOT IN () AS ?v) {}": { "?v | true": "correct", "?v | -": "wrong" },
     "SELECT (AVG(?i) AS ?v) { :c :i ?i }": {
       "?v | 2.333333333333333333": "correct",
       "?v | 2.3333333333333335": "correct",

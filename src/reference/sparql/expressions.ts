@@ -126,7 +126,8 @@ export function evaluate(expression: Expression, solution: Solution, scope: Scop
     case "in":
     case "notin": {
       const sought = arg(0);
-      let found: Value = FALSE;
+      const doubtful = args.length === 1 && (sought === undefined || mayBeUnbound(sought));
+      let found = doubtful ? openTruth(FALSE, "an empty IN of an error may be false or an error", undefined) : FALSE;
       for (let at = 1; at < args.length; at++) found = connect(TRUE, found, () => strict("=", [sought, arg(at)]));
       return name === "in" ? found : negation(found);
     }

@@ -67,3 +67,19 @@ it("keeps Traqula in one folder, which is entered by one file", () => {
   expect(outside.length).toBeGreaterThan(50);
   expect(outside.filter((file) => reaches.test(readFileSync(packageFile(file), "utf8")))).toEqual([]);
 });
+
+it.each([
+  ["SELECT * { BIND(1 AS ?v) BIND(2 AS ?v) }", "in scope"],
+  ["SELECT * { { BIND(1 AS ?v) } FILTER(true) BIND(2 AS ?v) }", /in scope|already bound/],
+  ["SELECT (1 AS ?v) { BIND(2 AS ?v) }", /in scope|already/],
+  ["SELECT (1 AS ?v) {} VALUES ?v { 2 }", "in scope"],
+  ["SELECT * { VALUES (?v ?v) { (1 2) } }", "twice"],
+  ["SELECT * { ?s ?p ?o } HAVING (COUNT(*) > 0)", "from a group"],
+])("has no answer for %s, which the grammar's notes forbid", (query, message) => {
+  expect(() => parseQuery(query)).toThrow(message);
+});
+
+it("lets a variable be assigned where it is out of scope", () => {
+  const query = "SELECT (SAMPLE(?o) AS ?o) { ?s ?p ?o MINUS { ?s ?p ?v } { BIND(1 AS ?s) } BIND(2 AS ?v) } GROUP BY ?s";
+  expect(parseQuery(query).select.slots).toHaveLength(1);
+});

@@ -142,8 +142,14 @@ function join(left: Pattern, right: Pattern): Pattern {
   return parts.length === 1 ? (parts[0] as Pattern) : { type: "join", parts };
 }
 
+/** Section 18.2.1: only a variable that is not yet in scope can be assigned. The parser misses some, such as two BINDs of one. */
+function fresh(slot: Slot, pattern: Pattern): Slot {
+  if (inScope(pattern).has(slot)) throw new SyntaxError("it assigns to a variable that is in scope");
+  return slot;
+}
+
 function valuesOf({ variables, values }: Syntax.PatternValues, names: Names): Pattern {
-  if (names.version && new Set(variables.map(({ value }) => value)).size < variables.length)
+  if (new Set(variables.map(({ value }) => value)).size < variables.length)
     throw new SyntaxError("VALUES lists a variable twice");
   const rows = values.map((row) =>
     variables.map(({ value }) => (Object.hasOwn(row, value) && row[value] ? names.term(row[value]) : undefined)),
@@ -164,7 +170,7 @@ function groupOf(elements: readonly Syntax.Pattern[], names: Names): [Pattern, E
       pattern = { type: "minus", left: pattern, right: translateGroup(element.patterns, names) };
     } else if (element.subType === "bind") {
       const expression = expressionOf(element.expression, names);
-      pattern = { type: "extend", pattern, slot: names.slot(element.variable.value), expression };
+      pattern = { type: "extend", pattern, slot: fresh(names.slot(element.variable.value), pattern), expression };
     } else pattern = join(pattern, joinedPart(element, names));
   }
   return [pattern, conditions];
@@ -239,8 +245,7 @@ export function translateSelect(query: Syntax.Query, names: Names): Select {
     const isGrouped = (slot: Slot): boolean => !whole.includes(slot) || keys.some((key) => key.slot === slot);
     const bare = selected.some(({ slot, expression = slot }) => !withoutExists(expression).every(isGrouped));
     if (bare) throw new SyntaxError("it selects a variable that is neither grouped nor aggregated");
-    if (names.version && query.subType === "select" && selected.length === 0)
-      throw new SyntaxError("it selects * from a group");
+    if (query.subType === "select" && selected.length === 0) throw new SyntaxError("it selects * from a group");
     // A variable that is neither grouped nor aggregated is sampled.
     const used = [...conditions, ...comparators.map(({ expression }) => expression)].flatMap((one) => [
       ...mentioned(one),
@@ -251,12 +256,10 @@ export function translateSelect(query: Syntax.Query, names: Names): Select {
     }
     pattern = { type: "group", pattern, keys, aggregates };
   }
-  if (names.version && selected.some(({ slot, expression }) => expression !== undefined && inScope(pattern).has(slot)))
-    throw new SyntaxError("it assigns to a variable that is in scope");
   pattern = filtered(pattern, conditions);
   if (query.values) pattern = join(pattern, valuesOf(query.values, names));
   for (const { slot, expression } of selected) {
-    if (expression !== undefined) pattern = { type: "extend", pattern, slot, expression };
+    if (expression !== undefined) pattern = { type: "extend", pattern, slot: fresh(slot, pattern), expression };
   }
   const { distinct, reduced } = query as Partial<Syntax.QuerySelect>;
   return {
