@@ -237,13 +237,18 @@ export function perCatalogue<Result>(compute: (catalogue: Catalogue) => Result):
   };
 }
 
+/** Changed line ends damage every record of a ledger at once, so a list of damage can be long. */
+const listedPaths = new WeakMap<DamagedFile[], Set<string>>();
+
 /** Notes a damaged file in place of throwing. */
 export function unlessDamaged<Result>(damaged: DamagedFile[], read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof DamagedFile)) throw error;
-    if (!damaged.some(({ path }) => path === error.path)) damaged.push(error);
+    const paths = valueIn(listedPaths, damaged, () => new Set<string>());
+    if (!paths.has(error.path)) damaged.push(error);
+    paths.add(error.path);
     return undefined;
   }
 }

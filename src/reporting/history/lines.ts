@@ -55,7 +55,8 @@ export const SETTING = {
 export function withWhole(operations: ReadonlyMap<string, Times>): ReadonlyMap<string, Times> {
   const all = [...operations.values()];
   const counts = (all[0]?.median ?? []).map((_, at) => all.filter(({ median }) => median[at]).length);
-  const usable = counts.map((count) => count > Math.max(...counts) / 2);
+  const most = Math.max(...counts);
+  const usable = counts.map((count) => count > most / 2);
   const common = all.filter(({ median }) => median.every((time, at) => time || !usable[at]));
   if (common.length < 2 || !usable.includes(true) || operations.has(WHOLE)) return operations;
   const whole = (of: keyof Times): Series =>

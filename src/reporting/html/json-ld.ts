@@ -2,8 +2,17 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Quad } from "@rdfjs/types";
 import { JsonLdSerializer } from "jsonld-streaming-serializer";
-import { Store } from "n3";
+import { type Term, termToId } from "n3";
 import { abbreviate, expand, PREFIXES } from "../../evidence/vocabulary.js";
+import { grouped } from "../../grouped.js";
+
+/** Each statement once. The serialiser needs each subject's together, and within them each predicate's. */
+function* inOrder(quads: readonly Quad[]): Generator<Quad> {
+  for (const own of grouped(quads, ({ subject }) => termToId(subject as Term)).values()) {
+    for (const alike of grouped(own, ({ predicate }) => predicate.value).values())
+      yield* new Map(alike.map((quad) => [termToId(quad.object as Term), quad])).values();
+  }
+}
 
 /** Triples as flattened JSON-LD with an inline context. Numbers, dates and strings keep their exact text. */
 export async function jsonLdOf(quads: readonly Quad[]): Promise<string> {
@@ -20,10 +29,8 @@ export async function jsonLdOf(quads: readonly Quad[]): Promise<string> {
   const useRdfType = quads.some(
     ({ predicate, object }) => object.termType === "Literal" && predicate.value === expand("rdf:type"),
   );
-  // The serialiser needs each subject's statements together, and within them each predicate's, as a store gives them.
-  const grouped = Readable.from(new Store([...quads]));
   const context = Object.fromEntries(prefixes);
-  const written = await text(grouped.compose(new JsonLdSerializer({ context, useRdfType })));
+  const written = await text(Readable.from(inOrder(quads)).compose(new JsonLdSerializer({ context, useRdfType })));
   // It leaves literals in their long form, and they are most of a report's file.
   return JSON.stringify(JSON.parse(written), (_, value) => {
     if (value?.["@value"] === undefined || value["@language"]) return value;
