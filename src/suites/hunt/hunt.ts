@@ -74,21 +74,28 @@ export async function hunt(
   let onDoubles = 0;
   const isSated = (): boolean => onDoubles > DOUBLES_SHARE * elapsed();
 
+  function cut(failing: Case, failure: Failure): Promise<Case> {
+    const until = elapsed() + Math.max(SHRINKING_SECONDS, budget / 10);
+    return shrink(subject, failing, failure, { isLate: () => elapsed() > until });
+  }
+
+  function keep(found: Found): void {
+    if (bag.found.some((known) => isDouble(known, found))) return;
+    const kept = bag.found.filter((one) => earlier.some(({ name }) => name === one.name) || !isDouble(found, one));
+    bag.found = [...kept, found];
+  }
+
   async function pursue(failing: Case, failure: Failure): Promise<Found | undefined> {
     const features = featuresOf(failing.text);
     const looksKnown = bag.found.some((one) => resembles(one, failure, features));
     if (looksKnown && (isSated() || failure.outcome === "timeout")) return undefined;
     tell(", shrinking");
     const from = elapsed();
-    const isLate = (): boolean => elapsed() > from + Math.max(SHRINKING_SECONDS, budget / 10);
-    const least = await shrink(subject, failing, failure, { isLate });
+    const least = await cut(failing, failure);
     const found = (await confirm(subject, least)) ?? (await confirm(subject, failing));
     if (looksKnown) onDoubles += elapsed() - from;
-    if (!found) bag.unconfirmed++;
-    else if (!bag.found.some((known) => isDouble(known, found))) {
-      const kept = bag.found.filter((one) => earlier.some(({ name }) => name === one.name) || !isDouble(found, one));
-      bag.found = [...kept, found];
-    }
+    if (found) keep(found);
+    else bag.unconfirmed++;
     return found;
   }
 
@@ -135,11 +142,18 @@ export async function hunt(
   bag.seconds = elapsed();
 
   // A real load restarts the store, which takes a JVM seconds, so these wait until the budget is spent.
-  for (const { name, ...seen } of bag.found.splice(0)) {
+  const changed: Found[] = [];
+  for (const seen of bag.found.splice(0)) {
     // The failure that ended a system for good cannot be asked again.
     const found = session.alive ? await confirmAfresh(subject, seen) : seen;
-    if (found) bag.found.push({ ...found, name });
-    else bag.unconfirmed++;
+    if (!found) bag.unconfirmed++;
+    else if (found.outcome === seen.outcome) bag.found.push({ ...found, name: seen.name });
+    else {
+      // On fresh data it meets another fault, for which it was neither cut nor named.
+      const tried = await subject.try(found);
+      changed.push((hasFailed(tried) && (await confirmAfresh(subject, await cut(found, tried)))) || found);
+    }
   }
+  for (const found of changed) keep(found);
   bag.found = await withTwins(subject, bag.found);
 }

@@ -70,6 +70,23 @@ it("goes on after a store has crashed or hung, and files both", async () => {
   expect(readdirSync(join(cwd, findings[1].folder))).toEqual(expect.arrayContaining(["data.nt", "queries"]));
 });
 
+it("cuts and names anew a finding that fails in another way on fresh data", async () => {
+  const fault = planted("MINUS needs no shared variable").command.at(-1);
+  const cwd = place({ worn: { command: [process.execPath, "worn.mjs", fault] } });
+  const worn = `
+    const parse = JSON.parse;
+    let updated = false;
+    JSON.parse = (line, ...more) => {
+      if (line.includes('"op":"load"')) updated = false;
+      if (line.includes("INSERT DATA")) updated = true;
+      return parse(updated ? line.replace("MINUS", "MINUS MINUS") : line, ...more);
+    };
+    await import(${JSON.stringify(ADAPTER)});`;
+  writeFileSync(join(cwd, "worn.mjs"), worn);
+  const { findings } = await assay(cwd, "hunt --system worn --requests 200 --no-witnesses");
+  expect(findings.map(({ name }) => name.slice(0, -7))).toEqual(["minus-missing-row"]);
+});
+
 it("reports once what one detour cures, keeps the other forms on record, and leaves other faults apart", async () => {
   const cwd = place();
   const requests = {
