@@ -247,6 +247,8 @@ export function unlessDamaged<Result>(damaged: DamagedFile[], read: () => Result
   } catch (error) {
     if (!(error instanceof DamagedFile)) throw error;
     const paths = valueIn(listedPaths, damaged, () => new Set<string>());
+    // Its owner may have added to the list.
+    if (paths.size !== damaged.length) for (const { path } of damaged) paths.add(path);
     if (!paths.has(error.path)) damaged.push(error);
     paths.add(error.path);
     return undefined;

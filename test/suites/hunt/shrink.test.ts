@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import type { Quad } from "../../../src/reference/sparql/dataset.js";
 import { coreOf, decidingSections, featuresOf } from "../../../src/suites/hunt/features.js";
+import { partsOf, spell } from "../../../src/suites/hunt/parts.js";
 import { nearestFirst, shrinkData } from "../../../src/suites/hunt/shrink-data.js";
 import { shrinkText } from "../../../src/suites/hunt/shrink-text.js";
 
