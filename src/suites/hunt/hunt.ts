@@ -147,7 +147,7 @@ export async function hunt(
     // The failure that ended a system for good cannot be asked again.
     const found = session.alive ? await confirmAfresh(subject, seen) : seen;
     if (!found) bag.unconfirmed++;
-    else if (found.outcome === seen.outcome) bag.found.push({ ...found, name: seen.name });
+    else if (resembles(seen, found, seen.core)) bag.found.push({ ...found, name: seen.name });
     else {
       // On fresh data it meets another fault, for which it was neither cut nor named.
       const tried = await subject.try(found);
