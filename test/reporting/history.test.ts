@@ -130,11 +130,11 @@ describe("a build that was run several times", () => {
   const rowOf = ({ tables }, name: string) =>
     tables[1].rows.find(([first]) => first.text === name).map(({ text }) => text);
 
-  it("has its fastest time, so that a bad moment is no change and a real step is one", async () => {
-    const flat = repeated([1, 1.5, 1], [1.5, 1, 1], [1, 1, 1], [1, 1, 1.5], [1.5, 1, 1.5], [1, 1.5, 1.5]);
+  it("has its middle time, so that one odd run is no change and a real step is one", async () => {
+    const flat = repeated([0.7, 1, 1], [1, 1, 0.7], [1, 0.7, 1], [1, 1, 1.5], [0.7, 1, 1.5], [1, 1, 1.5]);
     const same = await history((await ledgerWith(...flat)).ledger);
     expect([same.changes, rowOf(same, "a").slice(1, 3)]).toEqual([[], ["1.01 ms", "0.995 ms"]]);
-    expect(same.tables[1].notes).toContain("Each time is the fastest of its build's latest 3 runs.");
+    expect(same.tables[1].notes).toContain("Each time is the median of its build's latest 3 runs.");
     const stepped = repeated([1, 2], [2, 1], [1, 1], [1.4, 2], [2, 1.4], [1.4, 1.4]);
     const { changes } = await history((await ledgerWith(...stepped)).ledger);
     expect(changes.at(-1)).toMatchObject({ operation: "a", build: 3, ratio: expect.closeTo(1.4, 1) });
@@ -150,12 +150,5 @@ describe("a build that was run several times", () => {
     const flaky = night(1, 1, { times: { a: 0.001, b: "wrong" } });
     const found = await history((await ledgerWith(night(0), night(0), flaky, night(1))).ledger);
     expect([rowOf(found, "b")[1], found.tables[0].lead]).toEqual(["wrong", expect.stringContaining("Failing")]);
-  });
-
-  it("is not held against builds with far fewer runs", async () => {
-    const usual = [1, 1.3, 1.3];
-    const { ledger } = await ledgerWith(...repeated(usual, usual, usual, usual, [1.3], [1.3], [1.3]));
-    const { changes, tables } = await history(ledger);
-    expect([changes, tables[1].notes]).toEqual([[], expect.arrayContaining([expect.stringContaining("too few runs")])]);
   });
 });

@@ -3,10 +3,10 @@ import { sum } from "simple-statistics";
 import { idOf } from "../../evidence/record.js";
 import type { SelectResults, Solution } from "../../evidence/results.js";
 import { textOf } from "../views/view.js";
-import { type Build, buildNames, type Line, linesOf, type Point } from "./lines.js";
+import { type Build, buildNames, type Line, linesOf } from "./lines.js";
 import { followsLoad } from "./load.js";
 import { stepsOfAll } from "./operations.js";
-import { LEAST_RATIO, type Series, type Step, type Times } from "./steps.js";
+import { LEAST_RATIO, type Step } from "./steps.js";
 
 export const HISTORY = "history";
 
@@ -65,19 +65,6 @@ function stands(steps: readonly Step[]): boolean {
   return logs.every((_, at) => Math.sign(logs[0] ?? 0) * sum(logs.slice(0, at + 1)) >= Math.log(LEAST_RATIO));
 }
 
-/** The fastest of far fewer runs than the others had would pass for slower. */
-export function hasTooFewRuns(point: Point | undefined, line: Line): boolean {
-  return (point?.runs ?? 0) <= line.runs / 2;
-}
-
-function judgedTimes(line: Line): Map<string, Times> {
-  const judged = (series: Series): Series =>
-    series.map((time, at) => (hasTooFewRuns(line.points[at], line) ? undefined : time));
-  return new Map(
-    [...line.times].map(([name, { median, low }]) => [name, { median: judged(median), low: judged(low) }]),
-  );
-}
-
 function traceLine(line: Line, names: readonly string[]): TracedLine {
   if (whyUnjudged(line)) return { ...line, changes: [], loaded: [] };
   const loaded = new Set<number>();
@@ -86,7 +73,7 @@ function traceLine(line: Line, names: readonly string[]): TracedLine {
     textOf(line.setting, "suite"),
     textOf(line.setting, "dataset"),
   ];
-  const changes = [...stepsOfAll(judgedTimes(line))].flatMap(([operation, steps]) =>
+  const changes = [...stepsOfAll(line.times)].flatMap(([operation, steps]) =>
     steps.flatMap(({ at, previous, before, after, of }, index): Change[] => {
       const [point, earlier, ratio] = [line.points[at], line.points[previous], after / before];
       if (!point || !earlier) return [];

@@ -4,7 +4,7 @@ import { WHOLE } from "../../evidence/gate.js";
 import type { Solution } from "../../evidence/results.js";
 import { grouped } from "../../grouped.js";
 import { groupBy, numberOf, soundMedian, textOf } from "../views/view.js";
-import { fastestOf, runsAmong, usualRuns } from "./repeats.js";
+import { middleRows, runsAmong, usualRuns } from "./repeats.js";
 import type { Series, Times } from "./steps.js";
 
 export interface Build {
@@ -22,8 +22,6 @@ export interface Point {
   readonly build: number;
   /** Any row of its latest run, for what they share. */
   readonly run: Solution;
-  /** How many runs its times are the fastest of. */
-  readonly runs: number;
   readonly operations: ReadonlyMap<string, Solution>;
 }
 
@@ -76,10 +74,9 @@ function timesOf(points: readonly Point[], operation: string): Times {
 
 function lineOf(builds: readonly { readonly build: number; readonly runs: readonly Solution[][] }[]): Line {
   const usual = usualRuns(builds.map(({ runs }) => runs.length));
-  const points = builds.map(({ build, runs: all }): Point => {
-    const runs = all.slice(0, usual);
-    return { build, run: runs[0]?.[0] ?? {}, runs: runs.length, operations: fastestOf(runs) };
-  });
+  const points = builds.map(
+    ({ build, runs }): Point => ({ build, run: runs[0]?.[0] ?? {}, operations: middleRows(runs.slice(0, usual)) }),
+  );
   const names = new Set(points.flatMap(({ operations }) => [...operations.keys()]));
   const times = withWhole(new Map([...names].map((name) => [name, timesOf(points, name)])));
   return { setting: points[0]?.run ?? {}, points, runs: usual, times };

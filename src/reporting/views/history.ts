@@ -3,7 +3,7 @@ import { counted } from "../../counted.js";
 import { someOf } from "../../errors.js";
 import { WHOLE } from "../../evidence/gate.js";
 import { grouped, groupedOnce } from "../../grouped.js";
-import { type Change, hasTooFewRuns, isRegression, type TracedLine, trace, whyUnjudged } from "../history/changes.js";
+import { type Change, isRegression, type TracedLine, trace, whyUnjudged } from "../history/changes.js";
 import { type Build, buildNames, type Line, type Point, SETTING } from "../history/lines.js";
 import { LEAST_BUILDS, roughness } from "../history/partition.js";
 import { MOST_RUNS } from "../history/repeats.js";
@@ -174,7 +174,6 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
       return change ? { ...cell, text: `${change.ratio > 1 ? "▲" : "▼"} ${cell.text}`, tone: toneOf(change) } : cell;
     }),
   ]);
-  const few = line.points.flatMap((point) => (hasTooFewRuns(point, line) ? (names[point.build] ?? "") : []));
   const column = ({ build, run }: Point): Column => ({
     label: names[build] ?? "",
     kind: "number",
@@ -193,8 +192,7 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
       shown.length < line.points.length
         ? `These are the newest ${shown.length} of ${line.points.length} builds. The chart and the CSV have all.`
         : shown.length > 1 && "The newest build comes first.",
-      line.runs > 1 && `Each time is the fastest of its build's latest ${line.runs} runs.`,
-      few.length > 0 && `No change is looked for in ${someOf(few, MOST_NAMED)}, which had too few runs.`,
+      line.runs > 1 && `Each time is the median of its build's latest ${line.runs} runs.`,
       line.times.has(WHOLE) &&
         "The whole workload is the geometric mean of the operations that have a correct time throughout.",
       rows.some((row) => row.some(({ text }) => /^[▲▼]/.test(text))) && "▲ and ▼ mark where a lasting change begins.",
