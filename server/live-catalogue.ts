@@ -85,7 +85,8 @@ export class LiveCatalogue {
     const all = previous?.all.filter(({ hash }) => !struck.has(hash));
     const fresh = await Catalogue.open(this.ledger, { previous: all, onProgress: this.onProgress });
     for (const file of fresh.damaged) this.note(file);
-    fresh.damaged.splice(0, Infinity, ...[...this.damaged.values()].map(({ file }) => file));
+    fresh.damage.clear();
+    for (const [path, { file }] of this.damaged) fresh.damage.set(path, file);
     this.stamp = settled ? stamp() : undefined;
     this.catalogue = previous && isAlike(previous, fresh) ? previous : fresh;
     return this.catalogue;

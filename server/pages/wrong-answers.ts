@@ -26,7 +26,7 @@ function diffReader({ ledger }: Catalogue): (short: Cell, replay: Replay) => Cel
     const files = [{ name: "diff.txt", node: niUri(hash) }];
     if (size > room) return { ...cut(`has ${bytes(size)}, and is in diff.txt`), files };
     room -= size;
-    const whole = unlessDamaged([], () => ledger.readBlob(hash));
+    const whole = unlessDamaged(new Map(), () => ledger.readBlob(hash));
     return whole ? { text: whole.toString().trimEnd(), files } : cut("is missing or damaged");
   };
 }

@@ -72,7 +72,7 @@ export class Catalogue {
     /** Every readable record, the second and later ones of a node included. */
     readonly all: readonly Entry[],
     /** Files that were left out. More are found when records are read. */
-    readonly damaged: DamagedFile[],
+    readonly damage: Map<string, DamagedFile>,
     /** Told of work on the index, then or later. A piece of work ends with `done` at `total`. */
     readonly onProgress?: OnProgress,
   ) {
@@ -80,21 +80,25 @@ export class Catalogue {
     this.entries = [...this.byNode.values()];
   }
 
+  get damaged(): DamagedFile[] {
+    return [...this.damage.values()];
+  }
+
   static async open(ledger: Ledger, { previous, onProgress, writes = !previous }: Opening = {}): Promise<Catalogue> {
     const [path, seal] = [indexPath(ledger, "catalogue"), new Seal(ledger, JSON.stringify(FACTS))];
     const kept = previous ? undefined : seal.open<Packed>(await readFile(path).catch(() => Buffer.alloc(0)));
     const known = new Map<string, Entry>();
     for (const entry of previous ?? (kept ? unpacked(kept) : [])) known.set(entry.hash, entry);
-    const [hashes, damaged] = [ledger.recordHashes(), [] as DamagedFile[]];
+    const [hashes, damage] = [ledger.recordHashes(), new Map<string, DamagedFile>()];
     const unknown = hashes.filter((hash) => !known.has(hash));
     for (const hash of stepping(unknown, "listing records", onProgress)) {
-      const entry = unlessDamaged(damaged, () => entryOf(ledger.readRecord(hash)));
+      const entry = unlessDamaged(damage, () => entryOf(ledger.readRecord(hash)));
       if (entry) known.set(hash, entry);
     }
     const all = hashes.flatMap((hash) => known.get(hash) ?? []);
-    const fresh = unknown.length - damaged.length;
+    const fresh = unknown.length - damage.size;
     if (writes && fresh * STALE_ONE_IN > all.length) save(path, seal.close(packed(all)));
-    return new Catalogue(ledger, all, damaged, onProgress);
+    return new Catalogue(ledger, all, damage, onProgress);
   }
 
   /** The entries that have some value in a field. */
@@ -174,12 +178,12 @@ export class Catalogue {
   only(nodes: readonly string[], closure = this.closure(nodes)): Catalogue {
     const kept = new Set(closure.map(({ node }) => node));
     const entries = this.all.filter(({ node }) => kept.has(node));
-    return new Catalogue(this.ledger, entries, this.damaged, this.onProgress);
+    return new Catalogue(this.ledger, entries, this.damage, this.onProgress);
   }
 
   /** A record, or nothing if it is damaged, which is then noted in `damaged`. */
   read(entry: Entry | undefined): LedgerRecord | undefined {
-    return entry && unlessDamaged(this.damaged, () => this.ledger.readRecord(entry.hash));
+    return entry && unlessDamaged(this.damage, () => this.ledger.readRecord(entry.hash));
   }
 
   /** One at a time, without those that are damaged. */
@@ -237,20 +241,13 @@ export function perCatalogue<Result>(compute: (catalogue: Catalogue) => Result):
   };
 }
 
-/** Changed line ends damage every record of a ledger at once, so a list of damage can be long. */
-const listedPaths = new WeakMap<DamagedFile[], Set<string>>();
-
-/** Notes a damaged file in place of throwing. */
-export function unlessDamaged<Result>(damaged: DamagedFile[], read: () => Result): Result | undefined {
+/** Notes a damaged file, under its path, in place of throwing. */
+export function unlessDamaged<Result>(damage: Map<string, DamagedFile>, read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof DamagedFile)) throw error;
-    const paths = valueIn(listedPaths, damaged, () => new Set<string>());
-    // Its owner may have added to the list.
-    if (paths.size !== damaged.length) for (const { path } of damaged) paths.add(path);
-    if (!paths.has(error.path)) damaged.push(error);
-    paths.add(error.path);
+    if (!damage.has(error.path)) damage.set(error.path, error);
     return undefined;
   }
 }

@@ -23,7 +23,7 @@ async function acceptedIn(ledger: Ledger): Promise<Accepted> {
   const catalogue = await Catalogue.open(ledger, { writes: false });
   return {
     record: (node) => catalogue.record(node),
-    blob: (hash) => (/^[0-9a-f]{64}$/.test(hash) ? unlessDamaged([], () => ledger.readBlob(hash)) : undefined),
+    blob: (hash) => (/^[0-9a-f]{64}$/.test(hash) ? unlessDamaged(new Map(), () => ledger.readBlob(hash)) : undefined),
   };
 }
 

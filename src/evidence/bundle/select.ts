@@ -55,12 +55,12 @@ export function gatherEvidence(catalogue: Catalogue, ids: readonly string[]): Se
   const { ledger } = catalogue;
   const roots = ids.length > 0 ? ids.flatMap((id) => nodesNamed(catalogue, id)) : everyActivity(catalogue);
   const records = catalogue.closure(roots);
-  const damaged: DamagedFile[] = [];
+  const damaged = new Map<string, DamagedFile>();
   const blobs = [...new Set(records.flatMap(blobsOf))].flatMap(
     (hash) => unlessDamaged(damaged, () => ledger.readBlob(hash)) ?? [],
   );
   // A record that cannot be read may be a retraction of one of these runs.
-  refuseViolations([...catalogue.damaged, ...damaged].map(damage));
+  refuseViolations([...catalogue.damaged, ...damaged.values()].map(damage));
 
   const runs = records.map(({ node }) => node).filter((node) => catalogue.entry(node)?.kind === "Run");
   if (runs.length === 0) {
