@@ -9,6 +9,7 @@ import { readTable } from "../../src/datasets/tables/read.js";
 import { showCell } from "../../src/operations/cell.js";
 import { readCases } from "../../src/suites/ldbc/cases.js";
 import { SNB_INTERACTIVE } from "../../src/suites/snb-interactive/workload.js";
+import { resolveSystem } from "../../src/systems/resolve.js";
 import { folderOf, incorrect, ranLdbc } from "../support/ldbc.js";
 import { testData } from "./data.js";
 
@@ -16,11 +17,20 @@ const data = testData("snb-interactive");
 const expected = ["initial.jsonl", "after-all-updates.jsonl"].map((name) => join(data, "expected", name));
 const SYSTEMS = ["oxigraph", "kuzu"];
 
+/** With two, Kuzu now and then misorders IC1's rows: a fault that the manual lists, and that a systems test holds it to. */
+async function kuzuOnOneThread() {
+  const kuzu = await resolveSystem("kuzu", { systems: new Map() });
+  return { ...kuzu, start: (options) => kuzu.start({ ...options, threads: 1 }) };
+}
+
 it.concurrent.each(SYSTEMS)(
   "%s gives the expected answers before and after all updates",
   { timeout: 900_000 },
   async (system) => {
-    const run = await ranLdbc(SNB_INTERACTIVE, system, { data, expected });
+    const run = await ranLdbc(SNB_INTERACTIVE, system === "kuzu" ? await kuzuOnOneThread() : system, {
+      data,
+      expected,
+    });
     expect(incorrect(run)).toEqual([]);
     expect(run.operations.flatMap(({ checking = [] }) => checking).join()).not.toContain("the reference differs");
     expect(run.operations.reduce((sum, { samples }) => sum + samples, 0)).toBe(2 * 75 + 6920);

@@ -60,6 +60,18 @@ test.for([
   expect(JSON.parse((await ask(await start(name), text)).body.toString()).rows).toEqual([[total]]);
 });
 
+// The manual lists this fault too. These rows fill several blocks; a few meet it only if two threads share their sort.
+test.for([
+  ["kuzu", false],
+  ["ladybug", true],
+] as const)("%s sorts by a number after a text: %s", async ([name, sorted], { skip }) => {
+  skip(absent(name));
+  const text = "UNWIND range(0, 39999) AS n WITH n * 7919 % 40000 AS id, 'a' AS name RETURN id ORDER BY name, id";
+  const { rows } = JSON.parse((await ask(await start(name), text)).body.toString());
+  expect(rows).toHaveLength(40000);
+  expect(rows.every(([id], at) => Number(id) === at)).toBe(sorted);
+});
+
 test.skipIf(absent("duckdb"))(
   "duckdb takes the threads and the envelope, and says when it is out of memory",
   async () => {
