@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { InputError } from "../errors.js";
-import { grouped, valueIn } from "../grouped.js";
+import { groupedOnce } from "../grouped.js";
 import { type Entry, entryOf, FACTS, type Packed, packed, unpacked } from "./catalogue-entry.js";
 import { indexPath, Seal, save } from "./index/seal.js";
 import { DamagedFile, type Ledger } from "./ledger.js";
@@ -46,8 +46,6 @@ const STALE_ONE_IN = 1000;
 /** Entries are found by this many characters of their ids. */
 const INITIAL = 3;
 
-type Groups = ReadonlyMap<string | undefined, readonly Entry[]>;
-
 export type { OnProgress };
 
 interface Opening {
@@ -61,7 +59,6 @@ interface Opening {
 /** Which record holds which node. It is kept in the ledger's cache, and brought up to date whenever it is opened. */
 export class Catalogue {
   private readonly byNode = new Map<string, Entry>();
-  private readonly grouping = new Map<string, Groups>();
   /** One record for each node: of several, the one with the lowest hash. */
   readonly entries: readonly Entry[];
   private standing?: readonly Entry[];
@@ -103,7 +100,7 @@ export class Catalogue {
 
   /** The entries that have some value in a field. */
   where(field: keyof Entry, value: string): readonly Entry[] {
-    return this.groups(field, (entry) => entry[field]).get(value) ?? [];
+    return groupedOnce(this.entries, field, (entry) => entry[field]).get(value) ?? [];
   }
 
   entry(node: string): Entry | undefined {
@@ -148,7 +145,8 @@ export class Catalogue {
   withId(id: string): Entry[] {
     const initial = idOf(id).slice(0, INITIAL).toLowerCase();
     const initialOf = ({ node }: Entry): string => idOf(node).slice(0, INITIAL).toLowerCase();
-    const near = initial.length < INITIAL ? this.entries : (this.groups("initial", initialOf).get(initial) ?? []);
+    const near =
+      initial.length < INITIAL ? this.entries : (groupedOnce(this.entries, "initial", initialOf).get(initial) ?? []);
     return near.filter(({ node }) => idOf(node).toLowerCase().startsWith(idOf(id).toLowerCase()));
   }
 
@@ -156,7 +154,7 @@ export class Catalogue {
   lineage(dataset: string): string[] {
     const nodes = new Set([dataset]);
     for (const node of nodes) {
-      for (const entry of this.groups("maker", ({ generated }) => generated, this.all).get(node) ?? [])
+      for (const entry of groupedOnce(this.all, "maker", ({ generated }) => generated).get(node) ?? [])
         nodes.add(entry.node);
       const { parent } = this.entry(node) ?? {};
       if (parent) nodes.add(parent);
@@ -168,7 +166,7 @@ export class Catalogue {
   namesakes(nodes: readonly string[]): string[] {
     const datasets = new Set(nodes.map((node) => this.entry(node)?.dataset ?? node));
     const subjectKind = ({ about }: Entry): string | undefined => about && this.entry(about)?.kind;
-    const annotations = this.groups("kind of subject", subjectKind, this.all).get("Dataset") ?? [];
+    const annotations = groupedOnce(this.all, "kind of subject", subjectKind).get("Dataset") ?? [];
     const namesOf = ({ doi, title }: Entry): string[] => [doi ?? [], title ?? []].flat();
     const names = new Set(annotations.filter(({ about }) => datasets.has(about ?? "")).flatMap(namesOf));
     return annotations.flatMap((entry) => (namesOf(entry).some((name) => names.has(name)) ? (entry.about ?? []) : []));
@@ -205,7 +203,7 @@ export class Catalogue {
    */
   closure(nodes: readonly string[]): LedgerRecord[] {
     // Data that came in a bundle goes into another only on request.
-    const remarks = this.groups("remarks", ({ kind, about, candidate, experiment }) =>
+    const remarks = groupedOnce(this.entries, "remarks", ({ kind, about, candidate, experiment }) =>
       kind === "Enclosure" ? undefined : (about ?? candidate ?? experiment),
     );
     const wanted = new Set(nodes);
@@ -224,11 +222,6 @@ export class Catalogue {
     const between = records.flatMap(({ node }) => this.where("compares", node));
     const missing = between.filter(({ node, against = "" }) => wanted.has(against) && !wanted.has(node));
     return [...records, ...missing.flatMap((entry) => this.read(entry) ?? [])];
-  }
-
-  /** Each way of grouping the entries is worked out once, under a name. */
-  private groups(name: string, keyOf: (entry: Entry) => string | undefined, among = this.entries): Groups {
-    return valueIn(this.grouping, name, () => grouped(among, keyOf));
   }
 }
 
