@@ -30,7 +30,7 @@ export async function coldThenWarm(session: Session, agenda: Agenda): Promise<vo
   const steps = operations.reduce((sum, { warmUp, timed }) => sum + colds + warmUp.length + timed.length, 0);
   session.announce(lasting.reduce((sum, { timed }) => sum + timed.length, steps));
   if (preloaded || !file) {
-    if (file) await checkCount(session, "count-after-load", file);
+    if (file) await checkCount(session, "after-load", file);
     return measureWarm(session, operations, sampling);
   }
   await session.load(file);
@@ -83,7 +83,7 @@ async function measureCold(session: Session, operations: readonly Scheduled[], f
   await chill();
   // Counting scans the store and would warm it, so it waits for the cold reads. It must come before any write.
   await afterLoad("read");
-  await checkCount(session, "count-after-load", file);
+  await checkCount(session, "after-load", file);
   await afterLoad("write");
   if (!session.persists) return;
   await session.reopen();

@@ -69,7 +69,7 @@ async function play<Own extends Call>(
   // A system without SPARQL goes on to fail at its load, as in every suite of RDF.
   if (!admits(session, given) && session.supports("sparql")) return undefined;
   await session.load(given.file);
-  await checkCount(session, "count-after-load", given.file);
+  await checkCount(session, "after-load", given.file);
   const transcript = new Transcript<Own>(session.log.watching(session.connection));
   const ready = (call: Own): Ready => transcript.ready(call);
   try {

@@ -42,7 +42,7 @@ export function rdfTrial(given: RdfTrial): QueryTrial {
     plansFor,
     async prepare(session) {
       if (file && !preloaded) await session.load(file);
-      if (file) await checkCount(session, "count-after-load", file);
+      if (file) await checkCount(session, "after-load", file);
     },
     recheck: (session, plans) => checkAfterUpdates(session, held, plans),
     courseOf: (system) => ({

@@ -3,7 +3,7 @@ import type { RdfFile } from "../operations/session.js";
 import type { OperationPlan } from "../operations/workload.js";
 import type { Failure } from "./attempt.js";
 import { countData, tripleCount } from "./count.js";
-import type { Session } from "./session.js";
+import type { Moment, Session } from "./session.js";
 import { compareState } from "./state.js";
 
 /** The RDF that a store is to hold. */
@@ -18,27 +18,23 @@ export interface Held {
 
 const LOAD_FIGURES = ["loadSeconds", "loadCpuSeconds", "restingMemoryBytes", "diskBytes"] as const;
 
-async function conclude(session: Session, name: string, failure: Failure | undefined): Promise<void> {
-  session.noteCheck(name, failure);
+async function conclude(session: Session, name: string, failure: Failure | undefined, moment: Moment): Promise<void> {
+  session.noteCheck(name, failure, moment);
   if (failure?.unsettled) await session.recover(name, true, true);
 }
 
 /** Counts the store's triples, outside any clock. A wrong count fails the run and taints its times. */
-export async function checkCount(
-  session: Session,
-  name: "count-after-load" | "count-after-updates",
-  file: RdfFile,
-): Promise<void> {
+export async function checkCount(session: Session, moment: Moment, file: RdfFile): Promise<void> {
   const { connection, options, figures, contents, bulkSeconds } = session;
   if (session.lost) return;
   options.observer?.status("counting");
   const loaded = contents && file;
   const { counted, failure, partial } = await countData(connection, tripleCount(file.triples), loaded, bulkSeconds);
   options.signal.throwIfAborted();
-  if (name === "count-after-load") figures.triplesCounted = counted;
+  if (moment === "after-load") figures.triplesCounted = counted;
   // What a part of the data took says nothing about the whole.
   if (partial) for (const figure of LOAD_FIGURES) delete figures[figure];
-  await conclude(session, name, failure);
+  await conclude(session, `count-${moment}`, failure, moment);
 }
 
 /** Compares every triple with a file that has each instance's together. A difference acts as a wrong count. */
@@ -54,7 +50,7 @@ export async function checkState(session: Session, file: RdfFile): Promise<void>
   if (found?.outcome === "unchecked" || !found?.unsettled) await session.observe();
   session.gauges.discountSince(before);
   if (found?.outcome === "unchecked") return tally.unchecked(name, found.reason);
-  await conclude(session, name, found);
+  await conclude(session, name, found, "after-updates");
 }
 
 /** Counts the data that the harness loaded and, if some of the plans that ran were updates, compares all of it. */
@@ -64,6 +60,6 @@ export async function checkAfterUpdates(
   plans: readonly OperationPlan[],
 ): Promise<void> {
   if (!file || preloaded) return;
-  await checkCount(session, "count-after-updates", file);
+  await checkCount(session, "after-updates", file);
   if (byInstance && plans.some(({ kind }) => kind === "write")) await checkState(session, file);
 }

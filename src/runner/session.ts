@@ -53,6 +53,9 @@ export interface OwnOperation {
 
 export type Askable = Operation | GraphTask | Exchange | OwnOperation;
 
+/** When a check is made. One that fails after updates is filed with the updates that were sent. */
+export type Moment = "after-load" | "after-updates";
+
 /** What a system is to hold. */
 export interface Contents {
   /** Its triples, or its vertices and edges. */
@@ -220,17 +223,17 @@ export class Session {
   }
 
   /** Checks or changes what the system holds, outside any clock. A failure fails the run and taints its times. */
-  async verify(name: string, operation: Askable): Promise<boolean> {
+  async verify(name: string, operation: Askable, moment?: Moment): Promise<boolean> {
     if (this.lost) return false;
     this.options.observer?.status(`checking ${name}`);
-    const note = (attempt: Attempt): void => this.noteCheck(name, failed(attempt) ? attempt : undefined);
+    const note = (attempt: Attempt): void => this.noteCheck(name, failed(attempt) ? attempt : undefined, moment);
     return !failed(await this.ask(name, operation, this.bulkSeconds, note));
   }
 
   /** Notes how a check of what the system holds has ended. */
-  noteCheck(name: string, failure?: Failure): void {
+  noteCheck(name: string, failure?: Failure, moment?: Moment): void {
     const query = failure?.explanation.filing?.query;
-    const traced = failure && query && name.endsWith("-after-updates");
+    const traced = failure && query && moment === "after-updates";
     this.tally.check(
       name,
       traced ? { ...failure, explanation: this.log.filedWith(failure.explanation, [query]) } : failure,

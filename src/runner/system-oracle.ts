@@ -57,7 +57,7 @@ export class SystemOracle {
     const { file, options } = this;
     this.#run = await Run.start(this.system, { ...options, observer: undefined, operations: [], preloaded: !file });
     const { session } = this.#run;
-    if (file && session) await session.load(file).then(() => checkCount(session, "count-after-load", file));
+    if (file && session) await session.load(file).then(() => checkCount(session, "after-load", file));
     const cause = this.#run.result().checks.find(({ explanation }) => explanation)?.explanation?.message;
     if (session && cause === undefined) return session;
     const fix = "put that right, or name another system with --oracle";

@@ -52,7 +52,7 @@ async function sendAwkward(connection: Connection): Promise<string> {
 async function counted(connection: Connection, file: RdfFile): Promise<Session> {
   const session = sessionOn(connection, 60);
   await session.load(file);
-  await checkCount(session, "count-after-load", file);
+  await checkCount(session, "after-load", file);
   return session;
 }
 

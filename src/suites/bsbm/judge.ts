@@ -96,7 +96,7 @@ class Judge {
     const view = this.#history.viewOf(() => false);
     await session.ask(COUNT, probe(text, this.oracle, view), session.bulkSeconds, (attempt) => {
       if (attempt.outcome === "unchecked") session.tally.unchecked(COUNT, attempt.notes?.join("; ") ?? "");
-      else session.noteCheck(COUNT, failed(attempt) ? attempt : undefined);
+      else session.noteCheck(COUNT, failed(attempt) ? attempt : undefined, "after-updates");
     });
   }
 }

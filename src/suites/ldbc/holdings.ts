@@ -1,6 +1,7 @@
 import type { RowCounts } from "../../datasets/tables/schema.js";
+import type { Exchange } from "../../operations/exchange.js";
 import type { OperationLabel } from "../../operations/workload.js";
-import type { Session } from "../../runner/session.js";
+import type { Moment, Session } from "../../runner/session.js";
 import { noAnswer } from "./judge.js";
 import { type QueryPack, SETUP } from "./queries.js";
 import { countRequests, countVerdict, miscounted, recount } from "./recount.js";
@@ -17,19 +18,18 @@ export interface HoldingOptions extends ReplayOptions {
 /** Recounts, and fails the run if the counts are not the expected ones. */
 export async function count(
   session: Session,
-  name: string,
+  moment: Moment,
   pack: QueryPack,
   options: HoldingOptions,
   expected?: RowCounts,
 ): Promise<RowCounts | undefined> {
   let counted: RowCounts | undefined;
   session.clock.turnTo("recount", "system");
-  await session.verify(name, {
-    async run(sender) {
-      counted = await recount(sender, options.workload.schema, pack);
-      return countVerdict(expected ?? counted, counted);
-    },
-  });
+  const run: Exchange["run"] = async (sender) => {
+    counted = await recount(sender, options.workload.schema, pack);
+    return countVerdict(expected ?? counted, counted);
+  };
+  await session.verify(`count-${moment}`, { run }, moment);
   return counted;
 }
 
@@ -38,13 +38,12 @@ async function holdsTriples(session: Session, pack: QueryPack, { rulings }: Repl
   const { state } = rulings;
   if (!state || pack.dialect !== "sparql" || pack.isTheirs(SETUP)) return undefined;
   let seen = false;
-  const passed = await session.verify("state-after-updates", {
-    async run(sender) {
-      const verdict = await stateVerdict(sender, state);
-      seen = verdict.outcome === "correct";
-      return verdict;
-    },
-  });
+  const run: Exchange["run"] = async (sender) => {
+    const verdict = await stateVerdict(sender, state);
+    seen = verdict.outcome === "correct";
+    return verdict;
+  };
+  const passed = await session.verify("state-after-updates", { run }, "after-updates");
   return passed ? seen || undefined : false;
 }
 
@@ -65,7 +64,7 @@ export async function settleWrites(
   // An oracle is refused for wrong counts only where it would be the judge.
   const counted = await count(
     session,
-    "count-after-updates",
+    "after-updates",
     pack,
     options,
     transcript && rulings.counts ? undefined : expected,

@@ -72,7 +72,7 @@ export async function loadSnapshot(
   const setup = pack.text(SETUP);
   session.clock.turnTo("ingest", "system");
   await session.load(files, setup ? requestsOf(setup, pack.dialect, "update", {}) : []);
-  return count(session, "count-after-load", pack, options, options.counts);
+  return count(session, "after-load", pack, options, options.counts);
 }
 
 /** Loads the snapshot, recounts it, and goes through the agenda. */
