@@ -1,5 +1,6 @@
 import type { Phase, RdfFile } from "../operations/session.js";
 import { type OperationPlan, type Sampling, type Schedule, schedule } from "../operations/workload.js";
+import { admitToRdf } from "./admission.js";
 import { dropPageCache } from "./page-cache.js";
 import type { Held } from "./rdf-checks.js";
 import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
@@ -33,7 +34,7 @@ export async function coldThenWarm(session: Session, agenda: Agenda): Promise<vo
     if (file) await checkCount(session, "after-load", file);
     return measureWarm(session, operations, sampling);
   }
-  await session.load(file);
+  if (admitToRdf(session)) await session.load(file);
   await measureCold(session, operations, file);
   await measureWarm(session, operations, sampling);
   // Updates without an inverse come last, since a reload would take the warmth that the reads are measured in.

@@ -1,5 +1,6 @@
 import type { Mixing, Strain } from "../evidence/run.js";
 import type { RdfFile } from "../operations/session.js";
+import { admitToRdf } from "./admission.js";
 import { checkCount } from "./rdf-checks.js";
 import type { Session } from "./session.js";
 import { type Call, type Ready, type Sent, Transcript } from "./transcript.js";
@@ -58,7 +59,7 @@ function admits(session: Session, { timed, choice }: RdfMixes<Call>): boolean {
   );
   if (lacking)
     for (const plan of choice.operations) session.unsupported(plan, `the system does not declare ${lacking}`);
-  return !lacking;
+  return admitToRdf(session) && !lacking;
 }
 
 async function play<Own extends Call>(
@@ -66,8 +67,7 @@ async function play<Own extends Call>(
   given: RdfMixes<Own>,
   clients: Clients,
 ): Promise<Strain | undefined> {
-  // A system without SPARQL goes on to fail at its load, as in every suite of RDF.
-  if (!admits(session, given) && session.supports("sparql")) return undefined;
+  if (!admits(session, given)) return undefined;
   await session.load(given.file);
   await checkCount(session, "after-load", given.file);
   const transcript = new Transcript<Own>(session.log.watching(session.connection));

@@ -1,6 +1,7 @@
 import type { WorkloadChoice } from "../evidence/records/things.js";
 import type { OperationPlan } from "../operations/workload.js";
 import type { System } from "../systems/system.js";
+import { admitToRdf } from "./admission.js";
 import { coldThenWarm } from "./cold-then-warm.js";
 import type { ConcurrentUpdates } from "./concurrent.js";
 import { checkAfterUpdates, checkCount } from "./rdf-checks.js";
@@ -41,7 +42,7 @@ export function rdfTrial(given: RdfTrial): QueryTrial {
     ...held,
     plansFor,
     async prepare(session) {
-      if (file && !preloaded) await session.load(file);
+      if (file && !preloaded && admitToRdf(session)) await session.load(file);
       if (file) await checkCount(session, "after-load", file);
     },
     recheck: (session, plans) => checkAfterUpdates(session, held, plans),

@@ -3,7 +3,6 @@ import type { RunFigures, Warming } from "../evidence/run.js";
 import type { Exchange } from "../operations/exchange.js";
 import type { Parameters } from "../operations/operation.js";
 import { type Capability, DIALECTS, type Dialect, type Operation, type Request } from "../operations/operation.js";
-import { SystemFailure } from "../operations/reply.js";
 import type { GraphFiles, GraphFormat, RdfFile, Step } from "../operations/session.js";
 import type { GraphTask, Timing } from "../operations/task.js";
 import type { OperationLabel, OperationPlan } from "../operations/workload.js";
@@ -159,9 +158,7 @@ export class Session {
   load(file: RdfFile | GraphFiles, setup: readonly Request[] = []): Promise<number | undefined> {
     const { connection } = this;
     const items = "triples" in file ? file.triples + (file.named?.quads ?? 0) : file.graph.vertices + file.graph.edges;
-    const unfit = !("graph" in file) && !this.supports("sparql");
     async function load(allowed: number): Promise<number> {
-      if (unfit) throw new SystemFailure("unsupported", "the system has no SPARQL, and this suite is for RDF stores");
       let seconds = await connection.load(file, allowed);
       for (const request of setup) seconds += (await connection.prepare(request).send(allowed)).seconds;
       return seconds;

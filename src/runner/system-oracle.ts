@@ -3,6 +3,7 @@ import type { Request } from "../operations/operation.js";
 import { type Reply, SystemFailure } from "../operations/reply.js";
 import type { RdfFile } from "../operations/session.js";
 import type { System } from "../systems/system.js";
+import { admitToRdf } from "./admission.js";
 import { checkCount } from "./rdf-checks.js";
 import type { RunOptions } from "./run.js";
 import { Run } from "./run.js";
@@ -57,7 +58,8 @@ export class SystemOracle {
     const { file, options } = this;
     this.#run = await Run.start(this.system, { ...options, observer: undefined, operations: [], preloaded: !file });
     const { session } = this.#run;
-    if (file && session) await session.load(file).then(() => checkCount(session, "after-load", file));
+    if (file && session && admitToRdf(session))
+      await session.load(file).then(() => checkCount(session, "after-load", file));
     const cause = this.#run.result().checks.find(({ explanation }) => explanation)?.explanation?.message;
     if (session && cause === undefined) return session;
     const fix = "put that right, or name another system with --oracle";

@@ -1,6 +1,7 @@
 /* One system's way through the tests. */
 import { grouped } from "../../grouped.js";
 import { writeQuads } from "../../operations/quads.js";
+import { admitToRdf } from "../../runner/admission.js";
 import { type Attempt, failed, failureOf } from "../../runner/attempt.js";
 import type { Session } from "../../runner/session.js";
 import { type Case, obstacleTo, type RunnableCase } from "./cases.js";
@@ -56,8 +57,8 @@ export async function play(session: Session, cases: readonly Case[], managed: bo
     if (obstacle) session.unsupported(one, obstacle);
     return obstacle || one.kind === "unsent" ? [] : one;
   });
-  if (due.length === 0 && session.supports("sparql")) return;
-  // Some stores are started only by a load, and a system without SPARQL fails at it.
+  if (!admitToRdf(session) || due.length === 0) return;
+  // Some stores are started only by a load.
   await session.load(await writeQuads([], folder));
   const store = new Store(session, managed, folder);
   session.announce(due.length);
