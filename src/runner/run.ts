@@ -2,6 +2,7 @@ import type { RunResult } from "../evidence/run.js";
 import type { OperationLabel } from "../operations/workload.js";
 import { currentPinning } from "../systems/process/cores.js";
 import type { Connection, StartOptions, System } from "../systems/system.js";
+import { requireSupport } from "./admission.js";
 import { failureOf } from "./attempt.js";
 import { type Envelope, EnvelopeGuard } from "./envelope/guard.js";
 import { type Account, PhaseClock } from "./envelope/phases.js";
@@ -136,5 +137,6 @@ export async function runOn(
   options: RunOptions,
   work: (session: Session) => Promise<void>,
 ): Promise<Ended> {
-  return (await Run.start(system, options)).finish(work);
+  const ended = await (await Run.start(system, options)).finish(work);
+  return { ...ended, ...requireSupport(ended.result) };
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { packageFile } from "../../src/package.js";
+import { GRAPH, SNB } from "../pins/inputs.js";
 import { BIRDS, folderOf } from "../suites/w3c/suite.js";
 import { callAssay } from "../support/call.js";
 import { scratch } from "../support/cli.js";
@@ -22,6 +23,36 @@ it("does not call the harness a bottleneck when its clients had nothing to send"
   const { stdout } = await callAssay(["run", "bsbm", ...mixes, "--system", "reference"]);
   expect(stdout).toContain("has no SPARQL");
   expect(stdout).not.toContain("harness-bottleneck");
+});
+
+it("an oracle without SPARQL is refused", async () => {
+  const args = "run queries . --data data.nt --system oxigraph --oracle reference".split(" ");
+  const cwd = folderOf({ "a.rq": "SELECT ?x { BIND (<urn:vendor>() AS ?x) }", "data.nt": "<urn:a> <urn:p> <urn:b> ." });
+  const { code, stderr } = await callAssay(args, { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("has no SPARQL")]);
+});
+
+it.each([
+  "analytics --system oxigraph --data small.properties --threads 1 --samples 1 --kernels wcc --no-baseline",
+  "graphalytics --system oxigraph --data small.properties --samples 1",
+  "snb-interactive --system reference --data snb",
+  "remark --system oxigraph --scale 0.01 --only instances-by-entailment",
+])("`run %s` does not pass, since it measures nothing", async (command) => {
+  const cwd = folderOf({ ...GRAPH, ...SNB });
+  const { code, stdout } = await callAssay(["run", ...command.split(" "), "--json"], { cwd });
+  const [{ pass, checks }] = JSON.parse(stdout).runs;
+  expect([code, pass]).toEqual([1, false]);
+  expect(checks.at(-1)).toMatchObject({ name: "support", message: expect.stringContaining("nothing was measured") });
+  expect((await callAssay(["verify"], { cwd })).code).toBe(0);
+});
+
+it("a system that supports nothing does not keep another from being measured", async () => {
+  const args = "run analytics --system oxigraph --system reference --data small.properties --kernels wcc --threads 1";
+  const { code, stdout } = await callAssay([...args.split(" "), "--samples", "1", "--json"], { cwd: folderOf(GRAPH) });
+  const ends = JSON.parse(stdout).runs.map(
+    ({ system, pass, operations }) => `${system} ${pass} ${operations[0].outcome}`,
+  );
+  expect([code, ...new Set(ends)]).toEqual([1, "oxigraph false unsupported", "reference true correct"]);
 });
 
 it.each<[string[], RegExp]>([

@@ -2,6 +2,7 @@ import type { Level, OperationResult, RunResult } from "../../evidence/run.js";
 import { findByName } from "../../grouped.js";
 import { isFailure, isTimed } from "../../operations/operation.js";
 import type { OperationPlan } from "../../operations/workload.js";
+import { requireSupport } from "../../runner/admission.js";
 import { admit } from "../../runner/cold-then-warm.js";
 import type { ConcurrentUpdates } from "../../runner/concurrent.js";
 import { loadAverage } from "../../runner/machine.js";
@@ -65,7 +66,8 @@ function resultOf(store: RunResult, ended: Ended, plans: readonly OperationPlan[
   }
   if (taints.length > 0) for (const sample of samples) sample.tainted = true;
   const load = { level, windowSeconds, strain };
-  return { ...store, started, loadAverage: ended.loadAverage, operations, samples, taints, load };
+  const result = { ...store, started, loadAverage: ended.loadAverage, operations, samples, taints, load };
+  return requireSupport(result).result;
 }
 
 /** The operations that cannot be run. A mix with a part missing is another mix, so a system offers all of it or none. */

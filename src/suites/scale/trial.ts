@@ -9,6 +9,7 @@ import type { Ledger } from "../../evidence/ledger.js";
 import type { WorkloadChoice } from "../../evidence/records/things.js";
 import { writeGraphFiles } from "../../operations/graph-files.js";
 import type { OperationLabel } from "../../operations/workload.js";
+import { SUPPORT } from "../../runner/admission.js";
 import type { Setback } from "../../runner/envelope/contract.js";
 import { overrun, setbackOf } from "../../runner/envelope/contract.js";
 import type { Envelope } from "../../runner/envelope/guard.js";
@@ -134,7 +135,7 @@ async function play(
 
 function concluded(attempt: Attempt, { failure, ...ended }: Ended, demand: Demand, lastPhase: string): Attempt {
   const seen = { ...attempt, ...ended };
-  if (failure) {
+  if (failure && failure.name !== SUPPORT) {
     const ownPhase = failure.name === "stop" || ended.result.operations.some(({ name }) => name === failure.name);
     return { ...seen, setback: { ...setbackOf(failure), phase: ownPhase ? failure.name : lastPhase } };
   }

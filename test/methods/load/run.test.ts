@@ -76,6 +76,7 @@ describe("with clients", () => {
       operations: [echo("one"), { ...echo("two"), needs: ["rdfs-entailment"] }],
     });
     expect(run.operations.map(({ outcome }) => outcome)).toEqual(["unsupported", "unsupported"]);
+    expect(run.checks.at(-1)).toMatchObject({ name: "support", outcome: "error" });
     expect(run.samples).toEqual([]);
   });
 });

@@ -86,7 +86,10 @@ describe("a user's queries", () => {
 describe("a user's updates", () => {
   it.each([undefined, data])("never reach an endpoint unless allowed (data: %#)", async (file) => {
     const [system, endpoint] = await serve(undefined, TURTLE);
-    const [{ u } = {}] = await run({ "u.ru": BUMP }, { data: file, systems: [system], oracle: system });
+    const [{ u } = {}] = await run(
+      { "u.ru": BUMP, "a.rq": "ASK {}" },
+      { data: file, systems: [system], oracle: system },
+    );
     expect(u).toMatchObject({ outcome: "unsupported", message: expect.stringContaining("--allow-updates") });
     expect(endpoint.calls.filter(({ text }) => text.includes("DELETE"))).toEqual([]);
   });
