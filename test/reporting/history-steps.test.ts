@@ -1,9 +1,11 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { falseChanges, foundAt, mapped, simulated } from "../../bench/history-series.js";
 import { WHOLE } from "../../src/evidence/gate.js";
 import { withWhole } from "../../src/reporting/history/lines.js";
 import { stepsOfAll } from "../../src/reporting/history/operations.js";
-import type { Series } from "../../src/reporting/history/steps.js";
+import { bestCuts } from "../../src/reporting/history/partition.js";
+import { type Series, searcher } from "../../src/reporting/history/steps.js";
+import { arrayStepsIn } from "../support/array-steps.js";
 
 const count = (trials: number, test: (seed: number) => unknown) =>
   Array.from({ length: trials }, (_, seed) => test(seed + 1000)).filter(Boolean).length;
@@ -97,5 +99,43 @@ describe("lasting steps", () => {
       return [...stepsOfAll(withWhole(times)).values()].flat().length;
     };
     expect([(time) => time + 10e-6, (time) => time + 40e-6, (time) => time * 1.08].map(stepped)).toEqual([0, 10, 13]);
+  });
+});
+
+describe("a long history", () => {
+  it("has its steps found at their builds, even those of three builds", () => {
+    const factor = (at: number) => (at >= 2990 ? 3 : at >= 1777 && at < 1780 ? 2.6 : at >= 1001 ? 1.3 : 1);
+    const times = mapped(simulated({ operations: 3, spread: 0.02 }, 1), (series, name) =>
+      Array.from({ length: 3000 }, (_, at) => series[at % series.length] * (name === "operation-0" ? factor(at) : 1)),
+    );
+    const all = stepsOfAll(times);
+    const found = ["operation-0", "operation-1"].map((name) => all.get(name));
+    expect(found.map((steps) => steps.map(({ at }) => at))).toEqual([[1001, 1777, 1780, 2990], []]);
+  });
+
+  it("is cut with less than ten times the sums looked up for ten times the builds", () => {
+    onTestFinished(() => void vi.unstubAllGlobals());
+    let reads = 0;
+    const counting = { get: (sums, key) => ++reads && sums[key] };
+    const construct = (_, [length]: number[]) => new Proxy(Array(length).fill(0), counting);
+    vi.stubGlobal("Float64Array", new Proxy(Float64Array, { construct }));
+    const [few, many] = [500, 5000].map((length) => {
+      const drifting = Array.from({ length }, (_, at) => at / length + Math.sin(at) / 100);
+      reads = 0;
+      bestCuts(drifting, 2);
+      return reads;
+    });
+    expect(many / few).toBeLessThan(10);
+  });
+
+  it("is searched in ten times the steps for ten times the operations that have a step", async () => {
+    const stepsFor = (operations: number) => {
+      const flat = simulated({ operations, spread: 0.02 }, 1);
+      const stepped = mapped(flat, (series) => series.map((time, at) => time * (at < 25 ? 1 : 2)));
+      const all = [...stepped.values()].map(({ median }) => median);
+      const search = searcher(all, "median");
+      return arrayStepsIn(() => all.map((series) => search(series)));
+    };
+    expect((await stepsFor(200)) / (await stepsFor(20))).toBeLessThan(13);
   });
 });

@@ -10,7 +10,7 @@ export interface Noise {
   readonly variance: number;
   /** The degrees of freedom behind the variance. */
   readonly freedom: number;
-  /** How far each value lies from the median of its stretch. */
+  /** How far each value lies from the median of its stretch, the furthest first. */
   readonly distances: readonly number[];
 }
 
@@ -25,7 +25,8 @@ export function fit(logs: readonly number[], cuts: readonly number[]): Fit {
   const stretches = [0, ...cuts].map((from, at) => logs.slice(from, cuts[at]));
   const middles = stretches.map((values) => median(values));
   const distances = stretches.flatMap((values, at) => values.map((value) => Math.abs(value - (middles[at] ?? 0))));
-  const reach = 1.5 * (distances.toSorted((a, b) => b - a)[Math.round(logs.length / TAMED_ONE_IN)] ?? 0);
+  distances.sort((a, b) => b - a);
+  const reach = 1.5 * (distances[Math.round(logs.length / TAMED_ONE_IN)] ?? 0);
   const tamed = stretches.map((values, at) => values.map((value) => clamp(value, middles[at] ?? 0, reach)));
   const levels = tamed.map((values) => mean(values));
   const rests = tamed.flatMap((values, at) => values.map((value) => value - (levels[at] ?? 0)));
@@ -50,6 +51,6 @@ export function usualNoise(all: readonly (readonly number[])[]): Noise {
   return {
     variance: fits.length > 0 ? median(fits.map(({ variance }) => variance)) : 0,
     freedom: sum(fits.slice(1).map(({ freedom }) => freedom)),
-    distances: fits.flatMap(({ distances }) => distances),
+    distances: fits.flatMap(({ distances }) => distances).sort((a, b) => b - a),
   };
 }

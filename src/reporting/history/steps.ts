@@ -4,6 +4,7 @@
  */
 import { mean } from "simple-statistics";
 import { reachOf } from "../../evidence/gate-statistics.js";
+import { countWhile } from "../../grouped.js";
 import { type Fit, fit, type Noise, usualNoise } from "./noise.js";
 import { bestCuts, LEAST_BUILDS } from "./partition.js";
 
@@ -60,7 +61,9 @@ function keepsTo(values: readonly number[], own: number, other: number): boolean
  */
 function beatsSpikes(size: number, length: number, noises: readonly Noise[], rate: number): boolean {
   const shares = noises.flatMap(({ distances }) =>
-    distances.length > 0 ? distances.filter((distance) => distance > 0.6 * size).length / distances.length : [],
+    distances.length > 0
+      ? countWhile(distances.length, (at) => (distances[at] ?? 0) > 0.6 * size) / distances.length
+      : [],
   );
   return (mean(shares) / 2) ** (1 + 0.75 * (length - 1)) <= 20 * rate;
 }
