@@ -26,6 +26,8 @@ const TABLES = [".csv", ".tsv"];
 export interface QueryFile {
   /** For messages. In a file of several, the query's name follows it. */
   readonly path: string;
+  /** The path of its file alone. */
+  readonly file: string;
   readonly text: string;
   readonly form: Request["form"];
   /** The variables that were written as `%name%`, and so must be filled. */
@@ -51,16 +53,17 @@ function isResults(path: string): boolean {
   }
 }
 
-function queryOf(listing: Listing, stem: string, path: string, template: string): QueryFile {
+function queryOf(listing: Listing, stem: string, file: string, template: string, member?: string): QueryFile {
+  const path = member === undefined ? file : `${file} (${member})`;
   const { text, placeholders } = withVariables(template, path);
   const form = formOf(text);
   if (!form) throw new InputError(`${path} holds no query or update`, "write one in it, or move it out of the folder");
   const expected = (row?: number): string | undefined => {
     const own = row ? `${stem}.${row}` : stem;
-    const loose = listing.named(own, LOOSE_ANSWERS).filter((file) => isResults(join(listing.directory, file)));
+    const loose = listing.named(own, LOOSE_ANSWERS).filter((name) => isResults(join(listing.directory, name)));
     return listing.take(listing.named(own, ANSWERS)) ?? listing.take(loose);
   };
-  return { path, text, form: /\.ru( \(.*\))?$/i.test(path) ? "update" : form, placeholders, expected };
+  return { path, file, text, form: /\.ru( \(.*\))?$/i.test(path) ? "update" : form, placeholders, expected };
 }
 
 function companionOf(listing: Listing, stem: string): QueryFile | undefined {
@@ -73,13 +76,18 @@ function companionOf(listing: Listing, stem: string): QueryFile | undefined {
 
 function entryOf(listing: Listing, name: string, query: QueryFile, table: string | undefined): Entry {
   const [given, check] = [companionOf(listing, `${name}.params`), companionOf(listing, `${name}.check`)];
-  const { path, form, placeholders = [] } = query;
+  const { path, file, form, placeholders = [] } = query;
   if (table || given || placeholders.length === 0)
     return checked({ ...query, name, table, parameterQuery: given, check });
   const text = form === "update" ? undefined : valuesQuery(query.text, placeholders);
   if (!text)
     throw new InputError(`${path}: nothing fills %${placeholders.join("%, %")}%`, `list the values in ${name}.csv`);
-  return checked({ ...query, name, parameterQuery: { path, text, form: "select", expected: () => undefined }, check });
+  return checked({
+    ...query,
+    name,
+    parameterQuery: { path, file, text, form: "select", expected: () => undefined },
+    check,
+  });
 }
 
 /** A file that may hold anything is not refused for its encoding or size unless it begins like a query. */
@@ -100,7 +108,7 @@ function entriesOf(listing: Listing, file: string): Entry[] {
   if (members.length > 0) listing.take(isQuery && !listing.only ? listing.named(stem, QUERY_EXTENSIONS) : [file]);
   return members.map(({ name: own, text }) => {
     const name = own === undefined ? stem : `${stem}/${own}`;
-    const query = queryOf(listing, name, own === undefined ? path : `${path} (${own})`, text);
+    const query = queryOf(listing, name, path, text, own);
     return entryOf(listing, name, query, listing.take(listing.named(name, TABLES)));
   });
 }
