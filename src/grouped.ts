@@ -36,6 +36,22 @@ export function groupedOnce<Item, Key>(
   return valueIn(ways, way, () => grouped(items, keyOf)) as Map<Key, Item[]>;
 }
 
+/** Items are indexed by no more than this many of their first characters. */
+const INITIAL = 4;
+
+/** The items whose text begins with a prefix, in any letter case and in their order. `way` is as for `groupedOnce`. */
+export function beginningWith<Item>(
+  items: readonly Item[],
+  way: string,
+  textOf: (item: Item) => string | undefined,
+  prefix: string,
+): Item[] {
+  const lower = prefix.toLowerCase();
+  const length = Math.min(lower.length, INITIAL);
+  const near = groupedOnce(items, `${length} of ${way}`, (item) => textOf(item)?.toLowerCase().slice(0, length));
+  return near.get(lower.slice(0, length))?.filter((item) => textOf(item)?.toLowerCase().startsWith(lower)) ?? [];
+}
+
 const placesByName = new WeakMap<object, Map<string, number>>();
 
 /** Where the first item of a name is, or -1. The list is indexed once, so it must not change afterwards. */

@@ -1,6 +1,6 @@
 import type { DatasetFile } from "../datasets/dataset.js";
 import type { Remarks } from "../evidence/bundle/annotate.js";
-import { Catalogue, type Entry } from "../evidence/catalogue.js";
+import { Catalogue } from "../evidence/catalogue.js";
 import { checkDoiIsFree } from "../evidence/dois.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { idOf } from "../evidence/record.js";
@@ -14,15 +14,16 @@ export type Given = Pick<Remarks, "doi" | "sharedDoi" | "title" | "license" | "s
 /** What is known of a published graph. Whatever a user says comes before it. */
 export type Credit = Pick<Annotation, "title" | "source" | "domain" | "citation">;
 
-/** Each dataset's title: that of its latest annotation, as shortcuts/descriptions.rq chooses it. */
-export function titlesIn(catalogue: Catalogue): Map<string, string> {
-  const isTitle = ({ title, about = "" }: Entry): boolean =>
-    title !== undefined && catalogue.entry(about)?.kind === "Dataset";
-  return new Map(annotationsIn(catalogue.recordsWhere(isTitle)).map(({ about, title = "" }) => [about, title]));
+/** A dataset's title: that of its latest annotation, as shortcuts/descriptions.rq chooses it. */
+export function titleOf(catalogue: Catalogue, node: string): string | undefined {
+  if (catalogue.entry(node)?.kind !== "Dataset") return undefined;
+  const titles = catalogue.where("about", node).filter(({ title }) => title !== undefined);
+  return annotationsIn([...catalogue.readEach(titles)]).at(-1)?.title;
 }
 
 function clashes(node: string, title: string, { doi, sharedDoi }: Given, catalogue: Catalogue): string[] {
-  const sameTitle = [...titlesIn(catalogue)].flatMap(([other, its]) => (its === title ? other : []));
+  const onceTitled = new Set(catalogue.where("title", title).map(({ about = "" }) => about));
+  const sameTitle = [...onceTitled].filter((other) => titleOf(catalogue, other) === title);
   const sameDoi = doi ? checkDoiIsFree(catalogue, node, doi, sharedDoi) : [];
   const clash = (name: string, nodes: string[]): string[] =>
     [...new Set(nodes)]
@@ -45,7 +46,7 @@ export async function recordDataset(
 ): Promise<{ evidence: DatasetEvidence; title: string; warnings: string[] }> {
   const { node } = made.dataset;
   const catalogue = await Catalogue.open(ledger);
-  const chosen = options.title ?? titlesIn(catalogue).get(node);
+  const chosen = options.title ?? titleOf(catalogue, node);
   const title = chosen ?? options.credit?.title ?? fallback;
   const { doi, license, source, domain } = options;
   const given = { doi, title: options.title, license, source, domain };

@@ -15,7 +15,7 @@ import { Catalogue } from "../evidence/catalogue.js";
 import type { Ledger } from "../evidence/ledger.js";
 import { idOf } from "../evidence/record.js";
 import { type ImportOptions, isGraph, isPublished, localImport } from "./dataset-import.js";
-import { titlesIn } from "./dataset-names.js";
+import { titleOf } from "./dataset-names.js";
 import { cachedTables, recall, working } from "./graph-cache.js";
 import { completeGraph } from "./graph-deferred.js";
 import { type Changes, derivationRequest, deriveGraph } from "./graph-derive.js";
@@ -47,7 +47,7 @@ function opened(ledger: Ledger, recorded: RecordedGraph, watch: Watch): Promise<
 async function fromCache(catalogue: Catalogue, stored: StoredGraph, watch: Watch): Promise<GraphData | undefined> {
   const { ledger } = catalogue;
   const tables = await cachedTables(ledger, stored.json.contentHash, watch);
-  const title = titlesIn(catalogue).get(stored.dataset.node);
+  const title = titleOf(catalogue, stored.dataset.node);
   return tables && opened(ledger, recordedGraph(stored, tables, { title, files: tables }), watch);
 }
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { InputError } from "../errors.js";
-import { groupedOnce } from "../grouped.js";
+import { beginningWith, groupedOnce } from "../grouped.js";
 import { type Entry, entryOf, FACTS, type Packed, packed, unpacked } from "./catalogue-entry.js";
 import { indexPath, Seal, save } from "./index/seal.js";
 import { DamagedFile, type Ledger } from "./ledger.js";
@@ -40,11 +40,13 @@ export function byId<Item extends { readonly node: string }>(
   throw new InputError(`the id "${id}" fits more than one ${noun}, such as ${examples}`, "type more of it");
 }
 
+/** The items that an IRI, an id or a prefix of an id may mean. The list is indexed once, so it must not change afterwards. */
+export function withId<Item extends { readonly node: string }>(id: string, items: readonly Item[]): Item[] {
+  return beginningWith(items, "id", ({ node }) => idOf(node), idOf(id));
+}
+
 /** The list is written again when one record in this many is new to it. Reading fewer each time is the lesser work. */
 const STALE_ONE_IN = 1000;
-
-/** Entries are found by this many characters of their ids. */
-const INITIAL = 3;
 
 export type { OnProgress };
 
@@ -143,11 +145,7 @@ export class Catalogue {
 
   /** The entries that an IRI, an id or a prefix of an id may mean. */
   withId(id: string): Entry[] {
-    const initial = idOf(id).slice(0, INITIAL).toLowerCase();
-    const initialOf = ({ node }: Entry): string => idOf(node).slice(0, INITIAL).toLowerCase();
-    const near =
-      initial.length < INITIAL ? this.entries : (groupedOnce(this.entries, "initial", initialOf).get(initial) ?? []);
-    return near.filter(({ node }) => idOf(node).toLowerCase().startsWith(idOf(id).toLowerCase()));
+    return withId(id, this.entries);
   }
 
   /** A dataset, those that it was derived from, and every activity that gave any of them. */

@@ -1,7 +1,6 @@
 import { grouped } from "../grouped.js";
-import { byId, type Catalogue, type Entry, experimentNodeOf, perCatalogue, timeOf } from "./catalogue.js";
+import { byId, type Catalogue, type Entry, experimentNodeOf, perCatalogue, timeOf, withId } from "./catalogue.js";
 import { open } from "./rdf.js";
-import { idOf } from "./record.js";
 import {
   countsAsFailure,
   type ExperimentVerdict,
@@ -67,8 +66,8 @@ function deriver(catalogue: Catalogue): (runs: readonly Entry[]) => Summary {
 }
 
 /** The experiments of a ledger, the one that was at work last at the end. One whose runs are all retracted is left out. */
-export function experimentsOf(catalogue: Catalogue): StoredExperiment[] {
-  return [...knownOf(catalogue).standing];
+export function experimentsOf(catalogue: Catalogue): readonly StoredExperiment[] {
+  return knownOf(catalogue).standing;
 }
 
 /** With those whose runs are all retracted. */
@@ -115,11 +114,8 @@ function gather(catalogue: Catalogue): StoredExperiment[] {
 /** The experiment that a user means by its IRI, its id or a unique prefix of that, or by that of one of its runs. */
 export function findExperiment(catalogue: Catalogue, id: string): StoredExperiment {
   const { every, byNode } = knownOf(catalogue);
-  const [typed, lower] = [idOf(id), idOf(id).toLowerCase()];
   const names = [
-    ...every
-      .filter(({ node }) => node.includes(typed) || node.includes(lower))
-      .map((one) => ({ node: one.node, experiment: one })),
+    ...withId(id, every).map((one) => ({ node: one.node, experiment: one })),
     ...catalogue.withId(id).flatMap((entry) => {
       const experiment = entry.kind === "Run" && byNode.get(experimentNodeOf(entry));
       return experiment ? { node: entry.node, experiment } : [];

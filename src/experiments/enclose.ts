@@ -11,6 +11,7 @@ import { MAX_FILE_BYTES } from "../evidence/verify/files.js";
 import { fieldsOf } from "../options/schema.js";
 import { shortId } from "../reporting/table.js";
 import { findSuite } from "../suites/registry.js";
+import { valuesNaming } from "./inputs.js";
 import { locate } from "./reproduce/files.js";
 
 /** A program is never enclosed, and neither is a file that defines the workload and was not kept, which may hold a secret. */
@@ -22,6 +23,7 @@ export async function withData(
 ): Promise<Selection> {
   const search = { ledger: catalogue.ledger, signal, data: [], used: new Set<string>() };
   const [records, blobs] = [[...selection.records], new Map<string, Uint8Array>()];
+  const held = new Set(records.map(({ node }) => node));
   for (const record of selection.records) {
     const { kind, experiment = "" } = catalogue.entry(record.node) ?? {};
     if (kind !== "Recipe") continue;
@@ -30,8 +32,9 @@ export async function withData(
     for (const { key, input } of fieldsOf((await findSuite(suite)).options).filter((field) => field.input)) {
       const own = inputs.filter(({ option }) => option === key);
       const values = [options[key] ?? []].flat().map(String);
+      const named = valuesNaming(own);
       const left = [
-        ...values.filter((value) => !own.some(({ name }) => `${name}/`.startsWith(`${value}/`))),
+        ...values.filter((value) => !named.has(value)),
         ...(input === "program" ? values : input === "data" ? [] : own.flatMap(({ name, kept }) => (kept ? [] : name))),
       ];
       for (const name of left) warn(`the bundle does not hold ${name}, of experiment ${shortId(experiment)}`);
@@ -51,7 +54,9 @@ export async function withData(
       }
     }
     const enclosure = enclosed.length > 0 && enclosureRecord(experiment, enclosed);
-    if (enclosure && !records.some(({ node }) => node === enclosure.node)) records.push(enclosure);
+    if (!enclosure || held.has(enclosure.node)) continue;
+    held.add(enclosure.node);
+    records.push(enclosure);
   }
   return { ...selection, records, blobs: [...selection.blobs, ...blobs.values()] };
 }

@@ -38,6 +38,11 @@ export async function filesOf(path: string, ledger: string, own?: Files): Promis
   return files;
 }
 
+/** The values that some inputs are recorded under: each one's name, and the folders that lead to it. */
+export function valuesNaming(inputs: readonly Input[]): Set<string> {
+  return new Set(inputs.flatMap(({ name }) => name.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"))));
+}
+
 export function digestOfInput(path: string, signal: AbortSignal): Promise<Digest> {
   return digestOf(path, signal).catch((error) => Promise.reject(signal.reason ?? unreadable(path, error)));
 }

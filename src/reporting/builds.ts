@@ -1,8 +1,8 @@
 /* Runs as a user names them: by id, or by the label or commit of their build. */
 import { InputError } from "../errors.js";
-import type { Catalogue, Entry } from "../evidence/catalogue.js";
+import { type Catalogue, type Entry, perCatalogue } from "../evidence/catalogue.js";
 import { idOf } from "../evidence/record.js";
-import { grouped } from "../grouped.js";
+import { beginningWith, grouped, groupedOnce } from "../grouped.js";
 import { shortId } from "./table.js";
 
 /** As in git. */
@@ -16,6 +16,13 @@ function ambiguous(word: string, candidates: readonly string[], fix: string): In
 
 const described = (run: Entry | undefined): string => `run ${shortId(run?.node ?? "")} of ${run?.systemName}`;
 
+const buildsOf = perCatalogue((catalogue) =>
+  catalogue.runs().map((run) => {
+    const { label, commit } = catalogue.entry(run.system ?? "") ?? {};
+    return { label, commit, run };
+  }),
+);
+
 /**
  * The standing runs, oldest first, of the builds that a word names as a label, a commit or a commit's prefix. None if it
  * names no build. A whole id, label or commit goes before whatever the word is only a prefix of.
@@ -24,17 +31,12 @@ const described = (run: Entry | undefined): string => `run ${shortId(run?.node ?
 export function runsOfBuild(catalogue: Catalogue, word: string, ids: readonly { readonly node: string }[]): Entry[] {
   const lower = word.toLowerCase();
   if (ids.some(({ node }) => node === word || idOf(node) === lower)) return [];
-  const systems = new Map<string | undefined, Entry>();
-  for (const entry of catalogue.entries) {
-    if (entry.label === word || entry.commit?.toLowerCase().startsWith(lower)) systems.set(entry.node, entry);
-  }
-  const runs = systems.size > 0 ? catalogue.runs().filter(({ system }) => systems.has(system)) : [];
-  const builds = runs.map((run) => ({ ...systems.get(run.system), run }));
-  const labelled = builds.filter(({ label }) => label === word);
-  const whole = builds.filter(({ commit }) => commit?.toLowerCase() === lower);
+  const builds = buildsOf(catalogue);
+  const labelled = groupedOnce(builds, "label", ({ label }) => label).get(word) ?? [];
+  const begun = beginningWith(builds, "commit", ({ commit }) => commit, word);
+  const whole = begun.filter(({ commit }) => commit?.toLowerCase() === lower);
   const exact = labelled.length + whole.length > 0;
-  const begun = builds.filter(({ commit }) => word.length >= LEAST_COMMIT && commit?.toLowerCase().startsWith(lower));
-  const commits = (exact ? whole : begun).filter(({ label }) => label !== word);
+  const commits = (exact || word.length < LEAST_COMMIT ? whole : begun).filter(({ label }) => label !== word);
   const meanings = [
     ...(labelled.length > 0 ? [[`the label ${word}`, labelled] as const] : []),
     ...grouped(commits, ({ commit }) => `the commit ${commit?.toLowerCase()}`),

@@ -1,7 +1,6 @@
 import { InputError } from "../errors.js";
-import { type Catalogue, timeOf } from "../evidence/catalogue.js";
+import { type Catalogue, perCatalogue, timeOf, withId } from "../evidence/catalogue.js";
 import { experimentsOf, findExperiment, type StoredExperiment } from "../evidence/experiments.js";
-import { idOf } from "../evidence/record.js";
 import { searchKey } from "../search-key.js";
 import { integer, iri, type Term, text, typed, XSD } from "../terms.js";
 import { runsOfBuild } from "./builds.js";
@@ -32,14 +31,13 @@ function literalOf(name: string, { type, search }: Parameter, value: string): Te
   throw new InputError(`the parameter ${name} is "${value}"`, `give ${type === "integer" ? "a whole" : "a"} number`);
 }
 
+const experimentsAndRuns = perCatalogue((catalogue) => [...experimentsOf(catalogue), ...catalogue.runs()]);
+
 /** The experiments that some ids, labels or commits stand for, where `latest` is the one that was at work last. */
 export function chooseExperiments(catalogue: Catalogue, ids: readonly string[] = []): StoredExperiment[] {
   return ids.flatMap((id) => {
     if (id === "latest") return experimentsOf(catalogue).slice(-1);
-    const ids = [...experimentsOf(catalogue), ...catalogue.runs()].filter(({ node }) =>
-      node.includes(idOf(id).toLowerCase()),
-    );
-    const built = runsOfBuild(catalogue, id, ids).at(-1);
+    const built = runsOfBuild(catalogue, id, withId(id, experimentsAndRuns(catalogue))).at(-1);
     return findExperiment(catalogue, built?.node ?? id);
   });
 }

@@ -37,9 +37,10 @@ export async function filesBelow(
 
 async function rdfBelow(folder: string, apart: readonly string[], warnings: string[]): Promise<string[]> {
   const { rdf, others } = await filesBelow(folder, apart);
+  const found = new Set(rdf);
   for (const path of others) {
     const unpacked = path.slice(0, path.length - extname(path).length);
-    if (rdf.length === 0 || (formatNamedBy(unpacked) && !rdf.includes(unpacked))) checkNotPacked(path);
+    if (rdf.length === 0 || (formatNamedBy(unpacked) && !found.has(unpacked))) checkNotPacked(path);
   }
   if (rdf.length === 0)
     throw new InputError(`${folder} holds no RDF files`, "name files that end in .nt, .ttl or the like");

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.js";
-import { byId, type Catalogue, type Entry, timeOf, unlessDamaged } from "../catalogue.js";
+import { byId, type Catalogue, type Entry, timeOf, unlessDamaged, withId } from "../catalogue.js";
 import { experimentsOf, type StoredExperiment } from "../experiments.js";
 import type { DamagedFile, Evidence } from "../ledger.js";
 import { blobsOf, idOf } from "../record.js";
@@ -35,9 +35,9 @@ function everyActivity(catalogue: Catalogue): string[] {
 export function findNamed(catalogue: Catalogue, id: string, noun = "run or experiment"): Entry | StoredExperiment {
   const all = experimentsOf(catalogue);
   const latest = id === "latest" && all.at(-1);
-  const experiments = all.filter(({ node, members }) => !members.some((one) => idOf(one) === idOf(node)));
+  const experiments = withId(id, all).filter(({ node, members }) => !members.some((one) => idOf(one) === idOf(node)));
   const among = { noun, place: catalogue.ledger.directory, list: "assay runs" };
-  return latest || byId(id, [...catalogue.entries, ...experiments], among);
+  return latest || byId(id, [...catalogue.withId(id), ...experiments], among);
 }
 
 /** The node that an id names or, if that is an experiment, all its runs and records. */

@@ -6,11 +6,13 @@ import { cachedTables } from "../../curation/graph-cache.js";
 import { rememberedPath } from "../../curation/stored-datasets.js";
 import { isUrl } from "../../datasets/download.js";
 import { publishedName } from "../../datasets/published/names.js";
+import { isFolder } from "../../datasets/rdf/files.js";
 import { InputError, messageOf, someOf } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";
+import { grouped, valueIn } from "../../grouped.js";
 import { type Field, fieldsOf, flagName, type Given } from "../../options/schema.js";
 import type { Recorded, SuiteManifest } from "../../suites/suite.js";
-import { digestOfInput, filesOf, type Input, isWithin } from "../inputs.js";
+import { digestOfInput, filesOf, type Input, isWithin, valuesNaming } from "../inputs.js";
 
 export interface Search {
   readonly ledger: Ledger;
@@ -32,22 +34,74 @@ async function holds(path: string, { sha256, bytes }: Input, signal: AbortSignal
   return (await digestOfInput(path, signal)).sha256 === sha256;
 }
 
-const listed = new WeakMap<Search, Map<string, string[]>>();
+interface GivenFile {
+  readonly path: string;
+  /** The file or folder that the user named. */
+  readonly given: string;
+}
 
-/** A file that the user gave also stands for those beside it. */
-async function amongGiven(input: Input, search: Search): Promise<string | undefined> {
-  const known = listed.get(search) ?? new Map<string, string[]>();
-  for (const given of search.data) {
-    const all = known.get(given) ?? (await filesOf(given, search.ledger.directory));
-    listed.set(search, known.set(given, all));
-    const named = [join(dirname(given), input.name), join(given, input.name.replace(/^[^/]*/, "."))];
-    for (const path of [...named, join(dirname(given), basename(input.name)), ...all]) {
-      if (!(await holds(path, input, search.signal))) continue;
-      search.used.add(given);
-      return resolve(path);
+/** What the user gave. Each file is hashed once at most, and only when one of its size is sought. */
+interface Holdings {
+  /** By size, the first given at the end. */
+  readonly unhashed: Map<number, GivenFile[]>;
+  readonly byHash: Map<string, GivenFile>;
+  /** The folders that were given, and for each folder that something was given in, the first such. */
+  readonly folders: string[];
+  readonly parents: Map<string, string>;
+}
+
+const holdings = new WeakMap<Search, Promise<Holdings>>();
+
+async function holdingsOf({ data, ledger }: Search): Promise<Holdings> {
+  const [files, folders, parents] = [
+    [] as (GivenFile & { bytes: number })[],
+    [] as string[],
+    new Map<string, string>(),
+  ];
+  for (const given of data) {
+    if (await isFolder(given)) folders.push(given);
+    valueIn(parents, dirname(given), () => given);
+    for (const path of await filesOf(given, ledger.directory))
+      files.push({ path, given, bytes: (await stat(path)).size });
+  }
+  return { unhashed: grouped(files.reverse(), ({ bytes }) => bytes), byHash: new Map(), folders, parents };
+}
+
+async function byContent(
+  { sha256, bytes }: Input,
+  { unhashed, byHash }: Holdings,
+  signal: AbortSignal,
+): Promise<GivenFile | undefined> {
+  // A size of 0 may be one that was never recorded.
+  for (const waiting of bytes > 0 ? [unhashed.get(bytes) ?? []] : unhashed.values()) {
+    while (waiting.length > 0 && !byHash.has(sha256)) {
+      const file = waiting.pop() as GivenFile;
+      valueIn(byHash, (await digestOfInput(file.path, signal)).sha256, () => file);
     }
   }
+  return byHash.get(sha256);
+}
+
+/** A file that the user gave also stands for those beside it, and a folder for its hidden ones. */
+async function byName(
+  input: Input,
+  { folders, parents }: Holdings,
+  signal: AbortSignal,
+): Promise<GivenFile | undefined> {
+  const names = [...new Set([input.name, basename(input.name)])];
+  const places = [
+    ...[...parents].flatMap(([parent, given]) => names.map((name) => ({ path: join(parent, name), given }))),
+    ...folders.map((given) => ({ path: join(given, input.name.replace(/^[^/]*/, ".")), given })),
+  ];
+  for (const place of places) if (await holds(place.path, input, signal)) return place;
   return undefined;
+}
+
+async function amongGiven(input: Input, search: Search): Promise<string | undefined> {
+  const held = await valueIn(holdings, search, () => holdingsOf(search));
+  const found = (await byContent(input, held, search.signal)) ?? (await byName(input, held, search.signal));
+  if (found) search.used.add(found.given);
+  return found && resolve(found.path);
 }
 
 export async function locate(input: Input, search: Search): Promise<Found | undefined> {
@@ -107,11 +161,11 @@ async function pathsFor(
   search: Search,
 ): Promise<string[] | InputError> {
   if (input === "program") return [await ownProgram(values[0] ?? "", inputs, search)];
-  const isNamed = (value: string): boolean => inputs.some(({ name }) => `${name}/`.startsWith(`${value}/`));
+  const named = valuesNaming(inputs);
   // A record can name only a pinned graph at its publisher. A user who gives data has it at hand already.
   const needsNoFile = (value: string): boolean =>
     publishedName(value) ? input === "data" && search.data.length === 0 : Boolean(takesIds) && /^[\w:]+$/.test(value);
-  const unnamed = values.find((value) => !isNamed(value) && !needsNoFile(value));
+  const unnamed = values.find((value) => !named.has(value) && !needsNoFile(value));
   const fix = "give it, or a folder that holds it, with --data";
   if (unnamed !== undefined) {
     const why = isUrl(unnamed) ? "is never fetched unasked" : "has no recorded files";
@@ -126,7 +180,7 @@ async function pathsFor(
   if (missing.length > 0) return new InputError(`${described(missing)} is not at hand, or has changed`, fix);
   if (found.size === 0) return [...values];
   const folder = await laidOut(found, search.ledger);
-  const paths = values.map((value) => (isNamed(value) ? join(folder, value) : value));
+  const paths = values.map((value) => (named.has(value) ? join(folder, value) : value));
   const active = new Set((await Promise.all(paths.map((path) => reaching?.(path, search.ledger.directory)))).flat());
   for (const [{ name }, { path, own }] of found) {
     if (own || !active.has(join(folder, name))) continue;
