@@ -76,12 +76,15 @@ export const history: Benchmark = async () =>
     ];
   });
 
-/** One build under 50 labels, each run as the manual's nightly job does. ASSAY_BENCH_LEDGER names a ledger to read instead. */
-async function realRows(scratch: string): Promise<Solution[]> {
+/** A night's runs: how many, and their options. */
+type Job = readonly [runs: number, ...options: string[]];
+
+/** One build under 50 labels. ASSAY_BENCH_LEDGER names a ledger to read instead. */
+async function realRows(scratch: string, [runs, ...options]: Job): Promise<Solution[]> {
   const ledger = process.env.ASSAY_BENCH_LEDGER ?? join(scratch, "ledger");
-  for (const at of process.env.ASSAY_BENCH_LEDGER ? [] : upTo(BUILDS * MOST_RUNS)) {
-    const label = `night-${Math.floor(at / MOST_RUNS)}`;
-    await assay("run", "remark", "--system", "oxigraph", "--label", label, "--ledger", ledger);
+  for (const at of process.env.ASSAY_BENCH_LEDGER ? [] : upTo(BUILDS * runs)) {
+    const label = `night-${Math.floor(at / runs)}`;
+    await assay("run", "remark", "--system", "oxigraph", ...options, "--label", label, "--ledger", ledger);
   }
   const [section] = await localReport(await Catalogue.open(new Ledger(ledger)), HISTORY);
   return [...(section?.results.results.bindings ?? [])];
@@ -126,8 +129,8 @@ function realFigures(name: string, lines: readonly Line[]): Figure[] {
   ];
 }
 
-export const historyReal: Benchmark = async (scratch) => {
-  const rows = await realRows(scratch);
+async function jobFigures(scratch: string, job: Job): Promise<Figure[]> {
+  const rows = await realRows(scratch, job);
   const line = lineIn(rows);
   const builds = groupBy(rows, "label").map((own) => groupBy(own, "run"));
   const singly = upTo(line.runs).map((at) => lineIn(builds.flatMap((runs) => runs[at] ?? [])));
@@ -139,4 +142,10 @@ export const historyReal: Benchmark = async (scratch) => {
     ...(line.runs > 1 ? realFigures(`${line.runs} runs a build`, [line]) : []),
     ...realFigures("1 run a build", singly),
   ];
-};
+}
+
+/** The manual's nightly job. */
+export const historyReal: Benchmark = (scratch) =>
+  jobFigures(scratch, [3, "--control", "oxigraph", "--scale", "0.1", "--samples", "200"]);
+
+export const historyAlone: Benchmark = (scratch) => jobFigures(scratch, [MOST_RUNS]);

@@ -11,6 +11,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
   driver: async () => (await import("./driver.js")).driver,
   generation: async () => (await import("./generation.js")).generation,
   history: async () => (await import("./history.js")).history,
+  "history-alone": async () => (await import("./history.js")).historyAlone,
   "history-real": async () => (await import("./history.js")).historyReal,
   interleaving: async () => (await import("./interleaving.js")).interleaving,
   "http-stores": async () => (await import("./http-stores.js")).httpStores,

@@ -14,6 +14,9 @@ export const CONFIDENCE = 0.95;
  */
 export const ALLOWANCE = { overall: 0.05, operation: 0.15 };
 
+/** The label of the system that `--control` names. */
+export const CONTROL = "control";
+
 const MOST_ROUNDS = 10;
 
 export type Direction = "faster" | "slower" | "undecided";

@@ -15,6 +15,10 @@ const build = {
 export const runEntry = z.object({
   system: option(list(name, (whole) => [whole]).optional(), { value: "<name...>", about: A_SYSTEM }),
   ...build,
+  control: option(name.optional(), {
+    value: "<system>",
+    about: "an unchanged build to interleave with the others, so that a history can leave out the machine's drift",
+  }),
   inTurn: option(toggle.optional(), { about: "give each system the machine to itself, in place of interleaving them" }),
   relativeTo: option(name.optional(), {
     value: "<system>",

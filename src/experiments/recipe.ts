@@ -1,4 +1,5 @@
 import { InputError } from "../errors.js";
+import { CONTROL } from "../evidence/comparison.js";
 import type { Build } from "../evidence/records/things.js";
 import { underLoad } from "../methods/load/options.js";
 import { METHODS, type MethodName } from "../methods/registry.js";
@@ -92,12 +93,19 @@ export function without(given: Given, { shape }: { readonly shape: Shape }): Giv
 
 /** The recipe of `assay run`, from its options by key. */
 export function runRecipe(suite: SuiteManifest, given: Given): Recipe {
-  const { system = [], label, commit, inTurn, relativeTo } = readOptions(runEntry, given);
-  if (relativeTo !== undefined && !system.some((name) => [name, publicArgument(name)].includes(relativeTo))) {
+  const { system = [], label, commit, control, inTurn, relativeTo } = readOptions(runEntry, given);
+  const measured = system.map((name) => ({ name, label, commit }));
+  const systems = control && measured.length > 0 ? [{ name: control, label: CONTROL }, ...measured] : measured;
+  if (relativeTo !== undefined && !systems.some(({ name }) => [name, publicArgument(name)].includes(relativeTo))) {
     throw new InputError("--relative-to names no system of this run", "repeat one of the --system names");
   }
-  const systems = system.map((name) => ({ name, label, commit }));
   const made = makeRecipe(suite, without(given, runEntry), systems);
+  if (control && label === CONTROL)
+    throw new InputError(`the label "${CONTROL}" is the control's`, "give another --label");
+  if (control && (inTurn || made.method !== "interleaved")) {
+    const why = made.inTurnBecause ?? "--in-turn, --clients and --rate take one system at a time";
+    throw new InputError(`--control needs systems that are interleaved, but ${why}`, "leave out --control");
+  }
   // A method with a report of its own divides by no system.
   const recipe = relativeTo && !METHODS[made.method].report ? { ...made, baseline: publicArgument(relativeTo) } : made;
   return inTurn && recipe.method === "interleaved" ? { ...recipe, method: "in-turn" } : recipe;

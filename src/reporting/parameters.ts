@@ -7,7 +7,7 @@ import { runsOfBuild } from "./builds.js";
 import { chooseRuns } from "./choose-runs.js";
 import type { ReportDefinition } from "./definition.js";
 import type { Arguments, Parameter } from "./header.js";
-import { firstRunsOf } from "./history/runs.js";
+import { runsBehind } from "./history/runs.js";
 
 /** A report with its parameters put in. */
 export interface BoundReport {
@@ -102,7 +102,7 @@ export function bindReport(
     // report the list can stand where a subquery cannot.
     return values.length > 1 && !definition.file ? `{ SELECT ?${name} { ${bound} } }` : bound;
   });
-  if (definition.scope === "builds") nodes.push(...firstRunsOf(catalogue, nodes));
+  if (definition.scope === "builds") nodes.push(...runsBehind(catalogue, nodes));
   const ofExperiments = terms.has("experiment") && definition.parameters.experiment?.type === "experiment";
   if (terms.has("run") || ofExperiments) return { definition, query, scope: [...nodes, ...catalogue.namesakes(nodes)] };
   return {

@@ -77,7 +77,7 @@ function traceLine(line: Line, names: readonly string[]): TracedLine {
     steps.flatMap(({ at, previous, before, after, of }, index): Change[] => {
       const [point, earlier, ratio] = [line.points[at], line.points[previous], after / before];
       if (!point || !earlier) return [];
-      if (followsLoad(line.points, steps, index)) {
+      if (!line.setting.control && followsLoad(line.points, steps, index)) {
         loaded.add(point.build);
         return [];
       }

@@ -4,6 +4,7 @@ import { WHOLE } from "../../evidence/gate.js";
 import type { Solution } from "../../evidence/results.js";
 import { grouped } from "../../grouped.js";
 import { groupBy, numberOf, soundMedian, textOf } from "../views/view.js";
+import { steadier } from "./control.js";
 import { middleRows, runsAmong, usualRuns } from "./repeats.js";
 import type { Series, Times } from "./steps.js";
 
@@ -44,6 +45,7 @@ export const SETTING = {
   method: "method",
   threads: "number of threads",
   clock: "clock",
+  control: "control",
 } as const;
 
 /**
@@ -69,14 +71,17 @@ function timesOf(points: readonly Point[], operation: string): Times {
   const rows = points
     .map(({ operations }) => operations.get(operation))
     .map((row) => (soundMedian(row) ? row : undefined));
-  return { median: rows.map(soundMedian), low: rows.map((row) => numberOf(row, "low") || undefined) };
+  // A ratio's interval says nothing about what a busy machine disturbs less.
+  return { median: rows.map(soundMedian), low: rows.map((row) => (!row?.ratio && numberOf(row, "low")) || undefined) };
 }
 
 function lineOf(builds: readonly { readonly build: number; readonly runs: readonly Solution[][] }[]): Line {
   const usual = usualRuns(builds.map(({ runs }) => runs.length));
-  const points = builds.map(
-    ({ build, runs }): Point => ({ build, run: runs[0]?.[0] ?? {}, operations: middleRows(runs.slice(0, usual)) }),
-  );
+  const steady = steadier(builds.flatMap(({ runs }) => runs.slice(0, usual).flat()));
+  const points = builds.map(({ build, runs }): Point => {
+    const operations = middleRows(runs.slice(0, usual).map((rows) => rows.map(steady)));
+    return { build, run: runs[0]?.[0] ?? {}, operations };
+  });
   const names = new Set(points.flatMap(({ operations }) => [...operations.keys()]));
   const times = withWhole(new Map([...names].map((name) => [name, timesOf(points, name)])));
   return { setting: points[0]?.run ?? {}, points, runs: usual, times };

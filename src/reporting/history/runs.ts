@@ -5,6 +5,7 @@ import { experimentsOf } from "../../evidence/experiments.js";
 import { grouped } from "../../grouped.js";
 import { runsOfBuild } from "../builds.js";
 import type { Arguments } from "../header.js";
+import { controlOf } from "./control.js";
 import { MOST_RUNS } from "./repeats.js";
 
 const USUAL_BUILDS = 50;
@@ -32,6 +33,12 @@ const methodsOf = perCatalogue(
     new Map(experimentsOf(catalogue).flatMap(({ members, method }) => members.map((node) => [node, method]))),
 );
 
+/** A control is no build of a history. */
+const controlRuns = perCatalogue(
+  (catalogue): ReadonlySet<string> =>
+    new Set(catalogue.where("kind", "Run").flatMap((run) => controlOf(catalogue, run)?.node ?? [])),
+);
+
 /** The run that gives each build its place: its first outside a gate, retracted or not. */
 const firstRuns = perCatalogue((catalogue): ReadonlyMap<string, Entry | undefined> => {
   const methods = methodsOf(catalogue);
@@ -40,11 +47,12 @@ const firstRuns = perCatalogue((catalogue): ReadonlyMap<string, Entry | undefine
   return new Map([...byBuild].map(([build, own]) => [build, own.reduce((a, b) => (timeOf(b) < timeOf(a) ? b : a))]));
 });
 
-/** The first runs of the builds of some runs. */
-export function firstRunsOf(catalogue: Catalogue, nodes: readonly string[]): string[] {
+/** The other runs that a history of some runs reads: the first of each build, and their controls. */
+export function runsBehind(catalogue: Catalogue, nodes: readonly string[]): string[] {
   const firsts = firstRuns(catalogue);
   const runs = nodes.flatMap((node) => catalogue.entry(node) ?? []);
-  return runs.flatMap((run) => firsts.get(buildOf(catalogue, run))?.node ?? []);
+  const others = runs.flatMap((run) => [firsts.get(buildOf(catalogue, run)), controlOf(catalogue, run)]);
+  return others.flatMap((other) => other?.node ?? []);
 }
 
 /** A name goes before a product, which stands for every name that it was run under. */
@@ -89,7 +97,10 @@ function runsOfBuilds(builds: readonly (readonly Entry[])[], settingOf: (run: En
 /** The runs of a history, by its parameters `system`, `since` and `last`. */
 export function historyRuns(catalogue: Catalogue, given: Arguments): Entry[] {
   const [methods, firsts, count] = [methodsOf(catalogue), firstRuns(catalogue), countOf(given)];
-  const timed = catalogue.runs().filter(({ clock, errorClass }) => clock && errorClass !== "harness_error");
+  const controls = controlRuns(catalogue);
+  const timed = catalogue
+    .runs()
+    .filter((run) => run.clock && run.errorClass !== "harness_error" && !controls.has(run.node));
   const chosen = given.system?.length ? given.system.flatMap((word) => runsCalled(catalogue, timed, word)) : undefined;
   const isPlain = ({ node }: Entry): boolean => !["gate", "load"].includes(methods.get(node) ?? "");
   const all = [...grouped(new Set(chosen ?? timed), nameOf).values()].map((runs) => {
@@ -111,7 +122,8 @@ export function historyRuns(catalogue: Catalogue, given: Arguments): Entry[] {
       "`assay report builds` lists them",
     );
   }
-  const settingOf = (run: Entry): string => [run.machine, run.dataset, run.workload, methods.get(run.node)].join();
+  const settingOf = (run: Entry): string =>
+    [run.machine, run.dataset, run.workload, methods.get(run.node), controlOf(catalogue, run)?.system].join();
   return systems.flatMap(({ builds }, at) => {
     const shown = builds.slice(Math.max(0, starts[at] ?? 0)).slice(-count);
     return runsOfBuilds(

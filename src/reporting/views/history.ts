@@ -141,17 +141,22 @@ function changesTable(
         `Times moved with the machine's load at ${someOf(loaded, MOST_NAMED)}, which counts as no change. Measure again when it is idle.`,
       busy.length > 0 &&
         `The machine was busy during ${counted(busy.length, "run")}, which hides small changes and can feign others.`,
-      rows.length > 0 && "Builds were measured at different times, and a machine drifts: assay gate confirms a change.",
+      changes.some(({ line }) => !line.setting.control) &&
+        "Builds were measured at different times, and a machine drifts: assay gate confirms a change.",
     ),
   };
 }
 
 /** What a change has to stand out from. */
-function spreadNote({ times, runs }: Line): string | undefined {
+function spreadNote({ times, runs, setting }: Line): string | undefined {
   const series = [...times].flatMap(([name, own]) => (name === WHOLE ? [] : [logsOf(own.median)]));
   const spreads = series.flatMap((logs) => (logs.length < 2 * LEAST_BUILDS ? [] : roughness(logs)));
   if (spreads.length === 0) return undefined;
-  const advice = runs < MOST_RUNS ? ` ${MOST_RUNS} runs of each build make it vary less.` : "";
+  const lacking = [
+    ...(setting.control ? [] : ["--control"]),
+    ...(runs < MOST_RUNS ? [`${MOST_RUNS} runs of each build`] : []),
+  ];
+  const advice = lacking.length > 0 ? ` It varies less with ${lacking.join(" and ")}.` : "";
   return `The middle operation varies by ${FORMATS.percent(String(median(spreads))).text} from build to build. A change needs about five times that to be found soon.${advice}`;
 }
 
@@ -192,6 +197,8 @@ function timesTable(line: TracedLine, title: string, names: readonly string[]): 
       shown.length < line.points.length
         ? `These are the newest ${shown.length} of ${line.points.length} builds. The chart and the CSV have all.`
         : shown.length > 1 && "The newest build comes first.",
+      line.setting.control &&
+        `Each time is a ratio to the control, ${textOf(line.setting, "controlName")}, times the control's usual time. So the machine's drift is left out, and what the control failed has no time.`,
       line.runs > 1 && `Each time is the median of its build's latest ${line.runs} runs.`,
       line.times.has(WHOLE) &&
         "The whole workload is the geometric mean of the operations that have a correct time throughout.",
