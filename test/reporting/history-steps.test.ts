@@ -4,7 +4,7 @@ import { WHOLE } from "../../src/evidence/gate.js";
 import { withWhole } from "../../src/reporting/history/lines.js";
 import { stepsOfAll } from "../../src/reporting/history/operations.js";
 import { bestCuts } from "../../src/reporting/history/partition.js";
-import { type Series, searcher } from "../../src/reporting/history/steps.js";
+import type { Series } from "../../src/reporting/history/steps.js";
 import { arrayStepsIn } from "../support/array-steps.js";
 
 const count = (trials: number, test: (seed: number) => unknown) =>
@@ -132,9 +132,7 @@ describe("a long history", () => {
     const stepsFor = (operations: number) => {
       const flat = simulated({ operations, spread: 0.02 }, 1);
       const stepped = mapped(flat, (series) => series.map((time, at) => time * (at < 25 ? 1 : 2)));
-      const all = [...stepped.values()].map(({ median }) => median);
-      const search = searcher(all, "median");
-      return arrayStepsIn(() => all.map((series) => search(series)));
+      return arrayStepsIn(() => stepsOfAll(stepped));
     };
     expect((await stepsFor(200)) / (await stepsFor(20))).toBeLessThan(13);
   });

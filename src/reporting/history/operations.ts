@@ -1,6 +1,7 @@
 /* The steps of all operations and of their whole. What the operations have in common tells a build's step from the machine's. */
 import { median } from "simple-statistics";
 import { WHOLE } from "../../evidence/gate.js";
+import { countWhile, valueIn } from "../../grouped.js";
 import { LEAST_BUILDS } from "./partition.js";
 import { type Found, LEAST_RATIO, logsOf, type Series, type Step, searcher, type Times } from "./steps.js";
 
@@ -28,11 +29,19 @@ function moveOf(series: Series, step: Found): number | undefined {
 /** Narrower or wider intervals alone move their lower ends, so the medians must have gone the same way. */
 const showsIn = (series: Series, step: Found): boolean => (moveOf(series, step) ?? 0) >= Math.log(LEAST_RATIO);
 
-/** Where a machine drifts, all operations move, and the steadiest would be blamed. Its step must go beyond the others'. */
-function isOwn(step: Found, others: readonly Times[]): boolean {
-  const moves = others.flatMap((other) => moveOf(other[step.of], step) ?? []);
-  const shared = moves.length < LEAST_OTHERS ? 0 : median(moves);
-  return Math.abs(Math.log(step.after / step.before)) - shared >= Math.log(LEAST_RATIO);
+/** Where a machine drifts, all operations move, and the steadiest would be blamed. Its step must go beyond the middle other's. */
+function ownSteps(operations: readonly Times[]): (step: Found, own: Times) => boolean {
+  const known = new Map<string, number[]>();
+  return (step, own) => {
+    const all = valueIn(known, [step.of, step.at, step.span, isSlower(step)].join(), () =>
+      operations.flatMap((one) => moveOf(one[step.of], step) ?? []).sort((a, b) => a - b),
+    );
+    const [move = 0, others] = [moveOf(own[step.of], step), all.length - 1];
+    const place = countWhile(all.length, (at) => (all[at] ?? 0) < move);
+    const other = (at: number): number => all[at < place ? at : at + 1] ?? 0;
+    const shared = others < LEAST_OTHERS ? 0 : (other((others - 1) >> 1) + other(others >> 1)) / 2;
+    return Math.abs(Math.log(step.after / step.before)) - shared >= Math.log(LEAST_RATIO);
+  };
 }
 
 /**
@@ -107,9 +116,10 @@ export function stepsOfAll(times: ReadonlyMap<string, Times>): Map<string, Step[
   const general = whole ? found(whole, (step) => !isWakeUp(step, operations), true) : [];
   const isGeneral = (step: Found): boolean =>
     general.some((one) => isSlower(one) === isSlower(step) && Math.abs(one.at - step.at) <= LEAST_BUILDS);
+  const isOwn = ownSteps(operations);
   const steps = new Map<Times | undefined, Found[]>([[whole, general]]);
   for (const [at, own] of operations.entries()) {
-    const plain = found(own, (step) => isGeneral(step) || isOwn(step, operations.toSpliced(at, 1)));
+    const plain = found(own, (step) => isGeneral(step) || isOwn(step, own));
     const shown = search.steadied(steadied[at] ?? []).filter((step) => showsIn(own.median, step));
     const fine = shown.map((step) => levelled(step, own.median));
     steps.set(own, merged(plain, fine));
