@@ -2,9 +2,11 @@
 
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { grouped } from "../grouped.js";
-import { isOfRdf12 } from "../rdf12-terms.js";
+import { grouped, valueIn } from "../grouped.js";
+import { hasBlank, isOfRdf12, leavesOf } from "../rdf12-terms.js";
 import type { Quad } from "../reference/sparql/dataset.js";
+import { reached } from "../reference/sparql/paths.js";
+import type { Term } from "../terms.js";
 import type { RdfFile } from "./session.js";
 
 const LINES_AT_ONCE = 10_000;
@@ -22,6 +24,29 @@ export function insertionOf(quads: readonly Quad[]): string {
     return graph ? `GRAPH ${graph} {\n${triples}}\n` : triples;
   });
   return `INSERT DATA {\n${blocks.join("")}}`;
+}
+
+const blanksOf = (quad: Quad): Term[] =>
+  quad.flatMap((term) => (term && hasBlank(term) ? leavesOf(term).filter(hasBlank) : []));
+
+/** Lists of about this size, for one insertion each. Two requests cannot share a blank node, so no two lists do. */
+export function portionsOf(quads: readonly Quad[], size: number): (readonly Quad[])[] {
+  if (quads.length <= size) return quads.length > 0 ? [quads] : [];
+  const unvisited = new Map<Term, Quad[]>();
+  for (const quad of quads) for (const blank of blanksOf(quad)) valueIn(unvisited, blank, () => []).push(quad);
+  const linkedTo = (quad: Quad): Quad[] =>
+    blanksOf(quad).flatMap((blank) => {
+      const sharing = unvisited.get(blank) ?? [];
+      unvisited.delete(blank);
+      return sharing;
+    });
+  const portions: Quad[][] = [];
+  for (const quad of quads) {
+    if (blanksOf(quad).some((blank) => !unvisited.has(blank))) continue;
+    if ((portions.at(-1)?.length ?? size) >= size) portions.push([]);
+    for (const linked of reached(quad, "zeroOrMore", linkedTo)) portions.at(-1)?.push(linked);
+  }
+  return portions;
 }
 
 function* pieces(quads: readonly Quad[]): Generator<string> {

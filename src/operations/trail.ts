@@ -7,13 +7,15 @@ export const trailSchema = z.strictObject({
   /** The requests are SPARQL 1.2, and the data may be RDF 1.2. */
   version: z.literal("1.2").optional(),
   entailment: z.literal("rdfs").optional(),
-  /** The store may entail more than RDFS does, and repeat rows. So only a row that it lacks counts against it. */
+  /** With that: OWL's transitive, symmetric and inverse properties and `owl:sameAs` hold too. */
+  owl: z.boolean().optional(),
+  /** The store may entail more than that, and repeat rows. So only a row that it lacks counts against it. */
   entailsMore: z.boolean().optional(),
   /** In place of that: this row, which it gave and which nothing entails. */
   unentailed: z.array(z.string().nullable()).readonly().optional(),
   /** A solution that it lacks. It is due wherever RDFS entails it, even by the axioms alone. */
   entailed: z.record(z.string(), z.string()).optional(),
-  /** The default graph is the union of the data's graphs. OWL's statements are left out, since the store may reason on them. */
+  /** The default graph is the union of the data's graphs. With `entailment`, it implies `owl` and `entailsMore`. */
   united: z.boolean().optional(),
   /** Datatypes count, and a store is not excused for keeping values in place of their spellings. */
   exact: z.boolean().optional(),

@@ -33,7 +33,7 @@ export async function sourcesOf(
 
 /** RDF that the user says a run had, where the record has no hash to hold it to. */
 export async function vouchedRdf(data: readonly string[], out: string, signal: AbortSignal): Promise<RdfFile> {
-  return fileOf(await writeCopy(await hashSources(data, { signal }), { out, byValue, signal }));
+  return fileOf(await writeCopy(await hashSources(data, { signal }), { out, byValue, signal, rdf12: true }));
 }
 
 export const rdfOf: RdfOf = async (run, catalogue, { out, signal, data }) => {

@@ -1,3 +1,4 @@
+import { isTripleTerm, mapLeaves } from "../../rdf12-terms.js";
 import type { Term } from "../../terms.js";
 import { grown } from "../grow.js";
 import { KeyTable } from "./key-table.js";
@@ -112,7 +113,10 @@ export class Census {
       this.union.note(value === undefined || value === values);
       this.describe(s, p, predicate, o, object);
     }
-    const line = `${spelt(subject, s)} ${predicate} ${spelt(written, o)}`;
+    const end = isTripleTerm(written)
+      ? mapLeaves(written, (leaf) => spelt(leaf, terms.numberOf(leaf)))
+      : spelt(written, o);
+    const line = `${spelt(subject, s)} ${predicate} ${end}`;
     if (graph === undefined) {
       if (!this.inDefault.add(triple)) return "";
       this.unnamed.note(value === undefined || this.inDefaultByValue.add(value));

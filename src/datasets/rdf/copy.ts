@@ -54,6 +54,8 @@ export interface CopyOptions {
   /** In bytes of the uncompressed files. */
   readonly onProgress?: (done: number, total: number) => void;
   readonly maxTriples?: number;
+  /** Whether the terms of RDF 1.2 are taken, which few loaders of stores read. */
+  readonly rdf12?: boolean;
 }
 
 /** Gives a finished file its name in one step, so that a run which is reading an earlier copy is not disturbed. */
@@ -125,12 +127,13 @@ export async function writeCopy(sources: Sources, options: CopyOptions): Promise
       const graph = quad.graph.termType === "DefaultGraph" ? undefined : speller.term(quad.graph, quad);
       const [subject, predicate] = [speller.term(quad.subject, quad), speller.term(quad.predicate, quad)];
       const object = speller.term(quad.object, quad);
-      const written = "language" in quad.object && quad.object.language ? asWritten(quad.object) : object;
+      const tagged = "language" in quad.object && quad.object.language && !quad.object.direction;
+      const written = tagged ? asWritten(quad.object) : object;
       capitals ||= written !== object;
       add(subject, predicate, object, graph, written);
     };
     for (const [index, source] of files.entries()) {
-      const [speller, before] = [new Speller(source.name, index), statements];
+      const [speller, before] = [new Speller(source.name, index, options.rdf12), statements];
       const text = textOf(source, onRead, options.signal);
       for await (const batch of statementsIn(source, text)) {
         for (const statement of batch) {

@@ -1,5 +1,6 @@
 import type { Quad } from "@rdfjs/types";
 import { InputError } from "../../errors.js";
+import { tripleTerm } from "../../rdf12-terms.js";
 import { fromRdfJs, iri, type Term } from "../../terms.js";
 import { TAG } from "./language-tags.js";
 
@@ -11,16 +12,25 @@ export class Speller {
   /** The first IRI that held a character which N-Triples forbids. */
   encoded?: Term;
 
-  /** @param scope keeps the file's blank nodes apart from other files' */
+  /**
+   * @param scope keeps the file's blank nodes apart from other files'
+   * @param rdf12 whether triple terms and text directions are taken
+   */
   constructor(
     private readonly name: string,
     private readonly scope: number,
+    private readonly rdf12 = false,
   ) {}
 
-  term(term: Quad["object" | "graph"], { predicate }: Quad): Term {
+  term(term: Quad["object" | "graph"], quad: Quad): Term {
+    const { predicate } = quad;
     if (term.termType === "NamedNode") return this.#iri(term.value);
     if (term.termType === "BlankNode") return this.scoped(`_:${term.value}`);
-    if (term.termType !== "Literal" || term.direction) {
+    if (term.termType === "Quad" && this.rdf12)
+      return tripleTerm(
+        [term.subject, term.predicate, term.object].map((part) => this.term(part as Quad["object"], quad)),
+      );
+    if (term.termType !== "Literal" || (term.direction && !this.rdf12)) {
       const what = term.termType === "Literal" ? "a text direction" : "a triple term";
       this.#refuse(
         `${what} with <${predicate.value}>, which is RDF 1.2`,
@@ -34,12 +44,12 @@ export class Speller {
         "write a tag such as en or en-US",
       );
     }
-    return fromRdfJs(term);
+    return term.direction ? `${fromRdfJs(term)}--${term.direction}` : fromRdfJs(term);
   }
 
   /** For a term that is spelt already. */
   scoped(term: Term): Term {
-    return term[0] === "_" ? `${term} ${this.scope}` : term;
+    return term[0] === "_" ? `${term}.${this.scope}` : term;
   }
 
   #iri(value: string): Term {

@@ -98,11 +98,9 @@ export class Reference {
 
   /** What is right. It rejects only on an interrupt or a fault of our own. */
   ask({ state = this.state, ...question }: Question): Promise<Ruling> {
-    const { text, after, spelling, rdfs = false, whole = false } = question;
-    const key = hash(
-      "sha256",
-      JSON.stringify([codeHash(), this.options.gear, this.data.hash, state?.id, text, after, spelling, rdfs, whole]),
-    );
+    const { text, after, spelling, rdfs = false, whole = false, owl, version } = question;
+    const asked = [text, after, spelling, rdfs, whole, owl, version];
+    const key = hash("sha256", JSON.stringify([codeHash(), this.options.gear, this.data.hash, state?.id, ...asked]));
     const ruling = this.#queue.then(
       () => this.overruns.get(key) ?? this.#shelf.get<Ruling>(key) ?? this.#work(key, question, state),
     );

@@ -1,12 +1,13 @@
 import { type Query, Unanswerable, type Update } from "../../reference/sparql/algebra.js";
 import { type Allowed, sizeOf } from "../../reference/sparql/allowed.js";
 import { type Dataset, mapGraphs, respelt } from "../../reference/sparql/dataset.js";
+import type { Graph } from "../../reference/sparql/graph.js";
 import { indexed } from "../../reference/sparql/indexed.js";
 import { byValue, canonical, numericOf } from "../../reference/sparql/literals.js";
 import { parseQuery, parseUpdate } from "../../reference/sparql/parser/parse.js";
 import { predicatesOf } from "../../reference/sparql/paths.js";
 import { answerQuery } from "../../reference/sparql/query.js";
-import { rdfsClosure, rdfsClosureAfter } from "../../reference/sparql/rdfs.js";
+import { owlClosure, rdfsClosure, rdfsClosureAfter } from "../../reference/sparql/rdfs.js";
 import type { Gear } from "../../reference/sparql/solution.js";
 import { applyUpdates, doubtsOf, modify, type Store, stateOf } from "../../reference/sparql/update.js";
 import { within } from "../../reference/sparql/variables.js";
@@ -63,8 +64,8 @@ export class Evaluator {
   readonly #stores = new Map<string, Store>();
   /** The stores that came of updates with a literal that some way respells. */
   readonly #spelt = new WeakSet<Store>();
-  /** The latest for each spelling. */
-  readonly #closures = new Map<Question["spelling"], { readonly of: Dataset; readonly is: Dataset }>();
+  /** The latest for each spelling and set of rules. */
+  readonly #closures = new Map<string, { readonly of: Dataset; readonly is: Dataset }>();
 
   constructor(
     private readonly loaded: Dataset,
@@ -87,12 +88,15 @@ export class Evaluator {
     }
   }
 
-  #rule({ text, after, spelling, rdfs, version, whole }: Question, state?: string): Ruling {
+  #rule({ text, after, spelling, rdfs, owl, version, whole }: Question, state?: string): Ruling {
     if (version && rdfs) throw new Unanswerable("it knows the entailments of RDF 1.1 only");
+    if (owl && after !== undefined) throw new Unanswerable("it knows OWL's entailments only for a query");
     const options = { spelling: respelling(spelling), version };
     const current = this.#storeAt(state, spelling, version);
     const updates = after === undefined ? [] : parseUpdate(after, options);
-    const store = rdfs ? this.#entailedAfter(updates, current, spelling) : applyUpdates(updates, current, this.gear);
+    const store = rdfs
+      ? this.#entailedAfter(updates, current, { spelling, owl })
+      : applyUpdates(updates, current, this.gear);
     const graphs = (["default", "named"] as const).find((one) => STATE_QUERIES[one] === text);
     const query = graphs && after !== undefined ? undefined : parseQuery(text, options);
     const allowed: Allowed = query
@@ -139,10 +143,17 @@ export class Evaluator {
     return store;
   }
 
-  #entailedAfter(updates: readonly Update[], before: Store, spelling: Question["spelling"]): Store {
-    const latest = this.#closures.get(spelling);
-    const entailed = latest?.of === before.dataset ? latest.is : mapGraphs(before.dataset, rdfsClosure);
-    this.#closures.set(spelling, { of: before.dataset, is: entailed });
+  #entailedAfter(
+    updates: readonly Update[],
+    before: Store,
+    { spelling, owl }: Pick<Question, "spelling" | "owl">,
+  ): Store {
+    const key = `${spelling} ${owl}`;
+    const latest = this.#closures.get(key);
+    const closure = (graph: Graph): Graph =>
+      owl && graph === before.dataset.default ? owlClosure(graph) : rdfsClosure(graph);
+    const entailed = latest?.of === before.dataset ? latest.is : mapGraphs(before.dataset, closure);
+    this.#closures.set(key, { of: before.dataset, is: entailed });
     if (updates.length === 0) return { ...before, dataset: entailed };
     const sees = updates.some((update) => seesEntailments(update, before.dataset, entailed));
     const doubt = sees ? "an update may or may not see entailed triples" : before.doubt;

@@ -39,6 +39,8 @@ export interface Question {
   readonly spelling?: "values" | "numbers" | (typeof MIXED_SPELLINGS)[number];
   /** On the RDFS closure of each graph. */
   readonly rdfs?: boolean;
+  /** With `rdfs`, and of a query: the default graph also has what `owlClosure` adds. */
+  readonly owl?: boolean;
   /** The requests are SPARQL 1.2, and the data may be RDF 1.2. */
   readonly version?: "1.2";
   /** With all its rows, where a digest would do. */

@@ -7,10 +7,11 @@ import { reached } from "./paths.js";
 const NAMESPACES: Readonly<Record<string, string>> = {
   rdf: "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
   rdfs: "http://www.w3.org/2000/01/rdf-schema#",
+  owl: "http://www.w3.org/2002/07/owl#",
   xsd: XSD,
 };
 
-const termOf = (name: string): Term => iri(name.replace(/^(\w+):/, (_, prefix) => NAMESPACES[prefix] ?? ""));
+export const termOf = (name: string): Term => iri(name.replace(/^(\w+):/, (_, prefix) => NAMESPACES[prefix] ?? ""));
 
 /** The properties of RDF and RDFS, each with its domain and range. */
 const PROPERTIES = [
@@ -52,16 +53,20 @@ function axiomsFor(graph: Graph): string[] {
   ];
 }
 
-/** @param trivial whether to apply the rules that say something of every term, whatever the schema */
-function closed(start: Graph, trivial: boolean): Graph {
+/**
+ * @param trivial whether to apply the rules that say something of every term, whatever the schema
+ * @param owl whether to apply some rules of OWL 2 RL too: https://www.w3.org/TR/owl2-profiles/#Reasoning_in_OWL_2_RL_and_RDF_Graphs_using_Rules
+ */
+function closed(start: Graph, trivial: boolean, owl: boolean): Graph {
   const { dictionary } = start;
   const id = (name: string): number => dictionary.add(termOf(name));
   const [type, subClass, subProperty] = [id("rdf:type"), id("rdfs:subClassOf"), id("rdfs:subPropertyOf")];
+  const sameAs = owl ? id("owl:sameAs") : -1;
   for (let graph = start; ; ) {
     const found: number[] = [];
     const add = (s: number, p: number, o: number): void => {
       const fits = !isLiteral(dictionary.term(s)) && dictionary.term(p).startsWith("<");
-      if (fits && !graph.match(s, p, o)) found.push(s, p, o);
+      if (fits && (trivial || p !== sameAs || s !== o) && !graph.match(s, p, o)) found.push(s, p, o);
     };
     const above = (relation: number, from: number): Set<number> =>
       reached(from, "oneOrMore", (node) => {
@@ -69,8 +74,13 @@ function closed(start: Graph, trivial: boolean): Graph {
         graph.match(node, relation, 0, (_s, _p, o) => next.push(o));
         return next;
       });
-    // rdfs5, rdfs11, rdfs7, rdfs9, rdfs2 and rdfs3
-    for (const relation of [subProperty, subClass]) {
+    const declared = (kind: string): number[] => {
+      const properties: number[] = [];
+      if (owl) graph.match(0, type, id(kind), (property) => properties.push(property));
+      return properties;
+    };
+    // rdfs5, rdfs11, prp-trp, rdfs7, rdfs9, rdfs2 and rdfs3
+    for (const relation of [subProperty, subClass, ...declared("owl:TransitiveProperty")]) {
       graph.match(0, relation, 0, (narrow, _, next) => {
         for (const wide of above(relation, next)) add(narrow, relation, wide);
       });
@@ -83,6 +93,18 @@ function closed(start: Graph, trivial: boolean): Graph {
     graph.match(0, id("rdfs:range"), 0, (property, _, range) =>
       graph.match(0, property, 0, (_s, _p, o) => add(o, type, range)),
     );
+    if (owl) {
+      // prp-symp, eq-sym, prp-inv1, prp-inv2 and eq-rep, from which eq-trans follows
+      const turn = (from: number, to: number): number => graph.match(0, from, 0, (s, _p, o) => add(o, to, s));
+      for (const property of [sameAs, ...declared("owl:SymmetricProperty")]) turn(property, property);
+      graph.match(0, id("owl:inverseOf"), 0, (one, _, other) => turn(one, other) + turn(other, one));
+      graph.match(0, sameAs, 0, (name, _, alias) => {
+        if (name === alias || isLiteral(dictionary.term(alias))) return;
+        graph.match(name, 0, 0, (_s, p, o) => add(alias, p, o));
+        graph.match(0, name, 0, (s, _p, o) => add(s, alias, o));
+        graph.match(0, 0, name, (s, p) => add(s, p, alias));
+      });
+    }
     if (trivial) {
       // rdfD2, rdfs4, rdfs6, rdfs8, rdfs10, rdfs12 and rdfs13
       const [resource, property] = [id("rdfs:Resource"), id("rdf:Property")];
@@ -95,6 +117,11 @@ function closed(start: Graph, trivial: boolean): Graph {
       graph.match(0, type, id("rdfs:Class"), (s) => add(s, subClass, resource));
       graph.match(0, type, id("rdfs:ContainerMembershipProperty"), (s) => add(s, subProperty, id("rdfs:member")));
       graph.match(0, type, id("rdfs:Datatype"), (s) => add(s, subClass, id("rdfs:Literal")));
+      if (owl) {
+        // eq-ref, and that everything is a thing
+        for (const node of nodes) add(node, sameAs, node);
+        add(resource, subClass, id("owl:Thing"));
+      }
     }
     if (found.length === 0) return graph;
     graph = graph.plus(found);
@@ -105,11 +132,16 @@ function closed(start: Graph, trivial: boolean): Graph {
  * A graph with what its own schema entails. The axioms and what follows of any data, such as that everything is a
  * resource, are optional: stores leave out more or less of them, and say that they do.
  */
-export function rdfsClosure(graph: Graph): Graph {
-  const sure = closed(graph, false);
+function closureOf(graph: Graph, owl: boolean): Graph {
+  const sure = closed(graph, false, owl);
   const axioms = axiomsFor(graph).flatMap((line) => line.split(" ").map((name) => graph.dictionary.add(termOf(name))));
-  return sure.withOptional(closed(sure.plus(axioms), true).minus(sure.ids()));
+  return sure.withOptional(closed(sure.plus(axioms), true, owl).minus(sure.ids()));
 }
+
+export const rdfsClosure = (graph: Graph): Graph => closureOf(graph, false);
+
+/** The same with OWL's transitive, symmetric and inverse properties, and `owl:sameAs`. */
+export const owlClosure = (graph: Graph): Graph => closureOf(graph, true);
 
 const SCHEMA = ["rdfs:subClassOf", "rdfs:subPropertyOf", "rdfs:domain", "rdfs:range"].map(termOf);
 

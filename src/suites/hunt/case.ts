@@ -15,6 +15,7 @@ import { parseUpdate } from "../../reference/sparql/parser/parse.js";
 import type { Gear } from "../../reference/sparql/solution.js";
 import { applyUpdates, type Store } from "../../reference/sparql/update.js";
 import { hasKeyword, queryFormOf } from "../../sparql-tokens.js";
+import { isWithinRules } from "./reasoning.js";
 
 /** How a case is asked and judged, if not as the hunt's own are. */
 export type Rules = Omit<Trail, "requests" | "united">;
@@ -30,23 +31,22 @@ export interface Case {
 
 export const isUpdate = (text: string): boolean => queryFormOf(text) === undefined;
 
-const OWL = "<http://www.w3.org/2002/07/owl#";
-
 /** Some data as `Trail.united` has it. @param named whether its graphs are asked for by name too */
 function unitedOf(quads: readonly Quad[], named: boolean): Quad[] {
-  const kept = quads.filter(([, predicate, object]) => !predicate.startsWith(OWL) && !object.startsWith(OWL));
+  const kept = quads.filter(isWithinRules);
   const triples = kept.map(([subject, predicate, object]): Quad => [subject, predicate, object]);
   return quadsOf(changed(emptyDataset(), "plus", named ? [...triples, ...kept] : triples));
 }
 
 /** A case for each query of a trail and for an update that ends it, the last first. */
-export function casesOf(data: readonly Quad[], { requests, united, ...given }: Trail): Case[] {
+export function casesOf(data: readonly Quad[], { requests, united, ...stated }: Trail): Case[] {
   const quads = united
     ? unitedOf(
         data,
         requests.some((text) => hasKeyword(text, "GRAPH")),
       )
     : data;
+  const given = united && stated.entailment ? { ...stated, owl: true, entailsMore: true } : stated;
   const rules = Object.values(given).some(Boolean) ? given : undefined;
   const readsBack = requests.length > 1 && Object.values<string>(STATE_QUERIES).includes(requests.at(-1) ?? "");
   const asked = readsBack && isUpdate(requests.at(-2) ?? "") ? requests.slice(0, -1) : requests;
@@ -111,6 +111,7 @@ interface Laid {
 /** One dataset at a time: as files when they are wanted, and with the reference on it. */
 export class Table {
   #current?: Laid;
+  #empty?: Promise<RdfFile>;
 
   constructor(
     private readonly scratch: string,
@@ -121,6 +122,12 @@ export class Table {
     const current = await this.#turnTo(quads);
     current.file ??= await writeQuads(quads, this.scratch);
     return current.file;
+  }
+
+  /** It leaves the current dataset where it is, which a reference may still have to read. */
+  emptyFile(): Promise<RdfFile> {
+    this.#empty ??= writeQuads([], this.scratch);
+    return this.#empty;
   }
 
   async referee(quads: readonly Quad[]): Promise<Referee> {

@@ -20,7 +20,7 @@ import { complaintAbout } from "../../reference/sparql/parser/parse.js";
 import { type Case, casesOf, quadsOf, SMALL_QUADS } from "./case.js";
 import { manifest } from "./manifest.js";
 
-/** A file up to this size is read at once, and may be empty or of RDF 1.2. */
+/** A file up to this size is read at once, and may be empty. */
 const SMALL_BYTES = 2 ** 16;
 
 function parsed(text: string): Quad[] {
@@ -61,7 +61,8 @@ export async function earlierFindings(ledger: Ledger): Promise<(Case & { readonl
 
 async function quadsIn(path: string, out: string, signal: AbortSignal): Promise<Quad[]> {
   if ((await stat(path)).size <= SMALL_BYTES) return parsed(await readFile(path, "utf8"));
-  const { unnamed, named } = await writeCopy(await hashSources([path], { signal }), { out, byValue, signal });
+  const sources = await hashSources([path], { signal });
+  const { unnamed, named } = await writeCopy(sources, { out, byValue, signal, rdf12: true });
   return quadsOf(loadDataset(unnamed.path, named?.path));
 }
 

@@ -3,6 +3,7 @@
 import { directionOf, isTripleTerm } from "../../rdf12-terms.js";
 import { parseSparql } from "../../reference/sparql/parser/parse.js";
 import type { Case, Rules } from "./case.js";
+import { isOwlPremise } from "./reasoning.js";
 
 const QUERY = "SPARQL 1.1 Query Language (https://www.w3.org/TR/sparql11-query/), section";
 const UPDATE = "SPARQL 1.1 Update (https://www.w3.org/TR/sparql11-update/), section";
@@ -67,6 +68,11 @@ const SECTIONS: readonly (readonly [string, string])[] = [
   [`${QUERY} 17.5, on casts`, "cast"],
   [`${QUERY} 19, on the grammar`, "malformed"],
   ["SPARQL 1.1 Entailment Regimes (https://www.w3.org/TR/sparql11-entailment/), on RDFS entailment", "entailment"],
+  [
+    "OWL 2 Profiles (https://www.w3.org/TR/owl2-profiles/), section 4.3, on transitive, symmetric and inverse properties and " +
+      "owl:sameAs. The benchmark requires these rules, and SPARQL does not: a store that does not offer them has no bug here",
+    "owl",
+  ],
   [`${UPDATE} 3.1, on updates of triples`, "update"],
   [`${UPDATE} 3.2, on updates of graphs`, "add copy move clear"],
 ];
@@ -109,10 +115,11 @@ export function featuresOf(text: string, version?: Rules["version"]): string[] {
   return [...found].sort();
 }
 
-export function featuresOfCase({ before = [], text, rules }: Case): string[] {
+export function featuresOfCase({ quads, before = [], text, rules }: Case): string[] {
   if (rules?.malformed) return rules.malformed.version === "1.2" ? ["malformed", "sparql12"] : ["malformed"];
   const features = [...before, text].flatMap((one) => featuresOf(one, rules?.version));
   if (rules?.version) features.push("sparql12");
+  if (rules?.owl && quads.some(isOwlPremise)) features.push("owl");
   return [...new Set([...features, ...(rules?.entailment ? ["entailment"] : [])])].sort();
 }
 

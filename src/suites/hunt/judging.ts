@@ -1,15 +1,20 @@
 /* How a case's answer is judged, where its suite asked more or less than the reference does by itself. */
 import { alignRows } from "../../operations/check.js";
+import { rowByValue } from "../../operations/difference.js";
 import { exampleAnswer, KEPT_ROWS } from "../../operations/expected.js";
 import { judgeReading } from "../../operations/judge.js";
 import { judgeExactly, RETYPED } from "../../operations/judge-exactly.js";
+import type { Row } from "../../operations/operation.js";
 import { RDF_12 } from "../../operations/rdf12.js";
 import { type Referee, referenceStandard } from "../../operations/reference/judging.js";
 import type { Question } from "../../operations/reference/question.js";
 import type { Answers, Verdict } from "../../operations/reply.js";
 import type { Standard } from "../../operations/standard.js";
-import { answerDiff, faultOf } from "../../operations/whole-diff.js";
+import { answerDiff } from "../../operations/whole-diff.js";
+import { hasBlank } from "../../rdf12-terms.js";
+import type { Allowed } from "../../reference/sparql/allowed.js";
 import { MAY_RESPELL } from "../../reference/sparql/casts.js";
+import { isOpen } from "../../reference/sparql/open.js";
 import type { Rules } from "./case.js";
 
 const NOT_AT_FAULT: Verdict = { outcome: "unchecked", rows: 0, deviations: [] };
@@ -33,19 +38,34 @@ function exactStandard(referee: Referee, question: Question): Standard {
   };
 }
 
+/** The rows that every right answer has, and that can be told by their values. */
+function sureRows({ doubt, stretches }: Allowed): Row[] {
+  const whole = stretches.flatMap(({ size, pool }) => (size === pool.length ? pool : []));
+  const sure = doubt ? (doubt.bounds?.sure ?? []) : whole;
+  return sure.filter((row): row is Row => row.every((cell) => !isOpen(cell) && !hasBlank(cell)));
+}
+
 /** Less data entails no more, so a row that all of it did not entail stays wrong. Of other rows too many, nothing is known. */
-function withinStronger(standard: Standard, { unentailed }: Rules): Standard {
+function withinStronger(standard: Standard, referee: Referee, question: Question, rules: Rules): Standard {
+  const { unentailed, owl } = rules;
+  const keyOf = (row: Row): string => String(rowByValue(row));
   return async (read) => {
     const verdict = await standard(read);
     if ("rows" in verdict) return verdict;
-    const { answers } = verdict;
-    if (answers?.expected.form !== "select" || answers.received.form !== "select") return NOT_AT_FAULT;
-    const given = new Set(alignRows(answers.expected.variables, answers.received).map(String));
-    const missing = unentailed ? [] : faultOf(answers).missing.filter((row) => !given.has(String(row)));
-    const unexpected = unentailed && given.has(String(unentailed)) ? [unentailed] : [];
+    const [ruling, received] = [
+      await referee.ask({ ...question, whole: true }),
+      await read({ keepRows: KEPT_ROWS.most }),
+    ];
+    if ("refusal" in ruling || ruling.expected.form === "digest") return NOT_AT_FAULT;
+    if (received.form === "ask" || received.form === "summary") return NOT_AT_FAULT;
+    const rows = received.form === "graph" ? received.triples : alignRows(ruling.expected.variables, received);
+    const given = new Set(rows.map(keyOf));
+    const missing = unentailed ? [] : sureRows(ruling.expected).filter((row) => !given.has(keyOf(row)));
+    const unexpected = unentailed && given.has(keyOf(unentailed)) ? [unentailed] : [];
     if (missing.length + unexpected.length === 0) return NOT_AT_FAULT;
-    const message = unentailed ? "returned a row that the data does not entail" : LACKS;
-    return faulted(message, { ...answers, fault: { missing, unexpected } });
+    const lacks = owl ? "lacks rows that the benchmark's rules of RDFS and OWL entail" : LACKS;
+    const message = unentailed ? "returned a row that the data does not entail" : lacks;
+    return faulted(message, { expected: exampleAnswer(ruling.expected), received, fault: { missing, unexpected } });
   };
 }
 
@@ -71,5 +91,5 @@ export function standardOf(referee: Referee, question: Question, rules: Rules): 
   const usual = rules.exact ? exactStandard(referee, question) : referenceStandard(referee, question);
   const standard: Standard = rules.version ? (read) => usual((options) => read({ ...options, terms: RDF_12 })) : usual;
   if (rules.entailed) return withAxioms(standard, referee, question, rules.entailed);
-  return rules.entailsMore ? withinStronger(standard, rules) : standard;
+  return rules.entailsMore ? withinStronger(standard, referee, question, rules) : standard;
 }

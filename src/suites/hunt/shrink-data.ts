@@ -1,4 +1,5 @@
-import { grouped } from "../../grouped.js";
+import { grouped, valueIn } from "../../grouped.js";
+import { isTripleTerm, leavesOf } from "../../rdf12-terms.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import type { Term } from "../../terms.js";
 
@@ -11,6 +12,8 @@ const FIRST_PREFIX = 16;
 /** Statements by their distance from some terms, and then the rest in their order. */
 export function nearestFirst(quads: readonly Quad[], seeds: readonly Term[]): Quad[] {
   const [bySubject, byObject] = [grouped(quads, ([subject]) => subject), grouped(quads, ([, , object]) => object)];
+  const inside = ([, , object]: Quad): Term[] => (isTripleTerm(object) ? leavesOf(object) : []);
+  for (const quad of quads) for (const leaf of inside(quad)) valueIn(byObject, leaf, () => []).push(quad);
   const [order, seen, hubs] = [new Set<Quad>(), new Set<Term>(), [] as Quad[][]];
   const walk = (from: readonly Term[]): void => {
     const queue = from.filter((term) => !seen.has(term) && seen.add(term));
@@ -19,7 +22,7 @@ export function nearestFirst(quads: readonly Quad[], seeds: readonly Term[]): Qu
         if (around.length > HUB) hubs.push(around);
         for (const quad of around.slice(0, HUB)) {
           order.add(quad);
-          for (const end of [quad[0], quad[2]]) if (!seen.has(end) && seen.add(end)) queue.push(end);
+          for (const end of [quad[0], quad[2], ...inside(quad)]) if (!seen.has(end) && seen.add(end)) queue.push(end);
         }
       }
     }

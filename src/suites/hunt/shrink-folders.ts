@@ -7,12 +7,15 @@ import { type Case, isUpdate } from "./case.js";
 import { casesInFolder } from "./earlier.js";
 import type { Bag } from "./hunt.js";
 import { type HuntOptions, SECONDS } from "./manifest.js";
+import { patternsOf } from "./reasoning.js";
 import { confirmAfresh, type Found, shrink } from "./shrink.js";
 import { shrinkText } from "./shrink-text.js";
 import { hasFailed, type Subject } from "./subject.js";
 
 type Search =
   { readonly failing: Case; readonly failure: Failure } | { readonly why: string; readonly checked: boolean };
+
+const OVER_BUDGET = "its requests take more than --budget";
 
 /** Why the reference cannot judge a system on some data, if so. */
 async function obstacleTo(subject: Subject, quads: Case["quads"]): Promise<string | undefined> {
@@ -47,7 +50,16 @@ async function search(subject: Subject, cases: readonly Case[], isLate: () => bo
     if (hasFailed(failure)) return { failing, failure };
     if (failure.outcome === "unasked") why ??= failure.why;
     else if (failure.open && failing.rules?.version) why ??= `the reference leaves it ${failure.open}`;
-    if (isLate() && failing !== cases.at(-1)) return { why: "its requests take more than --budget", checked: false };
+    if (isLate() && failing !== cases.at(-1)) return { why: OVER_BUDGET, checked: false };
+  }
+  // What a store may or may not entail can leave a count or a slice open, and never the rows of one pattern.
+  for (const whole of cases) {
+    for (const text of whole.rules?.owl ? patternsOf(whole.text) : []) {
+      if (isLate()) return { why: OVER_BUDGET, checked: false };
+      const failing = { ...whole, text };
+      const failure = await subject.try(failing);
+      if (failure.outcome === "wrong") return { failing, failure };
+    }
   }
   const part = why && cases.length === 1 && (await failingPart(subject, cases[0] as Case, isLate));
   return part || { why: why ?? "the reference finds no fault in the system's answer now", checked: !why };

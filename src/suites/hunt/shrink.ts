@@ -13,6 +13,7 @@ import { type Case, isUpdate, quadsAfter, SMALL_QUADS } from "./case.js";
 import { areTelling, coreOf, decidingSections, featuresOfCase, isVeiled } from "./features.js";
 import { complaintOf } from "./malformed.js";
 import { PlainGear } from "./plain-gear.js";
+import { isSchema } from "./reasoning.js";
 import { failingPrefix, nearestFirst, shrinkData } from "./shrink-data.js";
 import { asSelect, shrinkText } from "./shrink-text.js";
 import { hasFailed, type Subject } from "./subject.js";
@@ -33,12 +34,11 @@ export interface Found extends Case, Required<CheckResult> {
 /** While a request that hangs is cut down, this long counts as hanging. What is left gets the whole timeout. */
 const HANGING_SECONDS = 1;
 const RDF_TYPE = iri("http://www.w3.org/1999/02/22-rdf-syntax-ns#type");
-const SCHEMA = /^<http:\/\/www\.w3\.org\/2000\/01\/rdf-schema#(subClassOf|subPropertyOf|domain|range)>$/;
 
 /** An error's message, without what depends on the request. */
 export function gistOf({ explanation: { message } }: Pick<Failure, "explanation">): string {
   return (message.split("\n")[0] ?? "")
-    .replace(/SPARQL query:.*|"[^"]*"|'[^']*'|<[^>]*>|[?$]\w+|\S*\d\S*/g, "")
+    .replace(/SPARQL query:.*|"[^"]*"|'[^']*'|<[^>]*>|\w+:\/\/\S*|[?$]\w+|\S*\d\S*/g, "")
     .slice(0, 120);
 }
 
@@ -93,7 +93,7 @@ async function firstCut(
   );
   const relevant = quads.filter(([, predicate]) => named.has(predicate));
   // What is entailed follows from the schema, however far that lies.
-  const schema = new Set(rules?.entailment ? quads.filter(([, predicate]) => SCHEMA.test(predicate)) : []);
+  const schema = new Set(rules?.entailment ? quads.filter(isSchema) : []);
   for (const among of relevant.length < quads.length && schema.size === 0 ? [relevant, quads] : [quads]) {
     const ordered = nearestFirst(among, seeds);
     const prefix = await failingPrefix(
@@ -207,7 +207,7 @@ function opinionOf({ rules }: Case, { lapse }: PlainGear): string {
 /** Reads a case's data back from the system, and has the plain gear judge its answer. */
 export async function confirm(subject: Subject, one: Case): Promise<Found | undefined> {
   const { quads, before = [], text } = one;
-  const misheld = subject.reach.preloaded ? undefined : await subject.readBack(quads);
+  const misheld = subject.reach.preloaded ? undefined : await subject.readBack(quads, one.rules);
   const referee = new PlainGear(subject.table, quads, await subject.table.referee(quads));
   const shown = misheld ?? one;
   const tried = await subject.try(shown, { referee });

@@ -1,6 +1,6 @@
 import { readRequest } from "../../curation/judged-trial.js";
 import type { Request } from "../../operations/operation.js";
-import { insertionOf, isRdf12, nQuads } from "../../operations/quads.js";
+import { insertionOf, isRdf12, nQuads, portionsOf } from "../../operations/quads.js";
 import type { Referee } from "../../operations/reference/judging.js";
 import { type Question, STATE_QUERIES, type State, stateAfter } from "../../operations/reference/question.js";
 import type { Standard } from "../../operations/standard.js";
@@ -8,7 +8,7 @@ import { sizeOf } from "../../reference/sparql/allowed.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import { type Attempt, type Failure, failed } from "../../runner/attempt.js";
 import type { Session } from "../../runner/session.js";
-import { type Case, isUpdate, type Table } from "./case.js";
+import { type Case, isUpdate, type Rules, type Table } from "./case.js";
 import { standardOf } from "./judging.js";
 import { complaintOf, offer, riskOf } from "./malformed.js";
 
@@ -105,7 +105,8 @@ export class Subject {
     const rdfs = rules.entailment !== undefined || this.session.connection.entails;
     // One by one, since two updates may use the same label for a blank node, and one request may not.
     const state = before?.reduce<State | undefined>(stateAfter, undefined);
-    const common = { ...(rdfs && { rdfs }), ...(rules.version && { version: rules.version }), ...(state && { state }) };
+    const { owl, version } = rules;
+    const common = { ...(rdfs && { rdfs }), ...(owl && { owl }), ...(version && { version }), ...(state && { state }) };
     const questions: Question[] = writes
       ? this.#states.map((query) => ({ ...common, text: query, after: text }))
       : [{ ...common, text }];
@@ -162,7 +163,7 @@ export class Subject {
     const { session } = this;
     // A loader need take only RDF 1.1, and one that fails ends the session.
     const inserts = !this.reach.preloaded && this.updates && isRdf12(quads);
-    const file = this.reach.preloaded ? undefined : await this.table.file(inserts ? [] : quads);
+    const file = this.reach.preloaded ? undefined : await (inserts ? this.table.emptyFile() : this.table.file(quads));
     const [restarts, started] = [!session.empty, performance.now()];
     if (file) await session.load(file);
     if (restarts) this.#reloadSeconds = Math.min((performance.now() - started) / 1e3, this.#reloadSeconds ?? Infinity);
@@ -171,8 +172,11 @@ export class Subject {
   }
 
   /** Reads all of some data back. @returns the case that shows that it holds something else */
-  async readBack(quads: readonly Quad[]): Promise<Case | undefined> {
-    const rules = isRdf12(quads) ? ({ version: "1.2" } as const) : undefined;
+  async readBack(quads: readonly Quad[], { entailsMore }: Rules = {}): Promise<Case | undefined> {
+    const version = isRdf12(quads) ? "1.2" : undefined;
+    // What a store shows of its own reasoning is no fault of its loading.
+    const reasons = entailsMore && this.session.connection.entails;
+    const rules: Rules | undefined = reasons ? { version, entailsMore } : version && { version };
     for (const text of this.#states)
       if (hasFailed(await this.try({ quads, text, rules }))) return { quads, text, rules };
     return undefined;
@@ -197,8 +201,7 @@ export class Subject {
     const { session } = this;
     if (!session.alive || (this.#held === quads && (this.#applied === before || !this.#applied))) return session.alive;
     const most = Math.max(SWAPPED_QUADS, QUADS_A_SECOND * (this.#reloadSeconds ?? 0));
-    // Two requests cannot share a blank node.
-    const splits = (): boolean => quads.every((quad) => !quad.some((term) => term?.startsWith("_:")));
+    const splits = (): boolean => portionsOf(quads, SWAPPED_QUADS).every(({ length }) => length <= 2 * SWAPPED_QUADS);
     const fits = Math.max(quads.length, this.#size) <= most && (quads.length <= SWAPPED_QUADS || splits());
     const swaps = this.updates && !session.empty && fits;
     if (swaps && (await this.#swap(quads))) [this.#held, this.#applied, this.#size] = [quads, undefined, quads.length];
@@ -210,8 +213,8 @@ export class Subject {
     // A graph that is only emptied may still be listed.
     const emptying = this.graphs ? "DROP SILENT ALL" : "DELETE WHERE { ?s ?p ?o }";
     if (failed(await this.#send(updateOf(emptying), this.session.bulkSeconds))) return false;
-    for (let at = 0; at < quads.length; at += SWAPPED_QUADS) {
-      const insertion = updateOf(insertionOf(quads.slice(at, at + SWAPPED_QUADS)));
+    for (const portion of portionsOf(quads, SWAPPED_QUADS)) {
+      const insertion = updateOf(insertionOf(portion));
       if (failed(await this.#send(insertion, this.session.bulkSeconds))) return false;
     }
     return true;

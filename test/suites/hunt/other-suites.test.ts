@@ -131,6 +131,20 @@ it("shrinks W3C tests of SPARQL 1.2, and a folder that does not say that it is o
   expect(again.findings).toMatchObject([{ name: findings[0].name }]);
 });
 
+it("shrinks large RDF 1.2 data, whose blank nodes no one insertion holds", async () => {
+  const lines = (line: (at: number) => string): string => Array.from({ length: 800 }, (_, at) => line(at)).join("");
+  const from = filesIn({
+    "data.nt":
+      lines((at) => `<urn:s${at}> <urn:heard> <<( _:b${at} <urn:sings> "a \\"b\\" ${at}"@en--rtl )>> .\n`) +
+      lines((at) => `<urn:s${at}> <urn:saw> <urn:t${at}> .\n`) +
+      lines((at) => `_:b${at} <urn:eggs> "${at}"^^<http://www.w3.org/2001/XMLSchema#integer> .\n`),
+    "queries/q.rq": `SELECT (?n - ?n - 1 AS ?x) {
+      <urn:s790> <urn:heard> <<( ?b <urn:sings> ?song )>> . ?b <urn:eggs> ?n FILTER(LANGDIR(?song) = "rtl") }`,
+  });
+  const { findings } = await assay(scratch(), `hunt --system oxigraph --from ${from} --no-witnesses`);
+  expect(findings).toMatchObject([{ triples: 1, query: "SELECT (?n - ?n - 1 AS ?x) { ?b <urn:eggs> ?n }" }]);
+});
+
 it("shrinks under entailment, also where only the axioms entail the row", async () => {
   const regime =
     "; <http://www.w3.org/ns/sparql-service-description#entailmentRegime> <http://www.w3.org/ns/entailment/RDFS>";
@@ -344,6 +358,47 @@ it("shrinks a read that fails SPB's validation, on the union of the graphs that 
   expect(readFileSync(join(cwd, findings[0].folder, "data.nt"), "utf8")).toBe('<urn:work:9> <urn:at> "noon" .\n');
 });
 
+const OWL = "http://www.w3.org/2002/07/owl#";
+const PLACES = `<urn:in> ${TYPE} <${OWL}TransitiveProperty> .
+<urn:in> <${RDFS}range> <urn:Place> .
+<urn:has> <${OWL}inverseOf> <urn:in> .
+<urn:farm> <urn:in> <urn:town> .
+<urn:town> <urn:in> <urn:land> .
+<urn:land> <${OWL}sameAs> <urn:realm> .
+`;
+const readOfSpb = (text: string): string =>
+  filesIn({
+    "data.nt": PLACES,
+    "requests.json": JSON.stringify({ requests: [text], entailment: "rdfs", united: true }),
+  });
+
+it.each([
+  ["CONSTRUCT { ?x <urn:at> <urn:land> } { ?x <urn:in> <urn:land> } LIMIT 5", 3, "TransitiveProperty"],
+  ["SELECT ?x { <urn:town> <urn:has> ?x OPTIONAL { ?x <urn:name> ?name } }", 2, "inverseOf"],
+  // A store may say that everything is the same as itself, which leaves this count open.
+  [`SELECT (COUNT(*) AS ?n) { ?x <${OWL}sameAs> ?y }`, 1, "sameAs"],
+])("shrinks a read of SPB's that needs OWL: %s", async (text, triples, construct) => {
+  const { cwd } = await placeWith();
+  const { findings } = await assay(cwd, `hunt --system store --from ${readOfSpb(text)} --no-witnesses`);
+  expect(findings).toMatchObject([{ name: expect.stringMatching(/owl-missing-row/), triples }]);
+  expect(readFileSync(join(cwd, findings[0].folder, "data.nt"), "utf8")).toContain(construct);
+  expect(readFileSync(join(cwd, findings[0].folder, "README.md"), "utf8")).toContain("OWL 2 Profiles");
+  await expectReplays(cwd, findings);
+});
+
+it("finds no fault in a store that entails more than SPB needs, and no domains or ranges", async () => {
+  const uri = (value: string) => ({ x: { type: "uri", value } });
+  const { cwd } = await placeWith(
+    when(
+      ({ text }) => text.includes("?x"),
+      editRows((rows) => [...rows, uri(`${OWL}Thing`), uri(`${OWL}NamedIndividual`)]),
+    ),
+  );
+  const from = readOfSpb("SELECT ?x { <urn:town> a ?x }");
+  const { code, stderr } = await assay(cwd, `hunt --system store --from ${from} --no-witnesses`);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("the reference finds no fault")]);
+});
+
 it.each([
   [300, "?a <urn:next> ?b", "the reference's plain gear confirms it"],
   [
@@ -393,6 +448,11 @@ it("writes nothing to an endpoint whose own data gave the answer, unless it may 
   expect(findings).toMatchObject([{ query, triples: null }]);
   await expectReplays(cwd, findings);
   expect(endpoint.calls.filter(({ kind }) => kind !== "query")).toEqual([]);
+
+  writeFileSync(join(cwd, "noted.ttl"), `${dump} [] <urn:sings> "a"@en--rtl {| <urn:by> [] |} .`);
+  expect((await assay(cwd, `${shrink} --data noted.ttl --system oxigraph`)).findings).toMatchObject([
+    { query, triples: 1 },
+  ]);
 
   const held = endpoint.quads();
   for (const way of ["--system oxigraph", "--load-copy"])
