@@ -95,16 +95,22 @@ function equalityVeiled(parts: Parts): Parts {
   });
 }
 
-/** Whether the reference finds a BIND of constants alone to be an error. */
-function isConstantError(request: Parts, [, assignment]: Exclude<Part, string>): boolean {
+export const prologueOf = (request: Parts): Parts =>
+  request.flatMap((part, at) => (isWord(part, /^PREFIX$/i) ? request.slice(at, at + 3) : []));
+
+/** Whether the reference finds that a BIND of constants alone is an error, or may be one. */
+export function mayFail(request: Parts, [, assignment]: Exclude<Part, string>): boolean {
   const [target, ...others] = variablesIn(assignment);
   if (!target || others.length > 0) return false;
-  const prologue = request.flatMap((part, at) => (isWord(part, /^PREFIX$/i) ? request.slice(at, at + 3) : []));
-  const text = spell([...prologue, "ASK", group("BIND", bracket(...assignment), "FILTER", "BOUND", bracket(target))]);
+  const text = spell([
+    ...prologueOf(request),
+    "ASK",
+    group("BIND", bracket(...assignment), "FILTER", "BOUND", bracket(target)),
+  ]);
   const ruling = new Evaluator(emptyDataset()).rule({ text });
   if ("refusal" in ruling || ruling.expected.form === "digest") return false;
   const answer = exampleAnswer(ruling.expected);
-  return answer.form === "ask" && !answer.value;
+  return answer.form === "ask" && (!answer.value || ruling.expected.doubt !== undefined);
 }
 
 /** Leaves such an error for each solution to meet, where a store would meet it while it plans. */
@@ -115,12 +121,37 @@ function constantsVeiled(request: Parts): Parts {
     );
   return everywhere(request, (parts) =>
     parts.map((part, at) =>
-      typeof part !== "string" && isWord(parts[at - 1], /^BIND$/i) && isConstantError(request, part)
+      typeof part !== "string" && isWord(parts[at - 1], /^BIND$/i) && mayFail(request, part)
         ? bracket(...everywhere(part[1], veil))
         : part,
     ),
   );
 }
+
+/** Changes each call of some functions, given as its name and its bracket. */
+export function withCalls(request: Parts, name: RegExp, change: (name: string, inside: Parts) => Parts): Parts {
+  const isCall = (parts: Parts, at: number): boolean => isWord(parts[at], name) && parts[at + 1]?.[0] === "(";
+  return everywhere(request, (parts) =>
+    parts.flatMap((part, at) => {
+      if (isCall(parts, at)) return [];
+      return isCall(parts, at - 1) ? change(parts[at - 1] as string, part[1] as Parts) : [part];
+    }),
+  );
+}
+
+/** Stores work out an aggregate once, however often it is written. */
+function aggregatesApart(request: Parts): Parts {
+  const seen = new Set<string>();
+  return withCalls(request, /^(COUNT|SUM|AVG|MIN|MAX)$/i, (name, inside) => {
+    const call = [name, bracket(...inside)];
+    return seen.size < seen.add(spell(call)).size ? call : veiled(...call);
+  });
+}
+
+const separatorNamed = (name: string, inside: Parts): Parts => [
+  name,
+  bracket(...inside, ...(inside.includes(";") ? [] : [";", "SEPARATOR", "=", '" "'])),
+];
 
 /** The narrowest come first. */
 export const DETOURS: readonly Detour[] = [
@@ -178,5 +209,23 @@ export const DETOURS: readonly Detour[] = [
     name: "constant-equality",
     how: "once the variable that a filter compares with a constant stands in a COALESCE",
     rewrite: (parts) => everywhere(parts, equalityVeiled),
+  },
+  {
+    name: "repeated-aggregate",
+    how: "once an aggregate that it has twice stands in a COALESCE the second time",
+    // The message may hold the value.
+    across: "messages",
+    rewrite: aggregatesApart,
+  },
+  {
+    name: "default-separator",
+    how: "once GROUP_CONCAT names the separator that it has anyway",
+    across: "messages",
+    rewrite: (parts) => withCalls(parts, /^GROUP_CONCAT$/i, separatorNamed),
+  },
+  {
+    name: "empty-total",
+    how: "once a SUM or AVG that is unbound gives way to 0",
+    rewrite: (parts) => withCalls(parts, /^(SUM|AVG)$/i, (name, inside) => veiled(name, bracket(...inside), ",", "0")),
   },
 ];

@@ -5,9 +5,10 @@ import { exampleAnswer } from "../../operations/expected.js";
 import { STATE_QUERIES } from "../../operations/reference/question.js";
 import type { Answer } from "../../operations/request.js";
 import { type Case, isUpdate, refereeOn, SMALL_QUADS } from "./case.js";
-import { DETOURS, type Detour } from "./detours.js";
-import { partsOf, spell } from "./parts.js";
+import { DETOURS, type Detour, mayFail, prologueOf, withCalls } from "./detours.js";
+import { bracket, group, type Parts, partsOf, spell, veiled } from "./parts.js";
 import { confirm, type Found, gistOf } from "./shrink.js";
+import { asSelect } from "./shrink-text.js";
 import { shapeOf, siblingText } from "./siblings.js";
 import type { Subject } from "./subject.js";
 
@@ -34,15 +35,60 @@ async function isEquivalent({ quads, text }: Case, other: string): Promise<boole
   return true;
 }
 
+const passes = async (subject: Subject, { quads }: Case, request: Parts): Promise<boolean> =>
+  (await subject.try({ quads, text: spell(request) })).outcome === "passed";
+
+type Cure = Omit<Detour, "rewrite">;
+
+const TYPE_ERROR: Cure = {
+  name: "type-error",
+  how: "without the call whose arguments do not fit, which should only have no value. With arguments that fit, the function works",
+  across: "messages",
+};
+const ARGUMENTS = ["1", '"a"', '"2000-01-01T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime>'];
+const MOST_ARGUMENTS = 4;
+
+const listsOf = (length: number): Parts[] =>
+  length > 1
+    ? listsOf(length - 1).flatMap((list) => ARGUMENTS.map((one) => [...list, ",", one]))
+    : ARGUMENTS.map((one) => [one]);
+
+/** Whether a request fails with a function's own complaint about its arguments. One that lacks the function, or trips in it, has another fault. */
+async function isTypeError(subject: Subject, one: Found, parts: Parts): Promise<boolean> {
+  if (one.outcome !== "error") return false;
+  const named = new RegExp(
+    `^(xsd:)?(${gistOf(one)
+      .match(/[a-z]{2,}/gi)
+      ?.join("|")})$`,
+    "i",
+  );
+  const probes: Parts[] = [];
+  const without = withCalls(parts, named, (name, inside) => {
+    const arity = inside.filter((part) => part === ",").length + 1;
+    for (const list of arity <= MOST_ARGUMENTS ? listsOf(arity) : [])
+      probes.push([name, bracket(...list), "AS", "?value"]);
+    return veiled("?unbound");
+  });
+  // This is true unless the call has no value, so it tells an error from false.
+  const tested = withCalls(parts, named, (name, inside) => [
+    "sameTerm",
+    bracket(name, bracket(...inside), ",", name, bracket(...inside)),
+  ]);
+  const fitting = probes.find((probe) => !mayFail(parts, ["(", probe, ")"]));
+  if (!fitting || !(await isEquivalent(one, spell(without))) || !(await isEquivalent(one, spell(tested)))) return false;
+  const control = [...prologueOf(parts), "SELECT", "*", group("BIND", bracket(...fitting))];
+  return (await passes(subject, one, without)) && passes(subject, one, control);
+}
+
 /** The first detour by which the system gives the answer that it failed to give. */
-async function cureOf(subject: Subject, one: Case): Promise<Detour | undefined> {
+async function cureOf(subject: Subject, one: Found): Promise<Cure | undefined> {
   const parts = partsOf(one.text);
   for (const detour of DETOURS) {
-    const text = spell(detour.rewrite(parts, one.quads));
-    if (text === spell(parts) || !(await isEquivalent(one, text))) continue;
-    if ((await subject.try({ quads: one.quads, text })).outcome === "passed") return detour;
+    const other = detour.rewrite(parts, one.quads);
+    if (spell(other) === spell(parts) || !(await isEquivalent(one, spell(other)))) continue;
+    if (await passes(subject, one, other)) return detour;
   }
-  return undefined;
+  return (await isTypeError(subject, one, parts)) ? TYPE_ERROR : undefined;
 }
 
 /** A hang and a wrong answer are seldom one fault, and nor are two errors that read differently. */
@@ -63,19 +109,32 @@ async function siblingOf(subject: Subject, one: Found, others: readonly Found[])
   return turned && isAlike(turned) ? sibling : undefined;
 }
 
+/** The finding that the pattern of an update is, if the update has nothing to write. Its error then comes by another road. */
+async function queryOf(subject: Subject, one: Found, others: readonly Found[]): Promise<Found | undefined> {
+  const templates = partsOf(one.text)
+    .filter((part) => part[0] === "{")
+    .slice(0, -1);
+  const isBare = isUpdate(one.text) && templates.length > 0 && templates.every((part) => part[1]?.length === 0);
+  const text = one.outcome === "error" && isBare && asSelect(one.text);
+  const turned = text ? await confirm(subject, { quads: one.quads, text }) : undefined;
+  if (turned?.outcome !== "error") return undefined;
+  return others.find((other) => other.kind === turned.kind && failureOf(other) === failureOf(turned));
+}
+
 const sizeOf = ({ quads, text }: Case): number => text.replace(/^PREFIX.*/gm, "").length + 20 * quads.length;
 
 /** The same findings. The smallest form of each fault stands for the others, which name it. */
 export async function withTwins(subject: Subject, found: readonly Found[]): Promise<Found[]> {
   const plain = found.filter(({ rules, before, quads }) => !rules && !before && quads.length <= SMALL_QUADS);
-  const [cures, siblings] = [new Map<Found, Detour | undefined>(), new Map<Found, Found | undefined>()];
+  const [cures, siblings] = [new Map<Found, Cure | undefined>(), new Map<Found, Found | undefined>()];
   for (const one of plain) cures.set(one, await cureOf(subject, one));
   // That a detour cures one of two findings and not the other speaks for two faults.
   const uncured = plain.filter((one) => !cures.get(one));
-  for (const one of uncured) siblings.set(one, await siblingOf(subject, one, uncured));
+  for (const one of uncured)
+    siblings.set(one, (await siblingOf(subject, one, uncured)) ?? (await queryOf(subject, one, uncured)));
   const keyOf = (one: Found): string => {
     const cure = cures.get(one);
-    return `${cure?.name ?? (siblings.get(one) ?? one).name} ${failureOf(one, cure?.across)}`;
+    return cure ? `${cure.name} ${failureOf(one, cure.across)}` : (siblings.get(one) ?? one).name;
   };
   const smallestFirst = found.toSorted((a, b) => sizeOf(a) - sizeOf(b));
   return [...grouped(smallestFirst, keyOf).values()].flatMap((forms) =>

@@ -5,7 +5,7 @@ import { PLANTED } from "../../../bench/hunt-faults.js";
 import { packageFile } from "../../../src/package.js";
 import { callAssay } from "../../support/call.js";
 import { scratch } from "../../support/cli.js";
-import { startEndpoint } from "../../support/endpoint.js";
+import { plain, startEndpoint } from "../../support/endpoint.js";
 
 const ADAPTER = packageFile("dist/bench/hunt-planted-adapter.js");
 const ONE = '"1"^^<http://www.w3.org/2001/XMLSchema#integer>';
@@ -151,6 +151,55 @@ it("joins forms across outcomes and sibling constructs, but not faults that only
   ]);
   const templates = ["CONSTRUCT", "INSERT"].map((form) => `${form} { ?o ?p ?s } WHERE { ?s ?p ?o }`);
   expect(await hunted("comunica", templates)).toEqual(["construct-error", "update-extra-row construct-error"]);
+});
+
+it("joins the type errors that fail a request, but no function that is missing or trips", async () => {
+  const refusals = [
+    [/ABS\(<urn:o>/, "abs() needs a number"],
+    [/STRLEN\(<urn:o>/, "E7: the argument of strlen is no string"],
+    [/CEIL\(/, "ceil() is not implemented"],
+    [/FLOOR\(<urn:o>/, "null pointer"],
+    [/CONTAINS\("a", "b"/, "contains() ran off its end"],
+    [/^SELECT.*IF\(/, "the stream broke"],
+    [/IF\(/, "no value"],
+  ] as const;
+  const endpoint = await startEndpoint({
+    fault: ({ text, honest }) => {
+      const refusal = refusals.find(([call]) => call.test(text.replace(/\s+/g, " ")));
+      return refusal ? plain(500, refusal[1]) : honest();
+    },
+  });
+  onTestFinished(() => endpoint.close());
+  const calls = [
+    "ABS(<urn:o>)",
+    "STRLEN(<urn:o>)",
+    "CEIL(<urn:o>)",
+    "FLOOR(<urn:o>)",
+    'CONTAINS("a", "b")',
+    "IF(?x, 1, 1)",
+  ];
+  const requests = [...calls.map((call) => `SELECT * { FILTER ${call} }`), "INSERT {} WHERE { FILTER IF(?y, 1, 1) }"];
+  const cwd = place();
+  for (const [at, text] of requests.entries()) {
+    mkdirSync(join(cwd, `f${at}`, "queries"), { recursive: true });
+    writeFileSync(join(cwd, `f${at}`, "data.nt"), "<urn:s> <urn:p> <urn:o> .\n");
+    writeFileSync(join(cwd, `f${at}`, "queries", text.startsWith("INSERT") ? "q.ru" : "q.rq"), text);
+  }
+  const hunt = `hunt --system ${endpoint.url} --no-witnesses`;
+  await assay(cwd, `${hunt} --from ${requests.map((_, at) => `f${at}`).join(" ")}`);
+  const { runs } = await assay(cwd, `${hunt} --requests 0`);
+  const forms = runs[0].checks
+    .filter(({ outcome }) => outcome === "error")
+    .map(({ name, sameFaultAs = "" }) => `${name.slice(0, -7)} ${sameFaultAs.slice(0, -7)}`.trim());
+  expect(forms.sort()).toEqual([
+    "abs-error",
+    "ceil-error",
+    "contains-error",
+    "filter-if-error",
+    "filter-if-update-error filter-if-error",
+    "floor-error",
+    "strlen-error abs-error",
+  ]);
 });
 
 it("writes only in its own graph of an endpoint", async () => {

@@ -4,6 +4,7 @@ import { refereeOn } from "../../../src/suites/hunt/case.js";
 import { DETOURS } from "../../../src/suites/hunt/detours.js";
 import { drawData, requestsOf } from "../../../src/suites/hunt/generate.js";
 import { partsOf, spell } from "../../../src/suites/hunt/parts.js";
+import { gistOf } from "../../../src/suites/hunt/shrink.js";
 import { shapeOf, siblingText } from "../../../src/suites/hunt/siblings.js";
 
 const QUADS = ["<g>", "<h>", undefined].map((graph): Quad => ["<s>", "<p>", "<o>", graph]);
@@ -28,6 +29,7 @@ it.each([
   ["failed-bind", "?x :p ?y { BIND(?z AS ?x) }", "?x :p ?y { BIND(?z AS ?x_1) }"],
   ["failed-bind", "?x :p ?y { BIND(?y AS ?y) }", "?x :p ?y { BIND(?y AS ?y_1) }"],
   ["constant-error", "BIND(1 + :a AS ?v)", "BIND(COALESCE(?unbound, 1) + COALESCE(?unbound, :a) AS ?v)"],
+  ["constant-error", "BIND(1 = true AS ?v)", "BIND(COALESCE(?unbound, 1) = COALESCE(?unbound, true) AS ?v)"],
   ["outer-binding", "?x :p ?y { OPTIONAL { ?x :q ?v } }", `?x :p ?y { OPTIONAL { ?x_1 :q ?v } } ${SAME}`],
   [
     "outer-binding",
@@ -35,6 +37,13 @@ it.each([
     `?x :p ?y OPTIONAL { OPTIONAL { ?x_1 :q ?v } ${SAME} }`,
   ],
   ["constant-equality", "FILTER(:a = ?x)", "FILTER(:a = COALESCE(?x))"],
+  [
+    "repeated-aggregate",
+    "SELECT (MIN(?x) AS ?a) (MIN(?y) AS ?b) (MIN(?x) AS ?c) {}",
+    "SELECT (MIN(?x) AS ?a) (MIN(?y) AS ?b) (COALESCE(MIN(?x)) AS ?c) {}",
+  ],
+  ["default-separator", "SELECT (GROUP_CONCAT(?x) AS ?a) {}", 'SELECT (GROUP_CONCAT(?x ; SEPARATOR = " ") AS ?a) {}'],
+  ["empty-total", "SELECT (SUM(?x) AS ?a) {}", "SELECT (COALESCE(SUM(?x), 0) AS ?a) {}"],
 ])("goes round %s in %s", (name, pattern, due) => {
   expect(rewritten(name, ask(pattern))).toBe(ask(due));
 });
@@ -83,4 +92,10 @@ it.each([
 it("tells requests apart by more than their names", () => {
   const shapes = ["?x :p* ?y", "?z <urn:q>* ?x", "?x :p* ?x", "?x :p* :a"].map((pattern) => shapeOf(ask(pattern)));
   expect(shapes.map((shape) => shapes.indexOf(shape))).toEqual([0, 0, 2, 3]);
+});
+
+it("reads an error alike whichever IRI it quotes", () => {
+  const messages = ["http://example.org/b is no literal", "<urn:a> is no literal", "<urn:a> is no number"];
+  const gists = messages.map((message) => gistOf({ explanation: { message } }));
+  expect(gists.map((gist) => gists.indexOf(gist))).toEqual([0, 0, 2]);
 });
