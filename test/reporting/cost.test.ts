@@ -9,7 +9,8 @@ import { LedgerIndex } from "../../src/evidence/ledger-index.js";
 import { newUuid, sha256 } from "../../src/evidence/record.js";
 import { comparisonRecord } from "../../src/evidence/records/comparison.js";
 import { gateEvidence } from "../../src/evidence/records/gate.js";
-import { madeUpRun } from "../support/evidence.js";
+import { generated, madeUpRun } from "../support/evidence.js";
+import { addExperiment } from "../support/experiments.js";
 import { fixtureLedger, rowsOfEveryReport } from "../support/fixture-ledger.js";
 import { callsIn, callsSoFar } from "../support/metered-oxigraph.js";
 
@@ -69,6 +70,21 @@ async function wide(times: number): Promise<Ledger> {
   return ledger;
 }
 
+/** Nights that each generate the same data, and interleave a build with its control. */
+async function nightly(times: number): Promise<Ledger> {
+  const ledger = fixtureLedger();
+  const operations = ["a", "b", "c", "d"].map((name) => ({ name, outcome: "correct" }));
+  const timed = { phase: "timed", choice: 0, turn: 0, seconds: 0.01 };
+  const compared = { operations, samples: operations.map(({ name }) => ({ operation: name, ...timed })) };
+  for (let night = 0; night < 8 * times; night++) {
+    const made = ["control", `night-${night}`].map((label) => ({ label, times: { a: 1, b: 1, c: 1, d: 1 } }));
+    await ledger.append(generated(1, new Date(night + 2)));
+    const { runs } = await addExperiment(ledger, made, "pass");
+    await ledger.append({ records: [comparisonRecord(compare(compared, compared, "interleaved"), ...runs)] });
+  }
+  return ledger;
+}
+
 /** The calls that each report takes beyond those of parsing and planning it, and its rows. */
 async function costsOn(ledger: Ledger) {
   const catalogue = await Catalogue.open(ledger);
@@ -88,6 +104,7 @@ async function costsOn(ledger: Ledger) {
 it.each([
   ["long", long],
   ["wide", wide],
+  ["long in nights", nightly],
 ])("takes about ten times the work on a ledger ten times as %s", async (_, ledgerOf) => {
   const [small, large] = [await costsOn(await ledgerOf(1)), await costsOn(await ledgerOf(10))];
   const growths = small.map(({ name, rows, calls }, at) => ({

@@ -39,7 +39,7 @@ export function plan(name: string, overrides: Partial<OperationPlan> = {}): Oper
   };
 }
 
-export function generated(scale = 1) {
+export function generated(scale = 1, ended = new Date(1)) {
   const hash = sha256(`data at scale ${scale}`);
   const dataset = {
     title: `Test data, scale ${scale}`,
@@ -48,7 +48,7 @@ export function generated(scale = 1) {
     files: [{ path: "/data/test.nt", format: "ntriples", bytes: 10, sha256: hash } as const],
     recipe: { generator: "test", version: "1", seed: "1", parameters: { scale: String(scale) } },
   };
-  return generationEvidence(dataset, new Date(0), new Date(1));
+  return generationEvidence(dataset, new Date(0), ended);
 }
 
 export interface MadeUpRun {

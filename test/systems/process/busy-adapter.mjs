@@ -26,7 +26,9 @@ const DEEDS = {
   },
   thread: (milliseconds) => once(new Worker(`(${spin})(${milliseconds})`, { eval: true }), "exit"),
   child: () => spawnSync("true"),
-  linger: () => setImmediate(spin, Number.POSITIVE_INFINITY),
+  // It spins before the reply is sent, and in a loop that never waits for memory.
+  linger: () =>
+    once(new Worker('require("node:worker_threads").parentPort.postMessage(0); for (;;);', { eval: true }), "message"),
   // Fails with the cores of this process and of a child.
   cores() {
     const statuses = [readFileSync("/proc/self/status"), spawnSync("cat", ["/proc/self/status"]).stdout];
