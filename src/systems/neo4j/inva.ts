@@ -4,14 +4,16 @@ import { endsOf } from "../database/inva/selecting.js";
 import { type Projection, type View, vectors, where } from "../database/inva/view.js";
 import { dropping, projecting, streaming } from "./projection.js";
 
+/** Keeps a `path` to the scope's links. */
+function within(view: View): string {
+  const inside = view.holds("r");
+  return where(inside && `all(r IN relationships(path) WHERE ${inside})`);
+}
+
 /** All that is Cypher with GDS too. */
 function pathHandlers(view: View): Handlers {
-  function between(): string {
-    const inside = view.holds("r");
-    return `MATCH (a:Node {id: $source}), (b:Node {id: $target})
-      MATCH path = shortestPath((a)-[:LINK*]${view.arrow}(b))
-      ${where(inside && `all(r IN relationships(path) WHERE ${inside})`)}`;
-  }
+  const between = (): string => `MATCH (a:Node {id: $source}), (b:Node {id: $target})
+    MATCH path = shortestPath((a)-[:LINK*]${view.arrow}(b)) ${within(view)}`;
   return {
     ...cypherHandlers(view),
     ...storedDegree(view, "COUNT { (x)-[:LINK]-() }"),
@@ -22,19 +24,19 @@ function pathHandlers(view: View): Handlers {
 }
 
 export function plainHandlers(view: View): Handlers {
-  /** A shortest `path` within the scope from `x` to each other node `b`. */
-  const paths = (): string =>
-    `path = ANY SHORTEST (x)-[r:LINK${where(view.holds("r"))}]${view.arrow}+(b:Node WHERE b <> x)`;
+  /** Each other node `b` that `x` reaches within the scope, and how far `apart` they are. See the kernel `bfs` for why in this form. */
+  const reached = (): string => `MATCH path = (x)-[:LINK*0..]${view.arrow}(b) ${within(view)}
+    WITH x, b, min(length(path)) AS apart WHERE b <> x`;
   return {
     ...pathHandlers(view),
     ...distanceHandlers(
       view,
-      () => `${view.match("nodes")} OPTIONAL MATCH ${paths()}
-        WITH x.id AS id, b, coalesce(length(path), 0) AS apart
-        WITH id, count(b) AS others, sum(apart) AS total, max(apart) AS longest`,
+      () => `${view.match("nodes")} CALL { WITH x ${reached()}
+        RETURN count(b) AS others, sum(apart) AS total, coalesce(max(apart), 0) AS longest }
+        WITH x.id AS id, others, total, longest`,
     ),
     async "single-source-paths"({ source }): Promise<InvaAnswer> {
-      const text = `MATCH (x:Node {id: $source}) MATCH ${paths()} RETURN b.id, length(path)`;
+      const text = `MATCH (x:Node {id: $source}) ${reached()} RETURN b.id, apart`;
       return vectors([[source, 0], ...(await view.rows(text, { source: BigInt(source) }))], "nodes", "values");
     },
   };

@@ -57,12 +57,17 @@ export const PLAIN_KERNELS: DatabaseKernels<BoltDatabase> = {
   ...PATTERNS,
   bfs: {
     algorithm: "breadth-first search",
-    implementation: "Neo4j's SHORTEST paths",
+    implementation: "Neo4j's pruning expansion",
     async run(neo4j, task, execution): Promise<TaskResult> {
       const { directed, vertices } = execution.graph;
-      const text = `MATCH (a:Node {id: ${task.source}})
-        MATCH path = ANY SHORTEST (a)-[:LINK]-${directed ? ">" : ""}+(b:Node WHERE b <> a)
-        RETURN b.id, length(path)${task.tree ? ", nodes(path)[-2].id" : ""}`;
+      const arrow = directed ? "->" : "-";
+      // Neo4j plans the least length as a breadth-first search. ANY SHORTEST can take exponential time, and cannot be cancelled.
+      const reached = `MATCH (a:Node {id: ${task.source}}) MATCH path = (a)-[:LINK*0..]${arrow}(n)
+        WITH a, n, min(length(path)) AS hops`;
+      const text = task.tree
+        ? `${reached} MATCH (n)-[:LINK]${arrow}(b) WHERE b <> a
+          WITH b, min([hops + 1, n.id]) AS nearest RETURN b.id, nearest[0], nearest[1]`
+        : `${reached} WHERE n <> a RETURN n.id, hops`;
       return searchResult(task, await neo4j.rows(text, execution), vertices);
     },
   },
