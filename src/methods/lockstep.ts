@@ -3,6 +3,7 @@ import { grouped, placeByName } from "../grouped.js";
 import type { Step } from "../operations/session.js";
 import type { OperationLabel } from "../operations/workload.js";
 import type { Session } from "../runner/session.js";
+import { handOver } from "./handover.js";
 
 type Paced = Step<OperationLabel>;
 
@@ -139,7 +140,10 @@ export async function inLockstep(
       due = !turn ? [] : (turn.times + first(turn.step.plan.name)) % 2 ? turn.walkers.toReversed() : turn.walkers;
       if (walks.some(({ session }) => session.recoveries > 0))
         fair ??= walks.map(({ session }) => session.tally.samples.length);
-      for (const walker of due) await walker.advance();
+      for (const walker of due) {
+        await handOver(walker.session);
+        await walker.advance();
+      }
     }
   } finally {
     for (const walker of walkers) await walker.abandon();

@@ -7,6 +7,7 @@ import { admit } from "../../runner/cold-then-warm.js";
 import type { QueryTrial } from "../../runner/query-trial.js";
 import type { Session } from "../../runner/session.js";
 import { exercisesOf, warmUntilSettled } from "../../runner/warming.js";
+import { handOver } from "../handover.js";
 
 /** How much one round asks of each operation. */
 export interface Effort {
@@ -59,6 +60,7 @@ async function sendPair(
   const seconds = new Map<Player, number>();
   for (const player of players) {
     const plan = player.plans.get(name);
+    await handOver(player.session);
     const timing = plan && (await player.session.execute({ ...step, plan }, drawn.get(player) as Operation));
     if (timing) seconds.set(player, timing.roundTripSeconds);
   }

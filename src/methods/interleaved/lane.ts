@@ -2,6 +2,7 @@ import { workingSeconds } from "../../evidence/run.js";
 import { type Ended, runOn } from "../../runner/run.js";
 import type { Observer, Session } from "../../runner/session.js";
 import { type Entrant, type RecordedRun, runOptionsOf, type Trial } from "../../runner/trial.js";
+import { handOver } from "../handover.js";
 import { recordEnded } from "../in-turn.js";
 import { Walker } from "../lockstep.js";
 import type { Stage } from "../method.js";
@@ -43,6 +44,7 @@ export class Lane {
   async step(turn: number, resumes: boolean): Promise<void> {
     const { next, session } = this.walker;
     if (!next || !session) return;
+    await handOver(session);
     // Whatever ends the lead-in ends the walk too, which alone can stop the system.
     if (resumes && next.phase === "timed") await leadIn(session).catch((error) => this.walker.fail(error));
     const { name } = next.plan;

@@ -85,6 +85,11 @@ export class CpuMeter {
     return [result, exact ? (after - before) / 1e9 : undefined];
   }
 
+  /** Whether some thread of the system is seen to be running. */
+  works(): boolean {
+    return this.#read(NAPS.least) === undefined && this.#threads.size > 0;
+  }
+
   close(): void {
     for (const thread of this.#threads.values()) thread.close();
     if (this.#lastIdFile !== undefined) closeSync(this.#lastIdFile);

@@ -15,6 +15,7 @@ function spin(milliseconds) {
 }
 
 let helper;
+const trailing = new Int32Array(new SharedArrayBuffer(4));
 const DEEDS = {
   spin,
   sleep,
@@ -29,6 +30,19 @@ const DEEDS = {
   // It spins before the reply is sent, and in a loop that never waits for memory.
   linger: () =>
     once(new Worker('require("node:worker_threads").parentPort.postMessage(0); for (;;);', { eval: true }), "message"),
+  // Leaves a thread spinning after the reply, as OpenMP does. `trailing` fails until it has stopped.
+  async trail(milliseconds) {
+    const script = `const { parentPort, workerData } = require("node:worker_threads");
+      const end = Date.now() + ${milliseconds};
+      parentPort.postMessage(0);
+      while (Date.now() < end) for (let turn = 0; turn < 1e5; turn++);
+      workerData[0] = 0;`;
+    trailing[0] = 1;
+    await once(new Worker(script, { eval: true, workerData: trailing }), "message");
+  },
+  trailing() {
+    if (trailing[0]) throw new Error("a thread still spins");
+  },
   // Fails with the cores of this process and of a child.
   cores() {
     const statuses = [readFileSync("/proc/self/status"), spawnSync("cat", ["/proc/self/status"]).stdout];
