@@ -5,6 +5,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { annotateNode } from "../../src/evidence/bundle/annotate.js";
 import { Catalogue } from "../../src/evidence/catalogue.js";
 import { Graphs } from "../../src/evidence/index/graphs.js";
+import { needsOf } from "../../src/evidence/index/needs.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { LedgerIndex } from "../../src/evidence/ledger-index.js";
 import { newUuid, sha256 } from "../../src/evidence/record.js";
@@ -15,6 +16,8 @@ import { runAssay, scratch, startAssay } from "../support/cli.js";
 import { ledgerWith, madeUpRun } from "../support/evidence.js";
 import { fixtureLedger } from "../support/fixture-ledger.js";
 import { REPORTS } from "../support/reports.js";
+
+vi.mock("../../src/evidence/index/needs.js", { spy: true });
 
 const NAMES = "SELECT ?name { ?run a assay:Run ; assay:systemName ?name }";
 const TSV = { format: "text/tab-separated-values" };
@@ -84,6 +87,20 @@ it("gives every report the rows that the whole ledger gives", () => {
         .sort();
     expect(words(kept), name).toEqual(words(reference));
   }
+});
+
+it("loads the whole ledger for no report", () => {
+  const index = partial(fixture);
+  const needsAll = (query: string) => {
+    vi.mocked(needsOf).mockClear();
+    rows(index, query);
+    return vi.mocked(needsOf).mock.results.some(({ value }) => value === undefined);
+  };
+  for (const [name, { parameters }] of REPORTS) {
+    if (parameters.run?.default || parameters.data || parameters.of) continue;
+    expect(needsAll(planReport(REPORTS, name, {}, fixture, true).reports[0].query), name).toBe(false);
+  }
+  expect(needsAll("SELECT * { ?data prov:wasDerivedFrom* ?root }")).toBe(true);
 });
 
 it("answers what may match anything, and derives the same triples", () => {

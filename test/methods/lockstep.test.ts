@@ -8,7 +8,7 @@ const reply = { seconds: 1, mediaType: "", body: Buffer.alloc(0) };
 
 /** Four steps, each of which is logged, unless the harness fails at one. */
 function walk(name: string, log: string[], failAt?: number) {
-  const session = sessionOn({ capabilities: [], cpuSeconds: () => undefined }, 1);
+  const session = sessionOn({ capabilities: [], disclosure: {}, cpuSeconds: () => undefined }, 1);
   const play = async () => {
     try {
       for (let count = 1; count <= 4; count++) {
