@@ -29,13 +29,18 @@ def igraph_cases(job, sources, targets, weights, wedges):
     graph = igraph.Graph(n=job["vertices"], edges=np.column_stack([sources, targets]))
     graph.es["weight"] = weights.tolist()
     roots = job["roots"]
+    def components():
+        # igraph remembers that a graph is connected, and would then answer without a search.
+        graph.__invalidate_cache()
+        return igraph.GraphBase.connected_components(graph)
+
     return {
         "bfs": (lambda: [graph.bfs(root) for root in roots], lambda searches: sum(hops(each[1]) for each in searches)),
         "sssp": (lambda: [graph.distances(root, weights="weight")[0] for root in roots], finite_sum),
         # Its solver takes no tolerance, and stops at 1e-10.
         "pr-fine": (lambda: graph.pagerank(damping=job["damping"]), max),
         # The base class leaves out the Python that wraps the labels in a clustering.
-        "wcc": (lambda: igraph.GraphBase.connected_components(graph), lambda labels: len(set(labels))),
+        "wcc": (components, lambda labels: len(set(labels))),
         # Its label propagation takes no limit of rounds, and needs minutes on a road network.
         "lcc": (lambda: graph.transitivity_local_undirected(mode="zero"), sum),
         # It halves the scores of an undirected graph.
