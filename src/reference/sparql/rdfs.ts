@@ -143,7 +143,7 @@ export const rdfsClosure = (graph: Graph): Graph => closureOf(graph, false);
 /** The same with OWL's transitive, symmetric and inverse properties, and `owl:sameAs`. */
 export const owlClosure = (graph: Graph): Graph => closureOf(graph, true);
 
-const SCHEMA = ["rdfs:subClassOf", "rdfs:subPropertyOf", "rdfs:domain", "rdfs:range"].map(termOf);
+export const SCHEMA = ["rdfs:subClassOf", "rdfs:subPropertyOf", "rdfs:domain", "rdfs:range"].map(termOf);
 
 /**
  * The closure of a graph that an update has changed, from the closure before. While the schema stays, each entailed

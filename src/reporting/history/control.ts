@@ -5,7 +5,7 @@ import { CONTROL } from "../../evidence/comparison.js";
 import type { Solution } from "../../evidence/results.js";
 import { groupBy, numberOf, soundMedian, textOf } from "../views/view.js";
 
-/** The run of a run's control. reports/history.rq finds it by the same rule. */
+/** The run of a run's control. reports/history.rq takes ratios to it only if it was interleaved, and is not retracted. */
 export function controlOf(catalogue: Catalogue, run: Entry): Entry | undefined {
   const isLabelled = ({ system = "" }: Entry): boolean => catalogue.entry(system)?.label === CONTROL;
   const others = catalogue.where("compares", run.node).flatMap(({ against = "" }) => catalogue.entry(against) ?? []);

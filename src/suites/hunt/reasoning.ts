@@ -2,14 +2,13 @@
 import type { Node } from "../../reference/sparql/algebra.js";
 import type { Quad } from "../../reference/sparql/dataset.js";
 import { complaintAbout, parseSparql } from "../../reference/sparql/parser/parse.js";
-import { termOf } from "../../reference/sparql/rdfs.js";
+import { SCHEMA, termOf } from "../../reference/sparql/rdfs.js";
 import { within } from "../../reference/sparql/variables.js";
 import type { Term } from "../../terms.js";
 
 const terms = (names: string): Term[] => names.split(" ").map(termOf);
 const [TYPE, SAME_AS, INVERSE, THING] = terms("rdf:type owl:sameAs owl:inverseOf owl:Thing");
 const KINDS = terms("owl:TransitiveProperty owl:SymmetricProperty");
-const HIERARCHIES = terms("rdfs:subClassOf rdfs:subPropertyOf");
 const SIGNATURES = terms("rdfs:domain rdfs:range");
 const OWL = termOf("owl:").slice(0, -1);
 
@@ -19,8 +18,7 @@ const isOwlSchema = ([, predicate, object]: Quad): boolean =>
 /** Whether one of the reference's rules of OWL starts from a statement. */
 export const isOwlPremise = (quad: Quad): boolean => quad[1] === SAME_AS || isOwlSchema(quad);
 
-export const isSchema = (quad: Quad): boolean =>
-  HIERARCHIES.includes(quad[1]) || SIGNATURES.includes(quad[1]) || isOwlSchema(quad);
+export const isSchema = (quad: Quad): boolean => SCHEMA.includes(quad[1]) || isOwlSchema(quad);
 
 /** False where stores that apply the hierarchies and those rules can still differ: on domains, ranges and the rest of OWL. */
 export function isWithinRules(quad: Quad): boolean {
