@@ -6,7 +6,7 @@ import * as inputs from "./command-inputs.js";
 
 /**
  * In each text, `{n}` stands for the size, `{in}` for the input's path, `{data}` for `ASSAY_TEST_DATA` and `{spb}` for
- * `ASSAY_SPB_DRIVER`.
+ * `ASSAY_SPB_DRIVER`. In a command, the word `{in}/*` stands for every file of the input.
  */
 export interface Case {
   readonly door: "command" | "npx" | "library" | "service";
@@ -125,9 +125,14 @@ export const CASES: readonly Case[] = [
   command("run graph500 --system reference --scale {n}", { sizes: ["SCALE", 11, 14], growth: 8 }),
   command("run scale --track official --system duckdb --scales {n}", { sizes: ["SCALE", 12, 15], growth: 8 }),
   command("run analytics --system reference --data {in} --directed --kernels bfs,pr --samples 3", FEWER_EDGES),
+  command("run analytics --system reference --data {in}/* --directed --kernels bfs --orderings default --samples 1", {
+    sizes: ["graphs", 10, 100],
+    input: inputs.graphs,
+  }),
   command("run inva --system reference --data d1 --workflows {n}", { sizes: ["workflows", 2, 20] }),
   command(`run remark ${OXIGRAPH} --system comunica --scale {n} --quick`, { sizes: ["scale", 0.01, 0.1] }),
   command(`run remark ${OXIGRAPH} --scale {n} --clients 4 --duration 2`, SMALL_SCALES),
+  command("run campaign {in}", { sizes: ["cells", 5, 50], input: inputs.campaign }),
   command("gate --baseline oxigraph --candidate oxigraph --scale {n} --budget 1", { sizes: ["scale", 0.01, 0.1] }),
   command(`bisect {in}/queries --data {in}/data.nt ${MINE} --good good --bad HEAD --budget 1`, {
     sizes: ["commits", 4, 40],

@@ -39,6 +39,24 @@ export const textEdges = lines(".txt", (index, size) =>
     .join("\t"),
 );
 
+/** A folder of small graphs, each of another size. */
+export const graphs: Input = async (path, size) => {
+  await mkdir(path);
+  for (let at = 0; at < size; at++) await edges(join(path, `graph-${at}`), 1000 + 8 * at);
+  return path;
+};
+
+/** Each cell is a short run on data of its own. */
+export const campaign: Input = async (path, size) => {
+  const matrix = { seed: Array.from({ length: size }, (_, at) => at + 1) };
+  const options = { scale: 0.01, samples: 1, only: "coauthors" };
+  await writeFile(
+    `${path}.yaml`,
+    JSON.stringify({ runs: [{ suite: "remark", systems: "oxigraph", matrix, options }] }),
+  );
+  return `${path}.yaml`;
+};
+
 /** People with a class, a name, an age, a town and six friends. */
 export const triples = lines(".nt", (index, size) => {
   const [person, field] = [Math.floor(index / 10), index % 10];

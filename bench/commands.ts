@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -69,7 +69,8 @@ async function firstAnswer(path: string, ledger: string, bundle?: Buffer<ArrayBu
 }
 
 function through({ door, text }: Case, fill: (text: string) => string, cwd: string): Promise<Cost> {
-  const words = text.split(" ").map(fill);
+  const files = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+  const words = text.split(" ").flatMap((word) => (word === "{in}/*" ? files(fill("{in}")) : fill(word)));
   if (door === "command") return runToEnd([...NODE, ASSAY, ...words], cwd);
   if (door === "npx") return runToEnd(["npx", "assay", ...words], packageFile());
   if (door === "service" && text === "/bundles")

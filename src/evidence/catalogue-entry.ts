@@ -21,6 +21,7 @@ export const FACTS = {
   imported: "assay:imported",
   track: "assay:track",
   ladderKey: "assay:ladderKey",
+  cellKey: "assay:cellKey",
   system: "assay:system",
   machine: "assay:machine",
   dataset: "assay:dataset",

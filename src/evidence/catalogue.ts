@@ -58,6 +58,9 @@ interface Opening {
   readonly writes?: boolean;
 }
 
+/** What a ledger's last opening found, so that a command which opens it for each graph or cell reads the cache file once. */
+const lastOpened = new WeakMap<Ledger, { readonly all: readonly Entry[]; readonly unsaved: number }>();
+
 /** Which record holds which node. It is kept in the ledger's cache, and brought up to date whenever it is opened. */
 export class Catalogue {
   private readonly byNode = new Map<string, Entry>();
@@ -85,9 +88,10 @@ export class Catalogue {
 
   static async open(ledger: Ledger, { previous, onProgress, writes = !previous }: Opening = {}): Promise<Catalogue> {
     const [path, seal] = [indexPath(ledger, "catalogue"), new Seal(ledger, JSON.stringify(FACTS))];
-    const kept = previous ? undefined : seal.open<Packed>(await readFile(path).catch(() => Buffer.alloc(0)));
+    const last = previous ? { all: previous, unsaved: 0 } : lastOpened.get(ledger);
+    const kept = last ? undefined : seal.open<Packed>(await readFile(path).catch(() => Buffer.alloc(0)));
     const known = new Map<string, Entry>();
-    for (const entry of previous ?? (kept ? unpacked(kept) : [])) known.set(entry.hash, entry);
+    for (const entry of last?.all ?? (kept ? unpacked(kept) : [])) known.set(entry.hash, entry);
     const [hashes, damage] = [ledger.recordHashes(), new Map<string, DamagedFile>()];
     const unknown = hashes.filter((hash) => !known.has(hash));
     for (const hash of stepping(unknown, "listing records", onProgress)) {
@@ -95,8 +99,9 @@ export class Catalogue {
       if (entry) known.set(hash, entry);
     }
     const all = hashes.flatMap((hash) => known.get(hash) ?? []);
-    const fresh = unknown.length - damage.size;
-    if (writes && fresh * STALE_ONE_IN > all.length) save(path, seal.close(packed(all)));
+    const fresh = (last?.unsaved ?? 0) + unknown.length - damage.size;
+    const saved = writes && fresh * STALE_ONE_IN > all.length && save(path, seal.close(packed(all)));
+    if (!previous) lastOpened.set(ledger, { all, unsaved: saved ? 0 : fresh });
     return new Catalogue(ledger, all, damage, onProgress);
   }
 

@@ -1,4 +1,5 @@
 /* An id or a file that a user names costs no pass over all the others. It is counted, not timed. */
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { recordDataset } from "../../src/curation/dataset-names.js";
@@ -10,7 +11,8 @@ import { findExperiment } from "../../src/evidence/experiments.js";
 import { Ledger } from "../../src/evidence/ledger.js";
 import { sha256 } from "../../src/evidence/record.js";
 import { datasetRecord } from "../../src/evidence/records/dataset.js";
-import { inputOptions } from "../../src/experiments/reproduce/files.js";
+import { concludeComparisons, doCell } from "../../src/experiments/campaign/cell.js";
+import { inputOptions, locate } from "../../src/experiments/reproduce/files.js";
 import { runsNamed } from "../../src/reporting/builds.js";
 import { chooseExperiments } from "../../src/reporting/parameters.js";
 import { reachingFiles } from "../../src/suites/queries/files.js";
@@ -92,6 +94,52 @@ it.each([
     return steps;
   }),
 );
+
+it("finds the files beside those that were given without looking beside each for each", () =>
+  expectLinear(async (count) => {
+    const files = parts(count, (at) => `${at}/queries/${at}.nt`);
+    const folder = folderOf({ ...files, ...Object.fromEntries(upTo(count).map((at) => [`${at}/given`, "given"])) });
+    const data = upTo(count).map((at) => join(folder, `${at}/given`));
+    const search = { ledger: new Ledger(scratch()), signal, data, used: new Set<string>() };
+    const found: unknown[] = [];
+    const steps = await arrayStepsIn(async () => {
+      for (const [path, text] of Object.entries(files)) {
+        const input = { option: "data", name: path.replace(/^\d+\//, ""), bytes: text.length, sha256: sha256(text) };
+        found.push((await locate({ ...input, kept: false }, search))?.path);
+      }
+    });
+    expect(found).toEqual(Object.keys(files).map((path) => join(folder, path)));
+    return steps;
+  }));
+
+it("does a campaign's cell without reading the record of every other", async () => {
+  const ledger = new Ledger(scratch());
+  const readRecord = vi.spyOn(ledger, "readRecord");
+  const reads: number[] = [];
+  for (const at of upTo(12)) {
+    const cell = { number: at, campaign: "c", key: hex("cell", at), batch: `urn:uuid:${randomUUID()}`, command: "c" };
+    readRecord.mockClear();
+    await doCell(ledger, cell, async () => ({ runs: [{ id: randomUUID() }], found: false }));
+    await concludeComparisons(ledger, [cell]);
+    reads.push(readRecord.mock.calls.length);
+  }
+  expect((await Catalogue.open(ledger)).where("kind", "CampaignCell")).toHaveLength(12);
+  expect(reads.at(-1)).toBe(reads[1]);
+});
+
+it("reads the list of records from the cache once, however often a command opens it, and keeps it up to date", async () => {
+  const ledger = new Ledger(scratch());
+  const append = (at: number) =>
+    ledger.append({ records: [datasetRecord({ contentHash: `rdf1:${hex("data", at)}`, triples: 1 })] });
+  await append(0);
+  const first = await Catalogue.open(ledger);
+  await append(1);
+  expect((await Catalogue.open(ledger)).entries).toContain(first.entries[0]);
+  const other = new Ledger(ledger.directory);
+  const readRecord = vi.spyOn(other, "readRecord");
+  expect((await Catalogue.open(other)).entries).toHaveLength(2);
+  expect(readRecord).not.toHaveBeenCalled();
+});
 
 it("passes over the archives beside a folder's files without a search for each", () =>
   expectLinear((count) => {

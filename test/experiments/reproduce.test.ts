@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { digestOf } from "../../src/datasets/checksum.js";
@@ -254,6 +254,21 @@ describe("a record is not trusted", () => {
     await expect(inputOptions(suite, recorded, [], search(ledger))).rejects.toThrow("came with the record");
     const { dir } = await inputOptions(suite, recorded, [], search(ledger, ledger.path("blobs")));
     expect(readdirSync(String(dir)).map((name) => readFileSync(join(String(dir), name), "utf8"))).toEqual([text]);
+  });
+
+  it.each([
+    ["in the folder that it came in", (name: string) => `bundle/blobs/${name}`, "mine.nt"],
+    ["in the ledger, beside what the user gave", (name: string) => `ledger/blobs/${name}`, "mine.nt"],
+    ["in the ledger, inside what the user gave", (name: string) => `any/ledger/blobs/${name}`, "."],
+  ])("with such a query, which it names by its place %s", async (_, nameOf, given) => {
+    const text = "ASK { SERVICE <http://example.invalid/> {} }";
+    const hash = sha256(text);
+    const folder = folderOf({ "mine.nt": "", [`ledger/blobs/${hash}`]: text });
+    if (nameOf(hash).startsWith("bundle")) cpSync(join(folder, "ledger"), join(folder, "bundle"), { recursive: true });
+    const inputs = [{ option: "dir", name: nameOf(hash), bytes: text.length, sha256: hash, kept: true }];
+    const [suite, recorded] = [await findSuite("queries"), { options: { dir: nameOf(hash) }, inputs }];
+    const found = inputOptions(suite, recorded, [], search(new Ledger(join(folder, "ledger")), join(folder, given)));
+    await expect(found).rejects.toThrow("came with the record");
   });
 
   it("with a program", async () => {

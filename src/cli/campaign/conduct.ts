@@ -4,11 +4,12 @@ import { Catalogue } from "../../evidence/catalogue.js";
 import type { RunJson } from "../../evidence/json.js";
 import { Ledger } from "../../evidence/ledger.js";
 import { idOf } from "../../evidence/record.js";
-import { finishedCells } from "../../evidence/records/cell.js";
+import { finishedCell } from "../../evidence/records/cell.js";
 import { concludeComparisons, doCell } from "../../experiments/campaign/cell.js";
 import { readCampaign } from "../../experiments/campaign/file.js";
 import { withInputs } from "../../experiments/campaign/inputs.js";
 import { type Cell, planCampaign } from "../../experiments/campaign/plan.js";
+import { grouped } from "../../grouped.js";
 import { terminalTables } from "../../reporting/render/terminal.js";
 import { shortId, type Table } from "../../reporting/table.js";
 import { loadConfig } from "../../systems/config.js";
@@ -33,9 +34,9 @@ interface Standing extends Pick<Cell, "number" | "command" | "part"> {
 const RUNS_SHOWN = 3;
 
 async function standingsOf(ledger: Ledger, cells: readonly Cell[]): Promise<Standing[]> {
-  const finished = finishedCells(await Catalogue.open(ledger));
+  const catalogue = await Catalogue.open(ledger);
   return cells.map(({ number, command, part, key }) => {
-    const cell = finished.get(key);
+    const cell = finishedCell(catalogue, key);
     const state = cell ? (cell.found ? "failed" : "passed") : "to-do";
     return { number, command, part, state, runs: cell?.runs.map(idOf) ?? [] };
   });
@@ -80,8 +81,9 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
 
   const shared = { ledger: ledger.directory, config: config && resolve(config) };
   const exitCodes: number[] = [];
+  const comparisons = grouped(cells, ({ batch }) => batch);
+  await concludeComparisons(ledger, cells);
   for (const cell of left) {
-    await concludeComparisons(ledger, cells);
     say(`cell ${cell.number}: ${cell.command}`);
     await doCell(ledger, cell, async () => {
       const { exitCode, output } = await runCell({ ...shared, cell }, file.folder, signal);
@@ -94,8 +96,8 @@ export async function conduct(path: string, options: CampaignOptions): Promise<v
       runs.push(...made);
       return { runs: made, found: exitCode === EXIT.found };
     });
+    await concludeComparisons(ledger, comparisons.get(cell.batch) ?? []);
   }
-  await concludeComparisons(ledger, cells);
   const after = await standingsOf(ledger, cells);
   process.exitCode = Math.max(after.every(({ state }) => state === "passed") ? EXIT.ok : EXIT.found, ...exitCodes);
   if (left.length > 0) say("");

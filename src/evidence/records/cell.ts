@@ -1,5 +1,5 @@
 import { activityRecord } from "../build.js";
-import type { Catalogue } from "../catalogue.js";
+import { type Catalogue, perCatalogue } from "../catalogue.js";
 import { link, named, open } from "../rdf.js";
 import type { LedgerRecord } from "../record.js";
 
@@ -28,13 +28,12 @@ export function cellRecord(cell: FinishedCell): LedgerRecord {
   });
 }
 
-/** The finished cells whose runs all still stand, by key. */
-export function finishedCells(catalogue: Catalogue): Map<string, Pick<FinishedCell, "runs" | "found">> {
-  const standing = new Set(catalogue.runs().map(({ node }) => node));
-  const cells = new Map<string, Pick<FinishedCell, "runs" | "found">>();
-  for (const cell of catalogue.recordsWhere(({ kind }) => kind === "CampaignCell").map((record) => open(record))) {
-    const [runs, found] = [cell.texts("assay:cellRun"), cell.at("assay:foundFailure") === "true"];
-    if (runs.every((run) => standing.has(run))) cells.set(cell.at("assay:cellKey") ?? "", { runs, found });
-  }
-  return cells;
+const standingIn = perCatalogue((catalogue) => new Set(catalogue.runs().map(({ node }) => node)));
+
+/** The cell of a key, if it is finished and its runs all still stand. */
+export function finishedCell(catalogue: Catalogue, key: string): Pick<FinishedCell, "runs" | "found"> | undefined {
+  return [...catalogue.readEach(catalogue.where("cellKey", key))]
+    .map((record) => open(record))
+    .map((cell) => ({ runs: cell.texts("assay:cellRun"), found: cell.at("assay:foundFailure") === "true" }))
+    .findLast(({ runs }) => runs.every((run) => standingIn(catalogue).has(run)));
 }

@@ -3,7 +3,7 @@ import { experimentsOf } from "../../evidence/experiments.js";
 import type { RunJson } from "../../evidence/json.js";
 import type { Ledger } from "../../evidence/ledger.js";
 import { annotationRecord } from "../../evidence/records/annotation.js";
-import { cellRecord, finishedCells } from "../../evidence/records/cell.js";
+import { cellRecord, finishedCell } from "../../evidence/records/cell.js";
 import { countsAsFailure, verdictRecord } from "../../evidence/records/experiment.js";
 import { grouped } from "../../grouped.js";
 import type { Cell } from "./plan.js";
@@ -18,6 +18,21 @@ function neverStarted({ checks = [] }: RunJson): boolean {
   return checks.some(({ name, outcome }) => name === "start" && outcome !== "correct");
 }
 
+/** The runs of earlier tries at a cell. */
+function leftOver(catalogue: Catalogue, { batch, system }: Cell, made: ReadonlySet<string>): string[] {
+  const others = new Set(
+    catalogue
+      .runs()
+      .filter((run) => run.batch === batch && run.systemName === (system ?? run.systemName) && !made.has(run.node))
+      .map(({ node }) => node),
+  );
+  // The system may have finished this cell before its entry was edited.
+  for (const { cellKey = "" } of others.size > 0 ? catalogue.where("kind", "CampaignCell") : []) {
+    for (const run of finishedCell(catalogue, cellKey)?.runs ?? []) others.delete(run);
+  }
+  return [...others];
+}
+
 /**
  * Does a cell, unless it is finished. Whatever an earlier try at it left is retracted once this one has ended, so that
  * no run counts twice. A system that could not be started has not been measured, and its cell stays unfinished.
@@ -25,20 +40,15 @@ function neverStarted({ checks = [] }: RunJson): boolean {
 export async function doCell(ledger: Ledger, cell: Cell, run: () => Promise<CellResult | undefined>): Promise<void> {
   const release = await ledger.claim(cell.key, `cell ${cell.number} of the campaign ${cell.campaign}`);
   try {
-    if (finishedCells(await Catalogue.open(ledger)).has(cell.key)) return;
+    if (finishedCell(await Catalogue.open(ledger), cell.key)) return;
     const started = new Date();
     const result = await run();
     if (!result || result.runs.length === 0) return;
     const runs = result.runs.map(({ id }) => `urn:uuid:${id}`);
     const retractionReason = `Its cell of the campaign ${cell.campaign} did not finish, and was run again.`;
-    const catalogue = await Catalogue.open(ledger);
-    // The system may have finished this cell before its entry was edited.
-    const kept = new Set([...runs, ...[...finishedCells(catalogue).values()].flatMap((earlier) => earlier.runs)]);
-    const retractions = catalogue
-      .runs()
-      .filter(({ batch, systemName }) => batch === cell.batch && systemName === (cell.system ?? systemName))
-      .filter(({ node }) => !kept.has(node))
-      .map(({ node }) => annotationRecord(node, { retractionReason, created: new Date() }));
+    const retractions = leftOver(await Catalogue.open(ledger), cell, new Set(runs)).map((node) =>
+      annotationRecord(node, { retractionReason, created: new Date() }),
+    );
     const finished = result.runs.some(neverStarted) ? [] : [cellRecord({ ...cell, ...result, started, runs })];
     await ledger.append({ records: [...retractions, ...finished] });
   } finally {
@@ -49,9 +59,10 @@ export async function doCell(ledger: Ledger, cell: Cell, run: () => Promise<Cell
 /** Records the verdict of each comparison that lacks one, and whose cells are all finished. */
 export async function concludeComparisons(ledger: Ledger, cells: readonly Cell[]): Promise<void> {
   const catalogue = await Catalogue.open(ledger);
-  const [finished, comparisons] = [finishedCells(catalogue), grouped(cells, ({ batch }) => batch)];
+  const comparisons = grouped(cells, ({ batch }) => batch);
   for (const { node, verdict, runs: standing, latestRecipe } of experimentsOf(catalogue)) {
-    const own = (verdict === "interrupted" && comparisons.get(node)?.map(({ key }) => finished.get(key))) || [];
+    const own =
+      (verdict === "interrupted" && comparisons.get(node)?.map(({ key }) => finishedCell(catalogue, key))) || [];
     const recipe = own.length > 0 && own.every(Boolean) && catalogue.read(latestRecipe);
     const made = new Set(own.flatMap((cell) => cell?.runs ?? []));
     const runs = standing.filter((run) => made.has(run.node));

@@ -6,13 +6,13 @@ import { cachedTables } from "../../curation/graph-cache.js";
 import { rememberedPath } from "../../curation/stored-datasets.js";
 import { isUrl } from "../../datasets/download.js";
 import { publishedName } from "../../datasets/published/names.js";
-import { isFolder } from "../../datasets/rdf/files.js";
 import { InputError, messageOf, someOf } from "../../errors.js";
 import type { Ledger } from "../../evidence/ledger.js";
-import { grouped, valueIn } from "../../grouped.js";
+import { valueIn } from "../../grouped.js";
 import { type Field, fieldsOf, flagName, type Given } from "../../options/schema.js";
 import type { Recorded, SuiteManifest } from "../../suites/suite.js";
-import { digestOfInput, filesOf, type Input, isWithin, valuesNaming } from "../inputs.js";
+import { digestOfInput, type Input, isWithin, valuesNaming } from "../inputs.js";
+import { Holdings } from "./holdings.js";
 
 export interface Search {
   readonly ledger: Ledger;
@@ -34,86 +34,19 @@ async function holds(path: string, { sha256, bytes }: Input, signal: AbortSignal
   return (await digestOfInput(path, signal)).sha256 === sha256;
 }
 
-interface GivenFile {
-  readonly path: string;
-  /** The file or folder that the user named. */
-  readonly given: string;
-}
-
-/** What the user gave. Each file is hashed once at most, and only when one of its size is sought. */
-interface Holdings {
-  /** By size, the first given at the end. */
-  readonly unhashed: Map<number, GivenFile[]>;
-  readonly byHash: Map<string, GivenFile>;
-  /** The folders that were given, and for each folder that something was given in, the first such. */
-  readonly folders: string[];
-  readonly parents: Map<string, string>;
-}
-
 const holdings = new WeakMap<Search, Promise<Holdings>>();
-
-async function holdingsOf({ data, ledger }: Search): Promise<Holdings> {
-  const [files, folders, parents] = [
-    [] as (GivenFile & { bytes: number })[],
-    [] as string[],
-    new Map<string, string>(),
-  ];
-  for (const given of data) {
-    if (await isFolder(given)) folders.push(given);
-    valueIn(parents, dirname(given), () => given);
-    for (const path of await filesOf(given, ledger.directory))
-      files.push({ path, given, bytes: (await stat(path)).size });
-  }
-  return { unhashed: grouped(files.reverse(), ({ bytes }) => bytes), byHash: new Map(), folders, parents };
-}
-
-async function byContent(
-  { sha256, bytes }: Input,
-  { unhashed, byHash }: Holdings,
-  signal: AbortSignal,
-): Promise<GivenFile | undefined> {
-  // A size of 0 may be one that was never recorded.
-  for (const waiting of bytes > 0 ? [unhashed.get(bytes) ?? []] : unhashed.values()) {
-    while (waiting.length > 0 && !byHash.has(sha256)) {
-      const file = waiting.pop() as GivenFile;
-      valueIn(byHash, (await digestOfInput(file.path, signal)).sha256, () => file);
-    }
-  }
-  return byHash.get(sha256);
-}
-
-/** A file that the user gave also stands for those beside it, and a folder for its hidden ones. */
-async function byName(
-  input: Input,
-  { folders, parents }: Holdings,
-  signal: AbortSignal,
-): Promise<GivenFile | undefined> {
-  const names = [...new Set([input.name, basename(input.name)])];
-  const places = [
-    ...[...parents].flatMap(([parent, given]) => names.map((name) => ({ path: join(parent, name), given }))),
-    ...folders.map((given) => ({ path: join(given, input.name.replace(/^[^/]*/, ".")), given })),
-  ];
-  for (const place of places) if (await holds(place.path, input, signal)) return place;
-  return undefined;
-}
-
-async function amongGiven(input: Input, search: Search): Promise<string | undefined> {
-  const held = await valueIn(holdings, search, () => holdingsOf(search));
-  const found = (await byContent(input, held, search.signal)) ?? (await byName(input, held, search.signal));
-  if (found) search.used.add(found.given);
-  return found && resolve(found.path);
-}
 
 export async function locate(input: Input, search: Search): Promise<Found | undefined> {
   const { ledger, signal } = search;
-  const given = await amongGiven(input, search);
-  if (given) return { path: given, own: true };
+  const given = await (await valueIn(holdings, search, () => Holdings.of(search.data, ledger))).find(input, signal);
+  if (given) search.used.add(given.given);
+  if (given?.own) return { path: resolve(given.path), own: true };
   for (const place of [await rememberedPath(ledger, input.sha256), ledger.blobPath(basename(input.sha256))]) {
     if (!(await holds(place, input, signal))) continue;
     const path = await realpath(place);
     return { path, own: !isWithin(await realpath(ledger.directory), path) };
   }
-  return undefined;
+  return given && { path: resolve(given.path), own: false };
 }
 
 function described(inputs: readonly Input[]): string {

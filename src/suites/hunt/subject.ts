@@ -201,19 +201,19 @@ export class Subject {
     const { session } = this;
     if (!session.alive || (this.#held === quads && (this.#applied === before || !this.#applied))) return session.alive;
     const most = Math.max(SWAPPED_QUADS, QUADS_A_SECOND * (this.#reloadSeconds ?? 0));
-    const splits = (): boolean => portionsOf(quads, SWAPPED_QUADS).every(({ length }) => length <= 2 * SWAPPED_QUADS);
-    const fits = Math.max(quads.length, this.#size) <= most && (quads.length <= SWAPPED_QUADS || splits());
-    const swaps = this.updates && !session.empty && fits;
+    const swaps = this.updates && !session.empty && Math.max(quads.length, this.#size) <= most;
     if (swaps && (await this.#swap(quads))) [this.#held, this.#applied, this.#size] = [quads, undefined, quads.length];
     else await this.reload(quads);
     return session.alive && this.#held === quads;
   }
 
   async #swap(quads: readonly Quad[]): Promise<boolean> {
+    const portions = portionsOf(quads, SWAPPED_QUADS);
+    if (portions.some(({ length }) => length > 2 * SWAPPED_QUADS)) return false;
     // A graph that is only emptied may still be listed.
     const emptying = this.graphs ? "DROP SILENT ALL" : "DELETE WHERE { ?s ?p ?o }";
     if (failed(await this.#send(updateOf(emptying), this.session.bulkSeconds))) return false;
-    for (const portion of portionsOf(quads, SWAPPED_QUADS)) {
+    for (const portion of portions) {
       const insertion = updateOf(insertionOf(portion));
       if (failed(await this.#send(insertion, this.session.bulkSeconds))) return false;
     }
