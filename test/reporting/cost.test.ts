@@ -1,9 +1,11 @@
 /* A report's work grows no faster than the runs that it is about, or than its rows. It is counted, not timed. */
 import { writeFileSync } from "node:fs";
 import { expect, it, vi } from "vitest";
-import { Catalogue } from "../../src/evidence/catalogue.js";
+import { Catalogue, type Entry } from "../../src/evidence/catalogue.js";
 import { compare } from "../../src/evidence/comparison.js";
 import { WHOLE } from "../../src/evidence/gate.js";
+import { Graphs } from "../../src/evidence/index/graphs.js";
+import { allRules } from "../../src/evidence/index/needs.js";
 import type { Ledger } from "../../src/evidence/ledger.js";
 import { LedgerIndex } from "../../src/evidence/ledger-index.js";
 import { newUuid, sha256 } from "../../src/evidence/record.js";
@@ -21,23 +23,40 @@ const SLACK = 1.6;
 /** About a millisecond, below which a count is mostly that of setting up. */
 const FEW_CALLS = 20_000;
 
-/** The release's ledger, which has every suite, with its runs and gates made again on later days. */
-async function long(times: number): Promise<Ledger> {
+/** The release's ledger, which has every suite, with some of its records made again on later days, and some of their texts changed. */
+async function repeated(times: number, again: (entry: Entry) => boolean, namesOf: (entry: Entry) => unknown[]) {
   const ledger = fixtureLedger("release-98085e4/ledger");
-  const { entries } = await Catalogue.open(ledger);
-  const repeated = entries.filter(({ kind }) => kind === "Run" || kind === "Gate");
+  const entries = (await Catalogue.open(ledger)).entries.filter(again);
+  const names = new Set(entries.flatMap(namesOf).filter(Boolean));
+  const anyName = /urn:uuid:[\w-]{36}|urn:graph-assay:\w+:\w+|(?<=")[^"\n]*(?=" \.\n)/g;
   for (let day = 1; day < times; day++) {
-    const renamed = new Map(repeated.flatMap(({ node, batch }) => [node, batch]).map((node) => [node, newUuid()]));
-    for (const { hash } of repeated) {
+    const renamed = (name: string) =>
+      name.startsWith("urn:") ? name.slice(0, -8) + sha256(`${name} ${day}`).slice(0, 8) : `${name}-${day}`;
+    for (const { hash } of entries) {
       const copy = ledger
         .readRecord(hash)
-        .text.replace(/urn:uuid:[\w-]{36}/g, (node) => renamed.get(node) ?? node)
+        .text.replace(anyName, (name) => (names.has(name) ? renamed(name) : name))
         .replace(/(?<=AtTime> ")[^"]*/g, (time) => new Date(Date.parse(time) + day * 864e5).toISOString());
       writeFileSync(ledger.recordPath(sha256(copy)), copy);
     }
   }
   return ledger;
 }
+
+const long = (times: number) =>
+  repeated(
+    times,
+    ({ kind }) => kind === "Run" || kind === "Gate",
+    ({ node, batch }) => [node, batch],
+  );
+
+/** Each day has its own data and workloads, and either its own experiments or the first day's. */
+const varied = (ownExperiments: boolean) => (times: number) =>
+  repeated(
+    3 * times,
+    ({ kind }) => kind !== "System" && kind !== "Machine",
+    ({ node, batch, title, doi }) => [node, ownExperiments && batch, title, doi],
+  );
 
 /** Two systems and a gate between them, on many operations, of which some are wrong, and some unchecked and answered differently. */
 async function wide(times: number): Promise<Ledger> {
@@ -85,6 +104,21 @@ async function nightly(times: number): Promise<Ledger> {
   return ledger;
 }
 
+/** The calls that each shortcut and each rule of the audit takes. In their sum, one that grows as the square would be hidden. */
+async function ruleCostsOn(catalogue: Catalogue) {
+  const [graphs, rules, costs] = [new Graphs(), allRules(), []];
+  graphs.add(catalogue.readEach(catalogue.entries));
+  for (const rule of rules) {
+    const earlier = rules.filter(({ stage }) => stage < rule.stage);
+    graphs.show(earlier);
+    const planning = await callsIn(() => new Graphs().derive(rule, () => []));
+    const calls = (await callsIn(() => graphs.derive(rule, () => earlier))) - planning;
+    costs.push({ name: /assay:message "(.{60})|^# (.{30})/.exec(rule.text)?.[0], rows: 0, calls });
+  }
+  graphs.free();
+  return costs;
+}
+
 /** The calls that each report takes beyond those of parsing and planning it, and its rows. */
 async function costsOn(ledger: Ledger) {
   const catalogue = await Catalogue.open(ledger);
@@ -98,13 +132,16 @@ async function costsOn(ledger: Ledger) {
     return results;
   });
   const sizes = [["the index", 0], ...Object.entries(rows).map(([name, { length }]) => [name, length])];
-  return sizes.map(([name, count], at) => ({ name, rows: count, calls: calls[at] }));
+  const reports = sizes.map(([name, count], at) => ({ name, rows: count, calls: calls[at] }));
+  return [...reports, ...(await ruleCostsOn(catalogue))];
 }
 
 it.each([
   ["long", long],
   ["wide", wide],
   ["long in nights", nightly],
+  ["varied in its data", varied(true)],
+  ["varied in the data of each experiment", varied(false)],
 ])("takes about ten times the work on a ledger ten times as %s", async (_, ledgerOf) => {
   const [small, large] = [await costsOn(await ledgerOf(1)), await costsOn(await ledgerOf(10))];
   const growths = small.map(({ name, rows, calls }, at) => ({
