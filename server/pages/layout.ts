@@ -1,4 +1,4 @@
-import { type Content, html } from "../../src/reporting/html/markup.js";
+import { type Content, endnotesOf, html } from "../../src/reporting/html/markup.js";
 
 const NAVIGATION = [
   ["/", "Overview"],
@@ -33,7 +33,7 @@ export function layout({ title, lead, body, path, head, searched }: Page): strin
     <header><nav aria-label="Main"><strong>graph-assay</strong>${links}
     <form role="search" action="/search"><input type="search" name="q" value="${searched}" aria-label="Search"
     placeholder="DOI, hash, commit, label…"><button>Search</button></form></nav></header>
-    <main id="content" tabindex="-1"><h1>${title}</h1>${lead && html`<p class="lead">${lead}</p>`}${body}</main>
+    <main id="content" tabindex="-1"><h1>${title}</h1>${lead && html`<p class="lead">${lead}</p>`}${body}${endnotesOf(body)}</main>
     <footer><a href="/ontology">Ontology</a> · <a href="/shapes">Shapes</a> ·
     <a href="/openapi.json">OpenAPI description</a> · SPARQL endpoint: /sparql</footer>
     </body></html>\n`.source;

@@ -4,10 +4,11 @@ import { everyExperiment, findExperiment, type StoredExperiment } from "../../sr
 import { hashOfNiUri, idOf } from "../../src/evidence/record.js";
 import type { Solution } from "../../src/evidence/results.js";
 import { PREFIXES } from "../../src/evidence/vocabulary.js";
+import { groupedOnce } from "../../src/grouped.js";
 import type { ReportDefinition } from "../../src/reporting/definition.js";
 import type { Arguments } from "../../src/reporting/header.js";
-import { html, type Markup } from "../../src/reporting/html/markup.js";
-import type { Medium } from "../../src/reporting/html/medium.js";
+import { html } from "../../src/reporting/html/markup.js";
+import { longOnce, type Medium } from "../../src/reporting/html/medium.js";
 import type { Section } from "../../src/reporting/report.js";
 import { Refusal } from "../refusal.js";
 import type { Service } from "../service.js";
@@ -84,13 +85,13 @@ export class Visit implements Medium {
     }
   }
 
-  source(section: Section): Markup {
+  readonly source = longOnce((section) => {
     const parameters = Object.keys(this.reports.get(section.name)?.parameters ?? {});
     if (parameters.includes("run")) parameters.push("experiment");
     const own = Object.fromEntries(parameters.map((key) => [key, this.asked.get(section)?.[key]]));
     return html`<p class="source"><a href="${editorUrl(section.query)}">Open the query</a> ·
       <a href="${reportUrl(section.name, { ...own, format: ["csv"] })}">CSV</a></p>`;
-  }
+  });
 
   /** An IRI is a user's text, so it becomes a link only if it is one of ours or a web address. */
   href(node: string): string | undefined {
@@ -99,7 +100,8 @@ export class Visit implements Medium {
     this.experiments ??= new Set(everyExperiment(this.catalogue).map((experiment) => experiment.node));
     if (this.experiments.has(node)) return `/experiments/${encodeURIComponent(idOf(node))}`;
     const hash = hashOfNiUri(node);
-    if (hash) return `/${this.catalogue.all.some((record) => record.hash === hash) ? "records" : "blobs"}/${hash}`;
+    const records = () => groupedOnce(this.catalogue.all, "hash", (record) => record.hash);
+    if (hash) return `/${records().has(hash) ? "records" : "blobs"}/${hash}`;
     if (node.startsWith(PREFIXES.assay)) return `/ontology#${encodeURIComponent(node.slice(PREFIXES.assay.length))}`;
     return /^https?:\/\//.test(node) ? node : undefined;
   }

@@ -167,12 +167,16 @@ export class Catalogue {
 
   /** The other datasets that share a name or DOI with some datasets, or with those of some runs. The audit has to see them. */
   namesakes(nodes: readonly string[]): string[] {
+    const ofDataset = ({ about = "" }: Entry): boolean => this.entry(about)?.kind === "Dataset";
+    const said = (field: keyof Entry, value: string): readonly Entry[] =>
+      groupedOnce(this.all, `${field} of a dataset`, (entry) => ofDataset(entry) && entry[field]).get(value) ?? [];
     const datasets = new Set(nodes.map((node) => this.entry(node)?.dataset ?? node));
-    const subjectKind = ({ about }: Entry): string | undefined => about && this.entry(about)?.kind;
-    const annotations = groupedOnce(this.all, "kind of subject", subjectKind).get("Dataset") ?? [];
-    const namesOf = ({ doi, title }: Entry): string[] => [doi ?? [], title ?? []].flat();
-    const names = new Set(annotations.filter(({ about }) => datasets.has(about ?? "")).flatMap(namesOf));
-    return annotations.flatMap((entry) => (namesOf(entry).some((name) => names.has(name)) ? (entry.about ?? []) : []));
+    const annotations = [...datasets].flatMap((dataset) => said("about", dataset));
+    return (["doi", "title"] as const).flatMap((field) =>
+      [...new Set(annotations.flatMap((entry) => entry[field] ?? []))]
+        .flatMap((name) => said(field, name))
+        .flatMap(({ about }) => about ?? []),
+    );
   }
 
   /** The catalogue of a ledger that held nothing but the closure of some nodes. */

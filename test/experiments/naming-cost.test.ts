@@ -1,5 +1,6 @@
 /* An id or a file that a user names costs no pass over all the others. It is counted, not timed. */
 import { randomUUID } from "node:crypto";
+import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { recordDataset } from "../../src/curation/dataset-names.js";
@@ -22,6 +23,7 @@ import { scratch } from "../support/cli.js";
 import { folderOf } from "../support/ldbc.js";
 
 vi.mock("../../src/datasets/checksum.js", { spy: true });
+vi.mock("node:fs/promises", { spy: true });
 
 const { signal } = new AbortController();
 const upTo = (length: number) => Array.from({ length }, (_, at) => at);
@@ -34,11 +36,14 @@ async function expectLinear(stepsFor: (count: number) => Promise<number>, count 
 
 const hex = (kind: string, at: number) => sha256(`${kind} ${at}`);
 
-/** Each run has its own experiment and build. */
+/** Each run has its own experiment, build and dataset. */
 function entriesOf(at: number): Entry[] {
-  const [run, system, batch] = ["run", "system", "batch"].map((kind) => `urn:uuid:${hex(kind, at)}`);
+  const [run, system, batch, named] = ["run", "system", "batch", "name"].map((kind) => `urn:uuid:${hex(kind, at)}`);
+  const data = `urn:dataset:data-${hex("run", at)}`;
   return [
-    { kind: "Run", hash: run, node: run, system, batch, time: new Date(at).toISOString() },
+    { kind: "Run", hash: run, node: run, system, batch, dataset: data, time: new Date(at).toISOString() },
+    { kind: "Dataset", hash: data, node: data },
+    { kind: "Annotation", hash: named, node: named, about: data, title: `graph ${at}` },
     { kind: "System", hash: system, node: system, label: `build-${at}`, commit: hex("commit", at) },
   ];
 }
@@ -52,6 +57,7 @@ it.each<[string, (catalogue: Catalogue, word: string) => unknown, (at: number) =
   ["labels", runsNamed, (at) => `build-${at}`],
   ["commits", runsNamed, short("commit")],
   ["the experiments of runs", findExperiment, short("run")],
+  ["the namesakes of datasets", (catalogue, run) => catalogue.namesakes([run]), (at) => `urn:uuid:${hex("run", at)}`],
   ["experiments to report on", (catalogue, word) => chooseExperiments(catalogue, [word]), short("batch")],
 ])("finds %s without going through the ledger for each", (_, find, wordOf) =>
   expectLinear(async (count) => {
@@ -102,14 +108,13 @@ it("finds the files beside those that were given without looking beside each for
     const data = upTo(count).map((at) => join(folder, `${at}/given`));
     const search = { ledger: new Ledger(scratch()), signal, data, used: new Set<string>() };
     const found: unknown[] = [];
-    const steps = await arrayStepsIn(async () => {
-      for (const [path, text] of Object.entries(files)) {
-        const input = { option: "data", name: path.replace(/^\d+\//, ""), bytes: text.length, sha256: sha256(text) };
-        found.push((await locate({ ...input, kept: false }, search))?.path);
-      }
-    });
+    const looks = [vi.mocked(stat).mockClear(), vi.mocked(readdir).mockClear()];
+    for (const [path, text] of Object.entries(files)) {
+      const input = { option: "data", name: path.replace(/^\d+\//, ""), bytes: text.length, sha256: sha256(text) };
+      found.push((await locate({ ...input, kept: false }, search))?.path);
+    }
     expect(found).toEqual(Object.keys(files).map((path) => join(folder, path)));
-    return steps;
+    return looks.flatMap(({ mock }) => mock.calls).length;
   }));
 
 it("does a campaign's cell without reading the record of every other", async () => {

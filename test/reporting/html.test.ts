@@ -5,10 +5,14 @@ import { parseHTML } from "linkedom";
 import { Parser, Writer } from "n3";
 import { beforeAll, expect, it } from "vitest";
 import { Catalogue } from "../../src/evidence/catalogue.js";
+import { Ledger } from "../../src/evidence/ledger.js";
+import { newUuid } from "../../src/evidence/record.js";
 import { dotChart } from "../../src/reporting/html/dot-chart.js";
 import { jsonLdOf } from "../../src/reporting/html/json-ld.js";
 import { html } from "../../src/reporting/html/markup.js";
 import { AWKWARD, pagesLedger } from "../server/pages-ledger.js";
+import { scratch } from "../support/cli.js";
+import { madeUpRun } from "../support/evidence.js";
 import { htmlReport } from "../support/reports.js";
 
 let ids: Awaited<ReturnType<typeof pagesLedger>>["ids"];
@@ -36,6 +40,20 @@ it("follows the disclosure template, with a query for every table", () => {
   for (const section of document.querySelectorAll("section")) {
     expect(section.querySelector("details pre")?.textContent).toContain("SELECT");
   }
+});
+
+it("shows a long query once, however many tables lead to it", async () => {
+  const [ledger, batch] = [new Ledger(scratch()), newUuid()];
+  for (let scale = 1; scale <= 150; scale++) {
+    await ledger.append(await madeUpRun({ batch, scale, times: { a: 1 } }));
+  }
+  const page = parseHTML(await htmlReport(await Catalogue.open(ledger), "side-by-side", {})).document;
+  const links = [...page.querySelectorAll("section:has(table) .source a")].map((link) => link.getAttribute("href"));
+  expect(links.length).toBeGreaterThanOrEqual(150);
+  expect(new Set(links).size).toBe(1);
+  const listing = texts(page, "pre").filter((query) => query.includes("urn:uuid:"));
+  expect(listing).toHaveLength(1);
+  expect(texts(page, `${links[0]} pre`)).toEqual(listing);
 });
 
 it("needs no other file, and keeps awkward text as text", () => {

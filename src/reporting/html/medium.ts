@@ -1,5 +1,7 @@
+import { sha256 } from "../../evidence/record.js";
+import { valueIn } from "../../grouped.js";
 import type { Section } from "../report.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { type Content, html, Markup } from "./markup.js";
 
 /** What differs between a page of the service and a file that stands alone. */
 export interface Medium {
@@ -7,6 +9,21 @@ export interface Medium {
   source(section: Section): Markup;
   /** Where a node can be read about, if anywhere. */
   href(node: string): string | undefined;
+}
+
+/** Only a query that lists dozens of runs has more characters. */
+const LONG_QUERY = 8000;
+
+/** A long query is shown in an endnote. Beside each of its runs' tables, it would make a page grow as their square. */
+export function longOnce(whole: Medium["source"]): Medium["source"] {
+  const links = new WeakMap<Section, Markup>();
+  const linkTo = (section: Section): Markup => {
+    const id = `query-${sha256(section.query).slice(0, 12)}`;
+    const endnote = html`<section id="${id}"><h2>Query of the report ${section.name}</h2>${whole(section)}</section>`;
+    return new Markup(html`<p class="source"><a href="#${id}">Query</a></p>`.source, [endnote]);
+  };
+  return (section) =>
+    section.query.length > LONG_QUERY ? valueIn(links, section, () => linkTo(section)) : whole(section);
 }
 
 export function nodeLink(medium: Medium, node: string | undefined, content: Content): Content {

@@ -18,8 +18,8 @@ import { groupBy, rowsWith, runColumns, soundMedian, textOf } from "../views/vie
 import { comparisonSummary, comparisonTable, fairness } from "./comparison.js";
 import { disclosurePanels } from "./disclosure.js";
 import { jsonLdOf } from "./json-ld.js";
-import { type Content, html, Markup } from "./markup.js";
-import type { Medium } from "./medium.js";
+import { type Content, endnotesOf, html, Markup } from "./markup.js";
+import { longOnce, type Medium } from "./medium.js";
 import { openings } from "./opening.js";
 import { sectionCharts, sectionsWithCharts } from "./section-charts.js";
 import { notice, panel, sectionPanels } from "./tables.js";
@@ -32,7 +32,7 @@ const USUALLY_ASKED = 10;
 const DRAWING = "drawing the report";
 
 const FILE: Medium = {
-  source: ({ query }) => html`<details class="source"><summary>Query</summary><pre>${query}</pre></details>`,
+  source: longOnce(({ query }) => html`<details class="source"><summary>Query</summary><pre>${query}</pre></details>`),
   href: () => undefined,
 };
 
@@ -193,7 +193,7 @@ async function pageOf(
     <title>${title}</title>
     <style>${new Markup(readFileSync(packageFile("src/reporting/html/report.css"), "utf8"))}</style></head>
     <body><main><h1>${title}</h1><p class="lead">${description}</p>
-    ${damaged > 0 && notice(`Damaged files left out: ${damaged}.`, "assay verify names them.")}${body}</main>
+    ${damaged > 0 && notice(`Damaged files left out: ${damaged}.`, "assay verify names them.")}${body}${endnotesOf(body)}</main>
     <footer>Made by graph-assay ${packageVersion}.
     ${embedded && "The records behind these figures are embedded in this file as JSON-LD."}</footer>
     ${embedded && html`<script type="application/ld+json">${embedded}</script>`}
