@@ -19,8 +19,9 @@ export function longOnce(whole: Medium["source"]): Medium["source"] {
   const links = new WeakMap<Section, Markup>();
   const linkTo = (section: Section): Markup => {
     const id = `query-${sha256(section.query).slice(0, 12)}`;
-    const endnote = html`<section id="${id}"><h2>Query of the report ${section.name}</h2>${whole(section)}</section>`;
-    return new Markup(html`<p class="source"><a href="#${id}">Query</a></p>`.source, [endnote]);
+    const title = `Query of the report ${section.name}`;
+    const endnote = html`<section id="${id}"><h2>${title}</h2>${whole(section)}</section>`;
+    return new Markup(html`<p class="source"><a href="#${id}">${title}</a></p>`.source, [endnote]);
   };
   return (section) =>
     section.query.length > LONG_QUERY ? valueIn(links, section, () => linkTo(section)) : whole(section);
