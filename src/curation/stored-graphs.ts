@@ -17,13 +17,11 @@ export interface StoredGraph extends Preparation {
 
 /** The activities that gave a dataset, the first first. */
 export function originsOf(catalogue: Catalogue, node: string): Entry[] {
-  return catalogue.entries
-    .filter(({ generated }) => generated === node)
-    .sort((a, b) => Date.parse(a.time ?? "") - Date.parse(b.time ?? ""));
+  return catalogue.where("generated", node).toSorted((a, b) => Date.parse(a.time ?? "") - Date.parse(b.time ?? ""));
 }
 
 export function storedProfile(catalogue: Catalogue, node: string): ProfileJson | undefined {
-  return profileIn(catalogue.recordsWhere(({ about }) => about === node));
+  return profileIn([...catalogue.readEach(catalogue.where("about", node))]);
 }
 
 /** Nothing if the activity gave no graph, or if a record is missing. */

@@ -19,7 +19,7 @@ export interface Remarks extends Pick<Annotation, Field> {
 }
 
 function remarksOn(catalogue: Catalogue, node: string): ReturnType<typeof annotationsIn> {
-  return annotationsIn(catalogue.recordsWhere(({ about }) => about === node)).reverse();
+  return annotationsIn([...catalogue.readEach(catalogue.where("about", node))]).reverse();
 }
 
 /** The record of what is new in an annotation, unless all of it holds already. */
